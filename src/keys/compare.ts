@@ -1,0 +1,73 @@
+import { findTag, hashedPart } from './hash-tag.js';
+import { hidingHoles, isWholeKey } from './hidden-tags.js';
+import { lineage, possiblyEqual } from './holes.js';
+import { fill, holesOf, isHole, signature, type Hole, type Pattern } from './pattern.js';
+import { findWitness, type Witness } from './witness.js';
+
+/** Why two keys can be shown neither to share a slot nor to cross. */
+export type Doubt =
+  | { readonly kind: 'hidden-tag'; readonly hole: Hole; readonly key: Pattern }
+  | { readonly kind: 'possibly-equal'; readonly holes: readonly [Hole, Hole] }
+  | { readonly kind: 'uncertain-branch'; readonly hole: Hole }
+  | { readonly kind: 'limit' };
+
+export type Comparison =
+  | { readonly status: 'same' }
+  | { readonly status: 'crosses'; readonly witness: Witness }
+  | { readonly status: 'unproved'; readonly doubt: Doubt };
+
+/** Keys with one slot signature share a slot whatever their holes hold. */
+export function slotSignature(key: Pattern): string {
+  const tagged = findTag(key);
+  const hiding = hidingHoles(key);
+  if (!tagged) return hiding.length > 0 ? `whole ${signature(key)}` : `hashed ${signature(key)}`;
+  return `${hiding.map(({ hole }) => `${hole.id} `).join('')}hashed ${signature(tagged.tag)}`;
+}
+
+export function compareKeys(a: Pattern, b: Pattern): Comparison {
+  if (slotSignature(a) === slotSignature(b)) return { status: 'same' };
+  const doubt = hiddenTag(a, b) ?? hiddenTag(b, a) ?? equalHoles(hashedPart(a), hashedPart(b));
+  if (doubt) return { status: 'unproved', doubt };
+  const witness = findWitness(a, b);
+  // Without a witness, these are fixed keys that happen to land in one slot.
+  return witness ? { status: 'crosses', witness } : { status: 'same' };
+}
+
+function hiddenTag(key: Pattern, other: Pattern): Doubt | undefined {
+  const hole = hidingHoles(key)[0]?.hole;
+  return hole && !isStrangerTo(key, hole, other) ? { kind: 'hidden-tag', hole, key } : undefined;
+}
+
+/** A caller's whole key cannot be meant to match an untagged key that is built without it. */
+function isStrangerTo(key: Pattern, hole: Hole, other: Pattern): boolean {
+  const ownPart = key.slice(key.findIndex(isHole));
+  if (!isWholeKey(ownPart) || (hole.origin !== 'input' && hole.origin !== 'reply')) return false;
+  if (findTag(other) || hidingHoles(other).length > 0) return false;
+  return !holesOf(other).some((part) => [...lineage(part)].some(({ id }) => id === hole.id));
+}
+
+function equalHoles(a: Pattern, b: Pattern): Doubt | undefined {
+  if (!endsAgree(a, b)) return undefined;
+  const [left, right] = [holesOf(a), holesOf(b)];
+  const onlyIn = (holes: Hole[], others: Hole[]): Hole[] =>
+    holes.filter((hole) => !others.some(({ id }) => id === hole.id));
+  const [ownLeft, ownRight] = [onlyIn(left, right), onlyIn(right, left)];
+  const partner = (hole: Hole, others: Hole[]): Hole | undefined =>
+    others.find((other) => possiblyEqual(hole, other));
+  const pairs = [
+    ...ownLeft.map((hole) => [hole, partner(hole, right)] as const),
+    ...ownRight.map((hole) => [hole, partner(hole, left)] as const),
+  ];
+  // One hole that is free to differ is enough for a witness.
+  const [first, second] = pairs.every(([, other]) => other) ? (pairs[0] ?? []) : [];
+  return first && second ? { kind: 'possibly-equal', holes: [first, second] } : undefined;
+}
+
+/** Whether the literal text at both ends leaves room for two patterns to give one string. */
+function endsAgree(a: Pattern, b: Pattern): boolean {
+  const [left = [], right = []] = [a, b].map((pattern) => fill(pattern, () => '\0').split('\0'));
+  const [headA = '', headB = '', tailA = '', tailB = ''] = [left[0], right[0], left.at(-1), right.at(-1)];
+  return (
+    (headA.startsWith(headB) || headB.startsWith(headA)) && (tailA.endsWith(tailB) || tailB.endsWith(tailA))
+  );
+}

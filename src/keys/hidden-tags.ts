@@ -1,0 +1,69 @@
+// The one place that decides which holes may bring a hash tag of their own into a key.
+// It goes by origin, then by name, then by position. A hole that may not is an id: any non-empty text
+// without braces.
+import { cutAt, findTag } from './hash-tag.js';
+import { isHole, type HoleOrigin, type HolePiece, type Pattern } from './pattern.js';
+import { lastName, wordsOf } from './words.js';
+
+const BY_ORIGIN: Partial<Record<HoleOrigin, boolean>> = {
+  random: false,
+  number: false,
+  clock: false,
+  digest: false,
+  scan: false,
+  cut: true,
+  unseen: true,
+};
+
+const TAG_WORDS = new Set(['prefix', 'tag', 'tagged', 'hashtag', 'slot', 'braces', 'braced']);
+
+const ID_WORDS = new Set(
+  `id ids uuid guid uid sid jti cuid ulid email ip token phone username user tenant account customer
+   org order session slug sku hash digest code number index date day`.split(/\s+/),
+);
+
+const namesOf = ({ hole, expression }: HolePiece): string[][] =>
+  [hole.label, expression ?? ''].map((source) => wordsOf(lastName(source)));
+
+/** Whether a name ends in a word for an id, as `userId` and `order.customer` do. */
+export const isNamedLikeId = (piece: HolePiece): boolean =>
+  namesOf(piece).some((words) => ID_WORDS.has(words.at(-1) ?? ''));
+
+function isNamedLikeTag(piece: HolePiece): boolean {
+  return namesOf(piece).some((words) => {
+    if (ID_WORDS.has(words.at(-1) ?? '')) return false;
+    // One `tag` out of a list of tags is a label on content.
+    const isLabel = piece.hole.loops.length > 0 && words.includes('tag') && !words.includes('hash');
+    return !isLabel && words.some((word) => TAG_WORDS.has(word));
+  });
+}
+
+function mayHideTag(pattern: Pattern, piece: HolePiece, index: number): boolean {
+  const settled = piece.hidesTag ?? BY_ORIGIN[piece.hole.origin];
+  if (settled !== undefined) return settled;
+  if (piece.domain) return piece.domain.some((value) => value.includes('{'));
+  if (isNamedLikeTag(piece)) return true;
+  // Empty text counts as something before the hole: it is a prefix that resolved to nothing.
+  if (index > 0) return false;
+  return isWholeKey(pattern) || !isNamedLikeId(piece);
+}
+
+export const isWholeKey = (pattern: Pattern): boolean =>
+  pattern.every((piece, index) => (index === 0 ? isHole(piece) : !isHole(piece) && piece.text === ''));
+
+/** The holes that could decide a key's slot with braces of their own: those before its written tag. */
+export function hidingHoles(pattern: Pattern): HolePiece[] {
+  const end = findTag(pattern) ? (cutAt(pattern, '{')?.head.length ?? 0) : pattern.length;
+  return pattern.filter(
+    (piece, index): piece is HolePiece => index < end && isHole(piece) && mayHideTag(pattern, piece, index),
+  );
+}
+
+const settle = (pattern: Pattern): Pattern =>
+  pattern.map((piece, index) =>
+    isHole(piece) ? { ...piece, hidesTag: mayHideTag(pattern, piece, index) } : piece,
+  );
+
+/** Puts a client's prefix before a key. A whole key from outside does not become an id by that. */
+export const withPrefix = (prefix: Pattern, key: Pattern): Pattern =>
+  prefix.length === 0 ? key : [...settle(prefix), ...settle(key)];

@@ -1,0 +1,76 @@
+import type { Hole } from './pattern.js';
+import { wordsOf } from './words.js';
+
+const rootOf = (hole: Hole): Hole => (hole.owner ? rootOf(hole.owner) : hole);
+
+const owns = (outer: Hole, inner: Hole | undefined): boolean =>
+  inner !== undefined && (inner.id === outer.id || owns(outer, inner.owner));
+
+/** The hole and everything that it was computed from. */
+export function lineage(hole: Hole): Set<Hole> {
+  const found = new Set([hole]);
+  for (const member of found) {
+    for (let link: Hole | undefined = member; link; link = link.owner) {
+      for (const source of link.from) found.add(source);
+    }
+  }
+  return found;
+}
+
+const spelling = (hole: Hole): string => wordsOf(hole.label).join('');
+const inputs = (hole: Hole): string => hole.from.map(({ id }) => id).join();
+
+/**
+ * Whether two different holes may always hold one value, because one comes from the other through code
+ * that we cannot see or because an opaque call repeats. Such a pair is never a witness.
+ */
+export function possiblyEqual(a: Hole, b: Hole): boolean {
+  if (a.id === b.id || owns(a, b) || owns(b, a)) return true;
+  if (a.offset !== b.offset && baseOf(a) === baseOf(b)) return false;
+  const [rootA, rootB] = [rootOf(a), rootOf(b)];
+  // `order.userId` and `order.user.id` are siblings in name only.
+  if (rootA.id === rootB.id) return a.label !== b.label && spelling(a) === spelling(b);
+  if (rootA.via !== undefined && rootA.via === rootB.via) return sameInputs(rootA, rootB);
+  const sources = [...lineage(b)];
+  return [...lineage(a)].some((left) => sources.some((right) => owns(left, right) || owns(right, left)));
+}
+
+const baseOf = (hole: Hole): string | undefined => (hole.offset === undefined ? hole : hole.from[0])?.id;
+
+function sameInputs(a: Hole, b: Hole): boolean {
+  if (a.origin === 'random') return false;
+  if (inputs(a) === inputs(b)) return a.origin !== 'reply' || a.loops.length === 0;
+  return a.from.every((source, index) => {
+    const other = b.from[index];
+    return other === undefined || possiblyEqual(source, other);
+  });
+}
+
+/** A repetition, such as a loop, that puts one more key in a list each time round. */
+export interface Round {
+  readonly loops: readonly string[];
+  /** What the rounds have in common, when their elements were grouped by it. */
+  readonly groupedBy?: readonly Hole[];
+}
+
+/** Maps each hole to its counterpart in another round. */
+export function nextRound({ loops, groupedBy = [] }: Round): (hole: Hole) => Hole {
+  const twins = new Map(groupedBy.map((hole) => [hole.id, hole]));
+  // Elements that agree in something computed from them may agree in the part that matters.
+  const tied = new Set(groupedBy.flatMap((hole) => [...lineage(hole)].map(({ id }) => id)));
+  const twinOf = (hole: Hole): Hole => {
+    if (!hole.loops.some((loop) => loops.includes(loop))) return hole;
+    let twin = twins.get(hole.id);
+    if (!twin) {
+      const isTied = tied.has(hole.id) && !groupedBy.some((shared) => owns(hole, shared));
+      const renamed = { ...hole, id: `${hole.id}'` };
+      const owner = hole.owner && twinOf(hole.owner);
+      if (isTied) twin = { ...renamed, owner: undefined, via: undefined, from: [hole] };
+      else if (owner?.id !== hole.owner?.id) twin = { ...renamed, owner };
+      else twin = { ...renamed, from: hole.from.map(twinOf) };
+      twins.set(hole.id, twin);
+    }
+    return twin;
+  };
+  return twinOf;
+}

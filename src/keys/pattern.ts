@@ -1,0 +1,102 @@
+/** A range of a source file, in UTF-16 offsets into its text without a byte-order mark. */
+export interface Place {
+  readonly file: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export type HoleOrigin =
+  /** Handed in: a parameter, a field that nothing visible sets, a global. */
+  | 'input'
+  | 'environment'
+  /** New at every evaluation, like `randomUUID()`. */
+  | 'random'
+  /** A counter, a length or the result of arithmetic. */
+  | 'number'
+  /** The current time, or text made from it. */
+  | 'clock'
+  /** Read back from Redis. */
+  | 'reply'
+  /** What a wildcard of SCAN or KEYS matched. */
+  | 'scan'
+  /** A hash or an encoding, which holds no braces. */
+  | 'digest'
+  /** Cut from, or rewritten from, text that may hold a tag. */
+  | 'cut'
+  /** Returned by a package or by other code outside the project. */
+  | 'call'
+  /** Behind an import that does not resolve, a recursion or a limit. */
+  | 'unseen';
+
+/** A value that is not known until run time. */
+export interface Hole {
+  /** Holes with one id hold one value. Ids compare only among the keys of one site or command. */
+  readonly id: string;
+  /** How the source spells it, such as `order.customerId`. */
+  readonly label: string;
+  readonly origin: HoleOrigin;
+  /** The hole that this one is a property or an element of. */
+  readonly owner?: Hole;
+  /** The function or operation that computed it, and the holes that went in. */
+  readonly via?: string;
+  readonly from: readonly Hole[];
+  /** Set when it is another hole plus a constant other than zero, so that the two always differ. */
+  readonly offset?: number;
+  /** The loops in whose rounds it changes. */
+  readonly loops: readonly string[];
+  /** For an `unseen` hole: what stopped the analysis, as a clause. */
+  readonly reason?: string;
+}
+
+interface Written {
+  readonly place: Place;
+  /** The expression that put this piece in the key, such as `status` for `${status}`. */
+  readonly expression?: string;
+  /** Every value that the expression's declared type allows, when those are few. */
+  readonly domain?: readonly string[];
+}
+
+export interface TextPiece extends Written {
+  readonly text: string;
+  readonly hole?: undefined;
+}
+
+export interface HolePiece extends Written {
+  readonly hole: Hole;
+  /** Settles the question that `mayHideTag` otherwise answers from the piece's position. */
+  readonly hidesTag?: boolean;
+}
+
+export type Piece = TextPiece | HolePiece;
+
+/** A key, or any other string: literal text and holes, each remembering where it was written. */
+export type Pattern = readonly Piece[];
+
+export const isHole = (piece: Piece): piece is HolePiece => piece.hole !== undefined;
+
+export const holesOf = (pattern: Pattern): Hole[] => pattern.filter(isHole).map(({ hole }) => hole);
+
+/** The string that a pattern gives when each hole takes the value that `valueOf` picks. */
+export function fill(pattern: Pattern, valueOf: (piece: HolePiece) => string): string {
+  let text = '';
+  for (const piece of pattern) text += isHole(piece) ? valueOf(piece) : piece.text;
+  return text;
+}
+
+/** The pattern's text, if it has no hole. */
+export const constantText = (pattern: Pattern): string | undefined =>
+  pattern.some(isHole) ? undefined : fill(pattern, () => '');
+
+/** The pattern as a person would write it: `user:${id}:profile`. */
+export const show = (pattern: Pattern): string => fill(pattern, ({ hole }) => `\${${hole.label}}`);
+
+/** Equal for two patterns exactly when they always give the same string. */
+export const signature = (pattern: Pattern): string => fill(pattern, ({ hole }) => `\0${hole.id}\0`);
+
+export const samePlace = (a: Place, b: Place): boolean =>
+  a.file === b.file && a.start === b.start && a.end === b.end;
+
+export const contains = (outer: Place, inner: Place): boolean =>
+  outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
+
+export const placeId = ({ file, start, end }: Place): string => `${file}:${start}-${end}`;

@@ -1,0 +1,33 @@
+import type { Place } from '../keys/pattern.js';
+import type { ModuleLoader } from '../trace/loader.js';
+
+export interface Configuration {
+  readonly topology: 'cluster' | 'single-endpoint';
+  readonly standaloneClients: 'check' | 'skip';
+  /** A receiver as it is written (`ctx.kv`), or an import (`@acme/kv`, `@acme/kv#client`), to its library. */
+  readonly clients: Readonly<Record<string, 'ioredis' | 'iovalkey' | 'node-redis' | 'glide' | 'none'>>;
+  readonly clusterFlags: readonly string[];
+  readonly values: Readonly<Record<string, string | number | boolean>>;
+  readonly allowedTags: readonly string[];
+  readonly boundaries: Readonly<Record<string, readonly string[]>>;
+  readonly keyBuilders: readonly string[];
+  readonly ignore: readonly string[];
+  readonly rules: Readonly<Record<string, unknown>>;
+}
+
+export interface Project extends ModuleLoader {
+  readonly root: string;
+  readonly configuration: Configuration;
+  /** The sorted source files whose text matches. Pass the same object each time: results are kept by it. */
+  filesMatching(expression: RegExp): readonly string[];
+  /** The version of a package that a file gets: installed, else locked, else the lowest allowed. */
+  versionOf(name: string, file: string): string | undefined;
+  /** Whether the nearest `package.json`, or the root's, lists a package. */
+  dependsOn(name: string, file: string): boolean;
+  /** Whether a file's package is meant for others: it has an entry point and is not private. */
+  isPublished(file: string): boolean;
+  /** One-based line and column of a place's start. */
+  positionOf(place: Place): { readonly line: number; readonly column: number };
+  /** A file's path from the root, with forward slashes. */
+  relativePath(file: string): string;
+}
