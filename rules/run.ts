@@ -1,0 +1,74 @@
+// How a rule is run. ESLint and the command both go through here, so they cannot disagree.
+import type { JSONSchema } from '@typescript-eslint/utils';
+import type { Analysis } from '../src/sites/model.js';
+import type { Finding, Rule } from './rule.js';
+
+export const NAMESPACE = 'redis-cluster';
+
+export const ruleIdOf = ({ name }: Rule): string => `${NAMESPACE}/${name}`;
+
+export type Preset = Rule['preset'];
+
+/** A rule's severity, and the options that differ from its defaults. */
+export interface RuleSetting {
+  readonly rule: Rule;
+  readonly severity: Rule['severity'] | 'off';
+  readonly options?: object;
+}
+
+export function settingIn(preset: Preset, rule: Rule): RuleSetting {
+  if (preset === 'strict') return { rule, severity: rule.severity, options: rule.options?.strict };
+  return { rule, severity: rule.preset === preset ? rule.severity : 'off' };
+}
+
+export const optionsSchema = ({ options }: Rule): JSONSchema.JSONSchema4 => ({
+  type: 'object',
+  properties: options?.properties ?? {},
+  additionalProperties: false,
+});
+
+/** Spells out the characters that would steer a terminal, break a line or reorder one. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, (character) => {
+    const escaped = JSON.stringify(character).slice(1, -1);
+    return escaped === character ? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}` : escaped;
+  });
+}
+
+type Wording = Pick<Finding, 'messageId'> & Partial<Pick<Finding, 'data'>>;
+
+/** Fills a template as ESLint does: in one pass, so that braces in the data stay as they are. */
+export const messageOf = (rule: Rule, { messageId, data }: Wording): string =>
+  (rule.messages[messageId] ?? messageId).replace(
+    /\{\{([^{}]+)\}\}/g,
+    (placeholder, name: string) => data?.[name.trim()] ?? placeholder,
+  );
+
+function withPrintableData<T extends Wording>(wording: T): T {
+  const entries = Object.entries(wording.data ?? {}).map(([name, text]) => [name, printable(text)] as const);
+  return { ...wording, data: Object.fromEntries(entries) };
+}
+
+export type FindingsByFile = ReadonlyMap<string, readonly Finding[]>;
+
+function check(analysis: Analysis, rule: Rule, options?: object): FindingsByFile {
+  const byFile = new Map<string, Finding[]>();
+  for (const finding of rule.check(analysis, { ...rule.options?.defaults, ...options })) {
+    const inFile = byFile.get(finding.place.file) ?? [];
+    inFile.push({ ...withPrintableData(finding), suggestions: finding.suggestions?.map(withPrintableData) });
+    byFile.set(finding.place.file, inFile);
+  }
+  return byFile;
+}
+
+const checked = new WeakMap<Analysis, Map<string, FindingsByFile>>();
+
+/** A rule's findings in the whole project. It checks once for each analysis and set of options. */
+export function runRule(analysis: Analysis, rule: Rule, options?: object): FindingsByFile {
+  let results = checked.get(analysis);
+  if (!results) checked.set(analysis, (results = new Map<string, FindingsByFile>()));
+  const key = rule.options ? rule.name + JSON.stringify({ ...rule.options.defaults, ...options }) : rule.name;
+  let findings = results.get(key);
+  if (!findings) results.set(key, (findings = check(analysis, rule, options)));
+  return findings;
+}

@@ -1,0 +1,76 @@
+import { VERSION } from '../eslint/package.js';
+import { ConfigurationError } from '../project/open.js';
+import { UsageError } from './arguments.js';
+import { CLEAN, COULD_NOT_RUN, warn, type Terminal } from './terminal.js';
+
+interface Subcommand {
+  /** What follows the command's name. */
+  readonly usage: string;
+  readonly summary: string;
+  load(): Promise<{
+    /** The lines of `--help` that describe its flags. */
+    readonly FLAGS_HELP?: string;
+    run(args: readonly string[], terminal: Terminal): number | Promise<number>;
+  }>;
+}
+
+const LINT: Subcommand = {
+  usage: '[PATH...] [options]',
+  summary: 'Lint files and folders (default: the current folder)',
+  load: () => import('./lint.js'),
+};
+
+const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
+  explain: {
+    usage: 'explain FILE:LINE',
+    summary: 'Show how the client and the keys of a call were traced',
+    load: () => import('./explain.js'),
+  },
+  slot: {
+    usage: 'slot KEY...',
+    summary: 'Print the hash tag and slot of keys, and whether they agree',
+    load: () => import('./slot.js'),
+  },
+};
+
+function helpFor(subcommand: Subcommand, flags: string | undefined): string {
+  const listed = subcommand === LINT ? [LINT, ...Object.values(SUBCOMMANDS)] : [subcommand];
+  const width = Math.max(...listed.map(({ usage }) => usage.length));
+  const usages = listed.map(
+    ({ usage, summary }) => `  redis-cluster-lint ${usage.padEnd(width)}  ${summary}`,
+  );
+  const sections = [
+    `Usage:\n${usages.join('\n')}`,
+    ...(flags === undefined ? [] : [`Options:\n${flags}`]),
+    'Exit status: 0 is clean, 1 is errors found, 2 is could not run.',
+  ];
+  return sections.join('\n\n');
+}
+
+async function dispatch(args: readonly string[], terminal: Terminal): Promise<number> {
+  const [first = '', ...rest] = args;
+  const named = Object.hasOwn(SUBCOMMANDS, first) ? SUBCOMMANDS[first] : undefined;
+  const subcommand = named ?? LINT;
+  const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  if (flags.includes('--version') || flags.includes('-v')) {
+    terminal.stdout.write(`${VERSION}\n`);
+    return CLEAN;
+  }
+  const module = await subcommand.load();
+  if (flags.includes('--help') || flags.includes('-h')) {
+    terminal.stdout.write(`${helpFor(subcommand, module.FLAGS_HELP)}\n`);
+    return CLEAN;
+  }
+  return module.run(named ? rest : args, terminal);
+}
+
+/** Runs the command and gives its exit status. */
+export async function main(args: readonly string[], terminal: Terminal): Promise<number> {
+  try {
+    return await dispatch(args, terminal);
+  } catch (error) {
+    if (!(error instanceof UsageError || error instanceof ConfigurationError)) throw error;
+    warn(terminal, error.message);
+    return COULD_NOT_RUN;
+  }
+}

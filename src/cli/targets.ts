@@ -1,0 +1,63 @@
+import { accessSync, constants, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { createProject, projectAt, projectsUnder, type OpenProject } from '../project/open.js';
+import { isInside } from '../project/paths.js';
+import { findRoot } from '../project/root.js';
+import { UsageError } from './arguments.js';
+
+/** The files of one project to report on. The whole project is analysed all the same. */
+export interface Target {
+  readonly project: OpenProject;
+  readonly files: Set<string>;
+}
+
+function isFolder(name: string, absolute: string): boolean {
+  try {
+    accessSync(absolute, constants.R_OK);
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    const reason = ['ENOENT', 'ENOTDIR'].includes(code) ? 'there is no such file or folder' : code;
+    throw new UsageError(`Cannot read '${name}': ${reason}.`);
+  }
+  return statSync(absolute).isDirectory();
+}
+
+/** A file that git ignores is linted when it is named, as in ESLint. */
+function withFileAdded(root: string, file: string): OpenProject {
+  const project = createProject(root);
+  project.overlay(file, new TextDecoder().decode(readFileSync(file)));
+  return project;
+}
+
+/** Sorts the files that paths name into their projects. */
+export function findTargets(cwd: string, names: readonly string[]): Target[] {
+  const targets = new Map<string, Target>();
+  const add = (id: string, project: OpenProject, files: readonly string[]): void => {
+    const target = targets.get(id) ?? { project, files: new Set() };
+    for (const file of files) target.files.add(file);
+    targets.set(id, target);
+  };
+  for (const name of names) {
+    const absolute = path.resolve(cwd, name);
+    if (isFolder(name, absolute)) {
+      for (const project of projectsUnder(absolute)) {
+        add(
+          project.root,
+          project,
+          project.sourceFiles().filter((file) => isInside(absolute, file)),
+        );
+      }
+      continue;
+    }
+    const root = findRoot(absolute);
+    const known = targets.get(root)?.project ?? projectAt(absolute);
+    const project = known.sourceFiles().includes(absolute) ? known : withFileAdded(root, absolute);
+    if (project.sourceFiles().includes(absolute))
+      add(project === known ? root : absolute, project, [absolute]);
+  }
+  const found = [...targets.values()].filter(({ files }) => files.size > 0);
+  if (found.length > 0) return found;
+  throw new UsageError(
+    `Nothing to lint in ${names.map((name) => `'${name}'`).join(', ')}: no JavaScript or TypeScript source that is not ignored.`,
+  );
+}

@@ -1,0 +1,57 @@
+import type { TSESLint, TSESTree } from '@typescript-eslint/utils';
+import { RuleCreator } from '@typescript-eslint/utils/eslint-utils';
+import type { Finding, Rule } from '../../rules/rule.js';
+import { optionsSchema, runRule } from '../../rules/run.js';
+import type { Analysis } from '../sites/model.js';
+import { pageOf } from './package.js';
+
+type Options = [object?];
+export type EslintRule = TSESLint.RuleModule<string, Options>;
+export type Context = Readonly<TSESLint.RuleContext<string, Options>>;
+
+/** The file that ESLint is linting, and the analysis of its project. */
+export interface LintedFile {
+  readonly file: string;
+  readonly analysis: Analysis;
+}
+
+const createRule = RuleCreator(pageOf);
+
+function report(context: Context, { place, messageId, data, suggestions }: Finding): void {
+  const { sourceCode } = context;
+  context.report({
+    loc: { start: sourceCode.getLocFromIndex(place.start), end: sourceCode.getLocFromIndex(place.end) },
+    messageId,
+    data,
+    suggest: suggestions?.map(({ edits, ...wording }) => ({
+      ...wording,
+      fix: (fixer) =>
+        edits.map(({ place: { start, end }, text }) => fixer.replaceTextRange([start, end], text)),
+    })),
+  });
+}
+
+export function toEslintRule(
+  rule: Rule,
+  identify: (context: Context, program: TSESTree.Program) => LintedFile,
+): EslintRule {
+  return createRule<Options, string>({
+    name: rule.name,
+    meta: {
+      type: 'problem',
+      docs: { description: rule.description },
+      messages: rule.messages,
+      hasSuggestions: rule.hasSuggestions,
+      schema: rule.options ? [optionsSchema(rule)] : [],
+      defaultOptions: rule.options && [rule.options.defaults],
+    },
+    create: (context) => ({
+      Program(program): void {
+        const { file, analysis } = identify(context, program);
+        for (const finding of runRule(analysis, rule, context.options[0]).get(file) ?? []) {
+          report(context, finding);
+        }
+      },
+    }),
+  });
+}
