@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Linter } from 'eslint';
+import { relativePath } from '../project/paths.js';
 import { UsageError } from './arguments.js';
 import { ERROR, type FileResult } from './results.js';
-import { pathFrom } from './terminal.js';
 
 /** By file and rule, the number of errors that are known. */
 type Baseline = Record<string, Record<string, { count?: number } | null> | null> | null;
@@ -24,7 +24,7 @@ function readBaseline(cwd: string, location: string | undefined): Baseline {
 export function openBaseline(cwd: string, location: string | undefined): (result: FileResult) => FileResult {
   const baseline = readBaseline(cwd, location);
   return (result) => {
-    const known = baseline?.[pathFrom(cwd, result.filePath)];
+    const known = baseline?.[relativePath(cwd, result.filePath)];
     if (!known) return result;
     const errors = new Map<string | null, number>();
     for (const { ruleId, severity } of result.messages) {

@@ -3,6 +3,7 @@ import { rules } from '../../rules/index.js';
 import { messageOf, printable, ruleIdOf, runRule } from '../../rules/run.js';
 import { findTag } from '../keys/hash-tag.js';
 import { samePlace, show, type Place } from '../keys/pattern.js';
+import { relativePath } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import { analyse } from '../sites/analyse.js';
 import type { Analysis, Client, Command, Key, Site } from '../sites/model.js';
@@ -10,7 +11,7 @@ import { parseArguments, UsageError } from './arguments.js';
 import { linesOf, underline } from './code-frame.js';
 import { withProgress } from './progress.js';
 import { findTargets } from './targets.js';
-import { CLEAN, paint, pathFrom, type Terminal } from './terminal.js';
+import { CLEAN, paint, type Terminal } from './terminal.js';
 
 type Call = Site | Command;
 
@@ -70,7 +71,7 @@ function verdictOf(analysis: Analysis, call: Call): string[] {
 function quote(project: Project, terminal: Terminal, place: Place): string {
   const { line, column } = project.positionOf(place);
   const text = linesOf(project.readText(place.file) ?? '')[line - 1] ?? '';
-  return `${pathFrom(terminal.cwd, place.file)}:${line}  ${underline(text, column - 1, column).code.trim()}`;
+  return `${relativePath(terminal.cwd, place.file)}:${line}  ${underline(text, column - 1, column).code.trim()}`;
 }
 
 /** From the argument to each line that writes a piece of the key, ending at the tag. */

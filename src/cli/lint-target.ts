@@ -7,7 +7,7 @@ import type { Target } from './targets.js';
 
 /** One result for each file, as ESLint gives it. */
 export async function lintTarget({ project, files }: Target, preset: Preset): Promise<FileResult[]> {
-  const settings = await ruleSettings(project, preset);
+  const settings = ruleSettings(project, preset);
   const analysis = analyse(project);
   const runs = settings
     .filter(({ severity }) => severity !== 'off')

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { relativePath } from '../project/paths.js';
 import { analyse } from '../sites/analyse.js';
 import { choose, parseArguments } from './arguments.js';
 import { openBaseline } from './baseline.js';
@@ -11,7 +12,7 @@ import { withProgress } from './progress.js';
 import { countSeverity, ERROR, type FileResult } from './results.js';
 import { describeFindings, describeSites } from './summary.js';
 import { findTargets, type Target } from './targets.js';
-import { CLEAN, FOUND_ERRORS, pathFrom, warn, type Terminal } from './terminal.js';
+import { CLEAN, FOUND_ERRORS, warn, type Terminal } from './terminal.js';
 
 export const FLAGS_HELP = `\
   --strict                      Use the strict preset, which also reports unproved sites
@@ -67,7 +68,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   terminal.stdout.write(format.render(results, terminal));
   const named = positionals.map((name) => path.resolve(cwd, name));
   for (const [file, problem] of targets.flatMap((target) => [...skippedFiles(target, named)])) {
-    warn(terminal, `${pathFrom(cwd, file)} was not checked: ${problem}.`);
+    warn(terminal, `${relativePath(cwd, file)} was not checked: ${problem}.`);
   }
   const closing = [describeFindings(results), describeSites(targets, flags.strict)].filter(Boolean);
   (format.isDocument ? terminal.stderr : terminal.stdout).write(`${closing.join('\n')}\n`);

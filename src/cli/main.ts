@@ -1,5 +1,5 @@
 import { VERSION } from '../eslint/package.js';
-import { ConfigurationError } from '../project/open.js';
+import { ConfigurationError } from '../project/configuration.js';
 import { UsageError } from './arguments.js';
 import { CLEAN, COULD_NOT_RUN, warn, type Terminal } from './terminal.js';
 

@@ -3,13 +3,16 @@ import path from 'node:path';
 import { rules } from '../../rules/index.js';
 import type { Rule } from '../../rules/rule.js';
 import { optionsSchema, ruleIdOf, settingIn, type Preset, type RuleSetting } from '../../rules/run.js';
-import { ConfigurationError } from '../project/open.js';
+import { ConfigurationError, PROJECT_FILE } from '../project/configuration.js';
+import { library } from '../project/libraries.js';
 import type { Project } from '../project/project.js';
+
+type Severity = RuleSetting['severity'];
 
 const SEVERITIES = ['off', 'warn', 'error'] as const;
 
-async function problemWith(rule: Rule, options: unknown): Promise<string | undefined> {
-  const { Ajv } = await import('ajv');
+function problemWith(rule: Rule, options: object): string | undefined {
+  const { Ajv } = library('ajv');
   const validate = new Ajv({ strict: false, validateSchema: false }).compile(optionsSchema(rule) as object);
   const [error] = validate(options) ? [] : (validate.errors ?? []);
   if (!error) return undefined;
@@ -19,29 +22,25 @@ async function problemWith(rule: Rule, options: unknown): Promise<string | undef
     : `has a wrong option: ${error.instancePath.slice(1)} ${error.message}`;
 }
 
-export async function ruleSettings(project: Project, preset: Preset): Promise<RuleSetting[]> {
+export function ruleSettings(project: Project, preset: Preset): RuleSetting[] {
   const settings = new Map(rules.map((rule) => [rule, settingIn(preset, rule)]));
   for (const [name, entry] of Object.entries(project.configuration.rules)) {
     const refusal = (problem: string): Error =>
-      new ConfigurationError(
-        `${path.join(project.root, 'redis-cluster.config.json')}: "rules.${name}" ${problem}.`,
-      );
+      new ConfigurationError(`${path.join(project.root, PROJECT_FILE)}: "rules.${name}" ${problem}.`);
 
     const rule = rules.find((candidate) => [candidate.name, ruleIdOf(candidate)].includes(name));
     if (!rule) throw refusal(`is not a rule. The rules are: ${rules.map((known) => known.name).join(', ')}`);
 
-    const [level, options, ...extra] = (Array.isArray(entry) ? entry : [entry]) as unknown[];
-    const severity = SEVERITIES.find((word, number) => level === word || level === number);
-    if (!severity || extra.length > 0)
-      throw refusal('must be "off", "warn", "error", or [severity, options]');
-
-    const problem = options === undefined ? undefined : await problemWith(rule, options);
+    // The project file's schema has checked the entry's shape.
+    const [level, options] = [entry].flat() as [Severity | 0 | 1 | 2, object?];
+    const severity = typeof level === 'number' ? SEVERITIES[level] : level;
+    const problem = options && problemWith(rule, options);
     if (problem) throw refusal(problem);
     // As in ESLint, a severity alone keeps the preset's options.
     settings.set(rule, {
       rule,
       severity,
-      options: (options as object | undefined) ?? settings.get(rule)?.options,
+      options: options ?? settings.get(rule)?.options,
     });
   }
   return [...settings.values()];

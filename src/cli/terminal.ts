@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { styleText } from 'node:util';
 import { printable } from '../../rules/run.js';
@@ -23,9 +22,5 @@ export const paint = ({ stdout }: Terminal, style: Style, text: string): string 
 export function warn({ stderr }: Terminal, message: string): void {
   stderr.write(`redis-cluster-lint: ${printable(message)}\n`);
 }
-
-/** A file's path from a folder, with forward slashes. */
-export const pathFrom = (directory: string, file: string): string =>
-  path.relative(directory, file).replaceAll(path.sep, '/');
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;

@@ -12,7 +12,8 @@ import type { Analysis } from '../sites/model.js';
 /** The user's own part of `settings['redis-cluster']`. */
 export function withoutDigest(settings: unknown): unknown {
   if (typeof settings !== 'object' || settings === null || !('toJSON' in settings)) return settings;
-  return Object.fromEntries(Object.entries(settings).filter(([name]) => name !== 'toJSON'));
+  const own = Object.entries(settings).filter(([name]) => name !== 'toJSON');
+  return own.length > 0 ? Object.fromEntries(own) : undefined;
 }
 
 /** Offsets are left out, so that an edit which only moves a finding keeps the other files' cache. */

@@ -13,7 +13,9 @@ const linted = new WeakMap<TSESTree.Program, LintedFile>();
 export function lintedFile(context: Context, program: TSESTree.Program): LintedFile {
   let result = linted.get(program);
   if (!result) {
-    const file = path.resolve(context.cwd, context.filename);
+    const named = path.resolve(context.cwd, context.filename);
+    // Standard input and executable scripts have no extension. TypeScript's grammar covers JavaScript's.
+    const file = path.extname(named) ? named : `${named}.ts`;
     const project = projectFor(file, context.sourceCode.text, withoutDigest(context.settings[NAMESPACE]));
     linted.set(program, (result = { file, analysis: analyse(project) }));
   }

@@ -1,6 +1,7 @@
 import { printable } from '../../../rules/run.js';
+import { relativePath } from '../../project/paths.js';
 import { ERROR, type FileResult } from '../results.js';
-import { pathFrom, type Terminal } from '../terminal.js';
+import type { Terminal } from '../terminal.js';
 
 const escapeData = (text: string): string => printable(text).replaceAll('%', '%25');
 
@@ -15,7 +16,7 @@ export function github(results: readonly FileResult[], { cwd }: Terminal): strin
       // Columns are allowed only on an annotation of one line.
       const columns = endLine === line && { col, endColumn };
       const properties = Object.entries({
-        file: pathFrom(base, filePath),
+        file: relativePath(base, filePath),
         line,
         endLine,
         ...columns,

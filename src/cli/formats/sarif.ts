@@ -3,8 +3,9 @@ import type { Linter } from 'eslint';
 import { rules } from '../../../rules/index.js';
 import { ruleIdOf } from '../../../rules/run.js';
 import { VERSION } from '../../eslint/package.js';
+import { relativePath } from '../../project/paths.js';
 import { ERROR, type FileResult } from '../results.js';
-import { pathFrom, type Terminal } from '../terminal.js';
+import type { Terminal } from '../terminal.js';
 
 const BASE = '%SRCROOT%';
 
@@ -38,7 +39,7 @@ export function sarif(results: readonly FileResult[], { cwd }: Terminal): string
     originalUriBaseIds: { [BASE]: { uri: pathToFileURL(`${cwd}/`).href } },
     columnKind: 'utf16CodeUnits',
     results: results.flatMap(({ filePath, messages }) => {
-      const uri = pathFrom(cwd, filePath).split('/').map(encodeURIComponent).join('/');
+      const uri = relativePath(cwd, filePath).split('/').map(encodeURIComponent).join('/');
       return messages.map((message) => resultOf(uri, message));
     }),
   };

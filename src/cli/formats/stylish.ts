@@ -1,8 +1,9 @@
 import type { Linter } from 'eslint';
 import { printable } from '../../../rules/run.js';
+import { relativePath } from '../../project/paths.js';
 import { linesOf, underline } from '../code-frame.js';
 import { ERROR, type FileResult } from '../results.js';
-import { paint, pathFrom, type Terminal } from '../terminal.js';
+import { paint, type Terminal } from '../terminal.js';
 
 function describe(
   file: string,
@@ -29,7 +30,7 @@ ${gutter('')} ${paint(terminal, colour, marks)}
 
 export function stylish(results: readonly FileResult[], terminal: Terminal): string {
   const blocks = results.flatMap(({ filePath, messages, source = '' }) => {
-    const [file, lines] = [printable(pathFrom(terminal.cwd, filePath)), linesOf(source)];
+    const [file, lines] = [printable(relativePath(terminal.cwd, filePath)), linesOf(source)];
     return messages.map((message) => describe(file, lines, message, terminal));
   });
   return blocks.join('');
