@@ -1,0 +1,20 @@
+import parser from '@typescript-eslint/parser';
+import { ESLint, type Linter } from 'eslint';
+
+const EMPTY_RULE: Linter.Config = {
+  plugins: { bench: { rules: { empty: { create: () => ({}) } } } },
+  rules: { 'bench/empty': 'error' },
+};
+
+/** ESLint with typescript-eslint's parser, and either the recommended preset or one rule that does nothing. */
+export async function createLinter(cwd: string, withPlugin: boolean): Promise<ESLint> {
+  const rules = withPlugin
+    ? (await import('../src/eslint/index.js')).default.configs.recommended
+    : EMPTY_RULE;
+  return new ESLint({
+    cwd,
+    overrideConfigFile: true,
+    allowInlineConfig: false,
+    overrideConfig: [{ files: ['**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}'], languageOptions: { parser } }, rules],
+  });
+}
