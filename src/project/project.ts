@@ -1,5 +1,5 @@
 import type { Place } from '../keys/pattern.js';
-import type { ModuleLoader } from '../trace/loader.js';
+import type { LoadProblem, ModuleLoader } from '../trace/loader.js';
 
 export interface Configuration {
   readonly topology: 'cluster' | 'single-endpoint';
@@ -30,4 +30,18 @@ export interface Project extends ModuleLoader {
   positionOf(place: Place): { readonly line: number; readonly column: number };
   /** A file's path from the root, with forward slashes. */
   relativePath(file: string): string;
+}
+
+/** A project as ESLint and the command hold it. */
+export interface OpenProject extends Project {
+  /** The sorted source files, without declaration files. */
+  sourceFiles(): readonly string[];
+  /** The source files that no search can see into, such as those without read permission. */
+  unreadableFiles(): readonly (LoadProblem & { readonly file: string })[];
+  /** The sorted roots of the projects directly inside this one. */
+  nestedRoots(): readonly string[];
+  /** Puts `text` in place of a file, which need not exist. There is one overlay: this ends the last one. */
+  overlay(file: string, text: string): void;
+  /** Takes in what has changed on disk. False if the project file has: the project must be opened again. */
+  refresh(): boolean;
 }

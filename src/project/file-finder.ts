@@ -1,0 +1,98 @@
+import path from 'node:path';
+import { type NapiResolveOptions, ResolverFactory } from 'oxc-resolver';
+import type { Layout } from './layout.js';
+import { memoise } from './memo.js';
+import { isInside, isTypeScript } from './paths.js';
+
+const TYPESCRIPT = ['.ts', '.tsx', '.mts', '.cts'];
+const JAVASCRIPT = ['.js', '.jsx', '.mjs', '.cjs'];
+const COMMON: NapiResolveOptions = { tsconfig: 'auto', nodePath: false, mainFields: ['main', 'module'] };
+
+/** Where both `keys.ts` and `keys.js` exist, an importer gets the one in its own language. */
+const OPTIONS = {
+  typescript: {
+    conditionNames: ['node', 'import', 'require'],
+    extensions: [...TYPESCRIPT, ...JAVASCRIPT, '.json'],
+    extensionAlias: {
+      '.js': ['.ts', '.tsx', '.js', '.jsx'],
+      '.jsx': ['.tsx', '.jsx'],
+      '.mjs': ['.mts', '.mjs'],
+      '.cjs': ['.cts', '.cjs'],
+    },
+  },
+  javascript: {
+    conditionNames: ['node', 'import', 'require'],
+    extensions: [...JAVASCRIPT, ...TYPESCRIPT, '.json'],
+    extensionAlias: {
+      '.js': ['.js', '.ts', '.tsx', '.jsx'],
+      '.jsx': ['.jsx', '.tsx'],
+      '.mjs': ['.mjs', '.mts'],
+      '.cjs': ['.cjs', '.cts'],
+    },
+  },
+  declarations: {
+    conditionNames: ['types', 'node', 'import', 'require'],
+    extensions: ['.d.ts', '.d.mts', '.d.cts'],
+    extensionAlias: { '.js': ['.d.ts'], '.mjs': ['.d.mts'], '.cjs': ['.d.cts'] },
+  },
+} satisfies Record<string, NapiResolveOptions>;
+
+export type Preference = keyof typeof OPTIONS;
+
+/** Finds files that exist, as Node, TypeScript and bundlers do. */
+export class FileFinder {
+  readonly #layout: Layout;
+  readonly #base = new ResolverFactory(COMMON);
+  readonly #resolver = memoise((preference: Preference) =>
+    this.#base.cloneWithOptions({ ...COMMON, ...OPTIONS[preference] }),
+  );
+
+  constructor(layout: Layout) {
+    this.#layout = layout;
+  }
+
+  /** The source, or failing that the declarations. */
+  find(specifier: string, importer: string): string | undefined {
+    return (
+      this.findAs(isTypeScript(importer) ? 'typescript' : 'javascript', specifier, importer) ??
+      this.findAs('declarations', specifier, importer)
+    );
+  }
+
+  findAs(preference: Preference, specifier: string, importer: string): string | undefined {
+    const resolver = this.#resolver(preference);
+    let result = resolver.resolveFileSync(importer, specifier);
+    // A tsconfig that does not parse should cost only its own aliases.
+    if (result.error?.includes('tsconfig')) result = resolver.sync(path.dirname(importer), specifier);
+    return result.path === undefined ? undefined : this.#asSpelled(result.path);
+  }
+
+  /** The keys of `paths` in a file's tsconfig. Reading its files also lets the layout notice their changes. */
+  readonly aliasesOf = memoise((importer: string): string[] => {
+    const { disk } = this.#layout;
+    for (const folder of this.#layout.foldersAbove(path.dirname(importer))) {
+      const configs = disk.folders.read(folder)?.filter(({ name }) => /^[jt]sconfig.*\.json$/.test(name));
+      for (const { name } of configs ?? []) disk.files.read(path.join(folder, name));
+    }
+    const found = this.#tsconfigOf(importer);
+    for (const file of found?.tsconfigFilePaths ?? []) disk.files.read(file);
+    return Object.keys(found?.tsconfig.compilerOptions.paths ?? {});
+  });
+
+  #tsconfigOf(importer: string): ReturnType<ResolverFactory['findTsconfigSync']> {
+    try {
+      return this.#base.findTsconfigSync(importer);
+    } catch {
+      // The resolver throws if the tsconfig does not parse.
+      return null;
+    }
+  }
+
+  /** The resolver gives real paths, but the project may have been opened through a symbolic link. */
+  #asSpelled(file: string): string {
+    const { root, realRoot } = this.#layout;
+    return root !== realRoot && isInside(realRoot, file)
+      ? path.join(root, path.relative(realRoot, file))
+      : file;
+  }
+}

@@ -1,0 +1,40 @@
+import { library } from './libraries.js';
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** The fields of a value from a user's file, where anything but an object has none. */
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+}
+
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function stringsOf(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+// Other tools' files may be absent or half edited. They then say nothing, and those tools report the fault.
+
+export function jsonFields(text = '{}'): Fields {
+  try {
+    return fieldsOf(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}
+
+export function jsoncFields(text = '{}'): Fields {
+  return fieldsOf(library('jsonc-parser').parse(text));
+}
+
+export function yamlFields(text: string): Fields {
+  const { load, YAMLException } = library('js-yaml');
+  try {
+    return fieldsOf(load(text));
+  } catch (error) {
+    if (error instanceof YAMLException) return {};
+    throw error;
+  }
+}
