@@ -1,0 +1,83 @@
+// Working with values that may be one of several things.
+import { ALWAYS, NEVER, not, type Guard } from './guards.js';
+import { MAX_ALTERNATIVES, MAX_POSTPONED } from './limits.js';
+import type { Run } from './run.js';
+import { constantOf, unknownSum, type Sum } from './sums.js';
+import { FALSE, force, only, postpone, TRUE, type Alternative, type Atom, type Value } from './values.js';
+
+export const anyNumber = (run: Run): Sum => unknownSum(run.hole('number', 'n'));
+
+export const restrict = (run: Run, value: Value, guard: Guard): Value =>
+  value.map(({ atom, when }) => ({ atom, when: run.guards.and(when, guard) }));
+
+/** What a value can be on the current path. */
+export function possible(run: Run, value: Value): Value {
+  const left = value.length > 1 ? value.filter(({ when }) => run.within(when) !== NEVER) : value;
+  return left.length === 1 && left[0] && left[0].when !== ALWAYS ? only(left[0].atom) : left;
+}
+
+export function union(run: Run, alternatives: Value): Value {
+  if (alternatives.length === 1) return alternatives;
+  const merged = new Map<unknown, Alternative>();
+  for (const { atom, when } of alternatives) {
+    if (when === NEVER) continue;
+    const identity = (atom.kind === 'number' ? constantOf(atom) : undefined) ?? atom;
+    merged.set(identity, { atom, when: run.guards.or(when, merged.get(identity)?.when ?? NEVER) });
+  }
+  const value = [...merged.values()];
+  if (value.length <= MAX_ALTERNATIVES) return value;
+  if (value.every(({ atom }) => atom.kind === 'number')) return only(anyNumber(run));
+  return only(run.unseen(`gives one of more than ${MAX_ALTERNATIVES} values`));
+}
+
+export function choose(run: Run, guard: Guard, then: Value, otherwise: Value): Value {
+  if (guard === ALWAYS) return then;
+  if (guard === NEVER) return otherwise;
+  return union(run, [...restrict(run, then, guard), ...restrict(run, otherwise, not(guard))]);
+}
+
+export const booleanOf = (run: Run, guard: Guard): Value => choose(run, guard, only(TRUE), only(FALSE));
+
+/** Applies an operation to each thing that a value can be. */
+export function flatMap(run: Run, value: Value, operation: (atom: Atom) => Value): Value {
+  const atom = value.length === 1 ? value[0]?.atom : undefined;
+  if (atom) return operation(force(atom));
+  return union(
+    run,
+    value.flatMap((one) => restrict(run, operation(force(one.atom)), one.when)),
+  );
+}
+
+/** The condition under which a value passes a test. */
+export const passes = (run: Run, value: Value, test: (atom: Atom) => Guard): Guard =>
+  value.reduce((sum, { atom, when }) => run.guards.or(sum, run.guards.and(when, test(force(atom)))), NEVER);
+
+interface Combination {
+  readonly atoms: readonly Alternative['atom'][];
+  readonly when: Guard;
+}
+
+/** The ways in which several values can turn out together, or nothing if they are too many. */
+export function combinations(run: Run, values: readonly Value[]): Combination[] | undefined {
+  let found: Combination[] = [{ atoms: [], when: ALWAYS }];
+  for (const value of values) {
+    run.spend(found.length * value.length);
+    found = found.flatMap(({ atoms, when }) =>
+      value.map((next) => ({ atoms: [...atoms, next.atom], when: run.guards.and(when, next.when) })),
+    );
+    if (found.length > 1) found = found.filter(({ when }) => run.within(when) !== NEVER);
+    if (found.length > MAX_ALTERNATIVES) return undefined;
+  }
+  return found;
+}
+
+/** Applies an operation without effects. One on an element of ARGV waits until its result is needed. */
+export function compute(run: Run, values: readonly Value[], operation: (...atoms: Atom[]) => Atom): Value {
+  const { node } = run;
+  const results = combinations(run, values)?.map(({ atoms, when }) => {
+    const depth = Math.max(0, ...atoms.map((atom) => (atom.kind === 'postponed' ? atom.depth + 1 : 0)));
+    const result = (): Atom => run.at(node, () => operation(...atoms.map(force)));
+    return { atom: depth > 0 && depth < MAX_POSTPONED ? postpone(result, depth) : result(), when };
+  });
+  return results ? union(run, results) : only(run.unseen(`combines more than ${MAX_ALTERNATIVES} values`));
+}

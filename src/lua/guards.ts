@@ -1,0 +1,89 @@
+// Conditions over the tests that cannot be decided, as a binary decision diagram. Equal conditions are equal
+// numbers, so "can this line be reached?" is one comparison, however many branches came before.
+import { LimitReached, MAX_FACTS, MAX_GUARDS } from './limits.js';
+
+/** A condition. Its negative is its negation. */
+export type Guard = number;
+
+export const ALWAYS: Guard = 1;
+export const NEVER: Guard = -1;
+
+export const not = (guard: Guard): Guard => -guard;
+
+interface Decision {
+  readonly fact: number;
+  readonly no: Guard;
+  readonly yes: Guard;
+}
+
+const LEAF: Decision = { fact: 0, no: ALWAYS, yes: ALWAYS };
+
+const pair = (a: Guard, b: Guard): number => a * 2 * MAX_GUARDS + b;
+
+export class Guards {
+  private readonly decisions: Decision[] = [LEAF, LEAF];
+  private readonly unique = new Map<number, Guard>();
+  private readonly conjunctions = new Map<number, Guard>();
+  private readonly cases = new Map<string, { readonly taken: Map<string, Guard>; rest: Guard }>();
+  private facts = 0;
+
+  /** A condition that is independent of all others. */
+  fresh(): Guard {
+    if (++this.facts > MAX_FACTS) throw new LimitReached(MAX_FACTS, 'undecided tests');
+    return this.decide(this.facts, NEVER, ALWAYS);
+  }
+
+  /** That a subject has one particular value, which rules out its other values. */
+  is(subject: string, value: string): Guard {
+    const known = this.cases.get(subject) ?? { taken: new Map<string, Guard>(), rest: ALWAYS };
+    this.cases.set(subject, known);
+    let guard = known.taken.get(value);
+    if (guard === undefined) {
+      guard = this.and(known.rest, this.fresh());
+      known.rest = this.and(known.rest, not(guard));
+      known.taken.set(value, guard);
+    }
+    return guard;
+  }
+
+  and(a: Guard, b: Guard): Guard {
+    if (a === ALWAYS || a === b) return b;
+    if (b === ALWAYS) return a;
+    if (a === NEVER || b === NEVER || a === not(b)) return NEVER;
+    const id = a < b ? pair(a, b) : pair(b, a);
+    let result = this.conjunctions.get(id);
+    if (result === undefined) {
+      const fact = Math.max(this.top(a).fact, this.top(b).fact);
+      const no = this.and(this.given(a, fact, false), this.given(b, fact, false));
+      result = this.decide(fact, no, this.and(this.given(a, fact, true), this.given(b, fact, true)));
+      this.conjunctions.set(id, result);
+      if (this.conjunctions.size + MAX_FACTS >= MAX_GUARDS) throw new LimitReached(MAX_GUARDS, 'conditions');
+    }
+    return result;
+  }
+
+  or(a: Guard, b: Guard): Guard {
+    return not(this.and(not(a), not(b)));
+  }
+
+  private top(guard: Guard): Decision {
+    return this.decisions[Math.abs(guard)] ?? LEAF;
+  }
+
+  private given(guard: Guard, fact: number, holds: boolean): Guard {
+    const top = this.top(guard);
+    return top.fact === fact ? Math.sign(guard) * (holds ? top.yes : top.no) : guard;
+  }
+
+  private decide(fact: number, no: Guard, yes: Guard): Guard {
+    if (no === yes) return no;
+    if (yes < 0) return not(this.decide(fact, not(no), not(yes)));
+    const id = pair(no, yes) * (MAX_FACTS + 1) + fact;
+    let guard = this.unique.get(id);
+    if (guard === undefined) {
+      guard = this.decisions.push({ fact, no, yes }) - 1;
+      this.unique.set(id, guard);
+    }
+    return guard;
+  }
+}

@@ -1,0 +1,33 @@
+import type { HoleOrigin } from '../../keys/pattern.js';
+import { holesIn } from '../coercions.js';
+import { atomId } from '../operators.js';
+import type { Run } from '../run.js';
+import { NIL, text, type Atom } from '../values.js';
+import { pure, results, type Builtin, type Library } from './builtin.js';
+
+/** Marks a hole as a part of something that the script decoded. */
+export const DECODED = 'lua:decode';
+
+const decode = (name: string): Builtin =>
+  pure((run, encoded = NIL) => {
+    const from = holesIn(encoded);
+    const inherited = from.find(({ origin }) => origin === 'reply' || origin === 'unseen');
+    const origin: HoleOrigin = inherited?.origin ?? 'input';
+    const details = { meaning: `${name} ${atomId(encoded)}`, from, via: DECODED, reason: inherited?.reason };
+    return run.unknown(origin, `${name}(${from[0]?.label ?? '…'})`, details);
+  });
+
+const encode: Builtin = (run) => results(text([run.unseen('encodes a value').piece]));
+
+function digest(run: Run, content = NIL): Atom {
+  const details = { meaning: `sha1 ${atomId(content)}`, from: holesIn(content) };
+  return text([run.unknown('digest', 'redis.sha1hex(…)', details).piece]);
+}
+
+export const CODECS: Library = {
+  'cjson.decode': decode('cjson.decode'),
+  'cmsgpack.unpack': decode('cmsgpack.unpack'),
+  'cjson.encode': encode,
+  'cmsgpack.pack': encode,
+  'redis.sha1hex': pure(digest),
+};

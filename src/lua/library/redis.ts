@@ -1,0 +1,125 @@
+import { holesOf, isHole, signature, type Pattern, type Piece } from '../../keys/pattern.js';
+import { countPosition, isCommand, keyPositions, needsText } from '../../redis/commands.js';
+import { flatMap, possible } from '../alternatives.js';
+import { itemsAfter, merge, type Outcome } from '../calls.js';
+import { knownText, knownTextOf, toPattern } from '../coercions.js';
+import { ALWAYS } from '../guards.js';
+import { newTable } from '../lists.js';
+import type { LuaKey } from '../model.js';
+import type { Run } from '../run.js';
+import { index } from '../tables.js';
+import { touchedKey } from '../touched-key.js';
+import { force, item, NOTHING, only, single, text, type Atom, type Item, type Value } from '../values.js';
+import { results, type Builtin, type Library } from './builtin.js';
+
+const send: Builtin = (run, args) => {
+  const outcomes: Outcome[] = [];
+  for (const { atom, when } of args[0]?.value ?? []) {
+    // Sending nil is an error that touches nothing.
+    if (force(atom).kind === 'nil') continue;
+    const name = knownText(run, force(atom))?.toLowerCase();
+    run.under(when, () => outcomes.push({ when, results: [item(command(run, name, itemsAfter(args, 1)))] }));
+  }
+  return merge(run, outcomes);
+};
+
+function command(run: Run, name: string | undefined, args: readonly Item[]): Value {
+  if (name === undefined || !isCommand(name)) {
+    run.doubt(
+      name === undefined
+        ? 'computes the name of a command'
+        : `sends ${name.toUpperCase()}, whose keys are not known`,
+    );
+    return only(run.unknown('reply', 'reply'));
+  }
+  const positions = positionsOf(run, name, args);
+  const keys = args.flatMap((one, at) => (positions.has(at) ? keysOf(run, one) : []));
+  const values = args.flatMap(({ value: [first, second] }, at) => {
+    const isKnown = first && !second && first.atom.kind !== 'postponed' && !positions.has(at);
+    const pattern = isKnown ? toPattern(run, force(first.atom)) : undefined;
+    return pattern ? [pattern] : [];
+  });
+  const { line } = run;
+  const id = [name, line, ...keys.map(({ pattern, declared }) => `${declared} ${signature(pattern)}`)].join(
+    '\n',
+  );
+  if (!run.commands.has(id)) run.commands.set(id, { name, line, keys, values });
+  if (name === 'keys' || name === 'scan') return scanReply(run, name, args);
+  const from = keys.flatMap(({ pattern }) => holesOf(pattern));
+  return only(run.unknown('reply', `redis.call('${name.toUpperCase()}', …)`, { from }));
+}
+
+function positionsOf(run: Run, name: string, args: readonly Item[]): Set<number> {
+  const words = args.map(({ value }) =>
+    needsText(name) ? knownTextOf(run, possible(run, value)) : undefined,
+  );
+  const countAt = countPosition(name) ?? Infinity;
+  // A count does not say how far an item reaches that stands for many arguments.
+  const isBlurred = args.slice(countAt + 1, -1).some(({ repeated }) => repeated);
+  const positions = isBlurred ? undefined : keyPositions(name, words);
+  if (positions) return new Set(positions);
+  run.doubt(`sends ${name.toUpperCase()} with keys at positions that are not known`);
+  return new Set();
+}
+
+function keysOf(run: Run, { value, repeated }: Item): LuaKey[] {
+  return possible(run, value).flatMap((alternative): LuaKey[] => {
+    const atom = force(alternative.atom);
+    if (atom.kind === 'nil' && atom.missingKey !== undefined && run.within(alternative.when) === ALWAYS) {
+      run.pastCount.set(`${run.line} ${atom.missingKey}`, { line: run.line, index: atom.missingKey });
+    }
+    const pattern = toPattern(run, atom);
+    if (!pattern) return [];
+    if (atom.kind === 'text' && atom.declared)
+      return [{ pattern, declared: true, repeated: atom.declared.repeated }];
+    run.spend(pattern.length + run.declaredKeys.length);
+    const varies = run.loops.length > 0 && holesOf(pattern).some(({ loops }) => loops.length > 0);
+    return [
+      { pattern: touchedKey(pattern, run.declaredKeys), declared: false, repeated: repeated || varies },
+    ];
+  });
+}
+
+/** The keys that a glob matches: its text up to the first wildcard, and then anything. */
+function matchesOf(run: Run, glob: Pattern): Atom {
+  const rest = run.unknown('scan', '*', { loops: [run.newId()] }).piece;
+  const head: Piece[] = [];
+  for (const piece of glob) {
+    const wildcard = isHole(piece) ? -1 : piece.text.search(/[*?[]/);
+    head.push(isHole(piece) || wildcard < 0 ? piece : { ...piece, text: piece.text.slice(0, wildcard) });
+    if (wildcard >= 0) return text([...head, rest]);
+  }
+  return text(head);
+}
+
+function scanReply(run: Run, name: string, args: readonly Item[]): Value {
+  const option = args.findIndex(
+    ({ value }, at) => at % 2 === 1 && knownTextOf(run, value)?.toUpperCase() === 'MATCH',
+  );
+  const glob = name === 'keys' || option >= 0 ? args[name === 'keys' ? 0 : option + 1] : undefined;
+  const everything = run.text('*');
+  const key = flatMap(run, glob?.value ?? only(everything), (atom) =>
+    only(matchesOf(run, toPattern(run, atom) ?? everything.pattern)),
+  );
+  const keys = newTable(run, [item(key, true)]);
+  return only(name === 'keys' ? keys : newTable(run, results(run.unknown('number', 'cursor'), keys)));
+}
+
+/** Takes a name and a callback, or one table with those and flags. */
+const registerFunction: Builtin = (run, [first, second]) => {
+  const field = (name: string): Value => index(run, first?.value ?? NOTHING, only(run.text(name)));
+  const name = knownTextOf(run, second ? first?.value : field('function_name'));
+  const flags = second ? undefined : single(field('flags'));
+  if (name === undefined) return [];
+  run.functions.set(name, {
+    callback: second?.value ?? field('callback'),
+    flags: flags?.kind === 'table' ? flags.items.flatMap(({ value }) => knownTextOf(run, value) ?? []) : [],
+  });
+  return [];
+};
+
+export const REDIS: Library = {
+  'redis.call': send,
+  'redis.pcall': send,
+  'redis.register_function': registerFunction,
+};

@@ -1,0 +1,46 @@
+import luaparse, { type Chunk, type Node } from 'luaparse';
+import { MAX_CACHED_SOURCE, MAX_SOURCE_LENGTH } from './limits.js';
+
+export interface ParseFailure {
+  readonly problem: string;
+  /** Where the parser stopped. */
+  readonly offset: number;
+}
+
+const cache = new Map<string, Chunk | ParseFailure>();
+let cachedLength = 0;
+
+export function parseLua(text: string): Chunk | ParseFailure {
+  if (text.length > MAX_SOURCE_LENGTH) {
+    return { problem: `the script is longer than ${MAX_SOURCE_LENGTH} characters`, offset: -1 };
+  }
+  let parsed = cache.get(text);
+  if (!parsed) {
+    cachedLength += text.length;
+    if (cachedLength > MAX_CACHED_SOURCE) {
+      cache.clear();
+      cachedLength = text.length;
+    }
+    parsed = parse(text);
+    cache.set(text, parsed);
+  }
+  return parsed;
+}
+
+function parse(text: string): Chunk | ParseFailure {
+  try {
+    return luaparse.parse(text, { comments: false, locations: true, ranges: true });
+  } catch (error) {
+    const { name, message, line, index } = error as Error & { line: number; index: number };
+    if (name === 'RangeError') return { problem: 'the script is nested too deeply to parse', offset: -1 };
+    if (name !== 'SyntaxError') throw error;
+    const reason = message.replace(/^\[\d+:\d+\] /, '');
+    return { problem: `the script does not parse at line ${line}: ${reason}`, offset: index };
+  }
+}
+
+export const lineOf = (node: Node): number => node.loc?.start.line ?? 1;
+
+/** The parser's typings leave out the ranges that it is asked for. */
+export const rangeOf = (node: Node): readonly [number, number] =>
+  (node as Node & { range: [number, number] }).range;

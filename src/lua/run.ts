@@ -1,0 +1,128 @@
+// The state of one evaluation. Both sides of an undecided branch run, one after the other, each under its
+// condition; a write keeps the old value for the case that the condition is false.
+import type { Node } from 'luaparse';
+import type { Hole, HoleOrigin, Pattern, Place } from '../keys/pattern.js';
+import { ALWAYS, Guards, NEVER, not, type Guard } from './guards.js';
+import { LimitReached, MAX_DEPTH, MAX_STEPS } from './limits.js';
+import type { LuaCommand, PastCount } from './model.js';
+import { lineOf } from './parse.js';
+import type { Source } from './source.js';
+import { text, type Closure, type Text, type Unknown, type Value, type Variable } from './values.js';
+
+interface HoleDetails extends Partial<Pick<Hole, 'from' | 'via' | 'reason' | 'loops'>> {
+  /** Holes with one meaning are one hole. Without a meaning, the hole is new. */
+  readonly meaning?: string;
+}
+
+export const isLuaHole = ({ id }: Hole): boolean => id.startsWith('lua:');
+
+export class Run {
+  readonly guards = new Guards();
+  /** The condition under which the current line runs. */
+  path: Guard = ALWAYS;
+  /** The loops of unknown length that are running, and whether each has changed anything outside it. */
+  readonly loops: { readonly id: string; changed: boolean }[] = [];
+  readonly running: Closure['node'][] = [];
+  readonly globals = new Map<string, Variable>();
+  node: Node;
+  steps = 0;
+
+  readonly commands = new Map<string, LuaCommand>();
+  readonly pastCount = new Map<string, PastCount>();
+  readonly doubts = new Set<string>();
+  readonly functions = new Map<string, { readonly callback: Value; readonly flags: readonly string[] }>();
+
+  private readonly ids = new Map<string, string>();
+  private lastId = 0;
+  private depth = 0;
+
+  constructor(
+    readonly source: Source,
+    readonly declaredKeys: readonly Pattern[],
+  ) {
+    this.node = source.chunk;
+  }
+
+  get line(): number {
+    return lineOf(this.node);
+  }
+
+  get place(): Place {
+    return this.source.placeOf(this.node);
+  }
+
+  spend(steps = 1): void {
+    this.steps += steps;
+    if (this.steps > MAX_STEPS) throw new LimitReached(MAX_STEPS, 'steps');
+  }
+
+  enter(): void {
+    this.spend();
+    if (++this.depth > MAX_DEPTH) throw new LimitReached(MAX_DEPTH, 'nested steps');
+  }
+
+  leave(): void {
+    this.depth--;
+  }
+
+  /** Does something on behalf of a node, whose line and place go into what it makes. */
+  at<T>(node: Node, action: () => T): T {
+    const before = this.node;
+    this.node = node;
+    const result = action();
+    this.node = before;
+    return result;
+  }
+
+  /** The current path, narrowed by a condition. */
+  within(guard: Guard): Guard {
+    return this.guards.and(this.path, guard);
+  }
+
+  /** Does something only where a condition holds, and then joins the other case again. */
+  under(guard: Guard, action: () => void): void {
+    const taken = this.within(guard);
+    if (taken === NEVER) return;
+    const skipped = this.within(not(guard));
+    const before = this.path;
+    this.path = taken;
+    action();
+    this.path = this.path === taken ? before : this.guards.or(this.path, skipped);
+  }
+
+  newId(): string {
+    return `lua:${++this.lastId}`;
+  }
+
+  hole(origin: HoleOrigin, label: string, { meaning, from = [], ...details }: HoleDetails = {}): Hole {
+    const id = (meaning === undefined ? undefined : this.ids.get(meaning)) ?? this.newId();
+    if (meaning !== undefined) this.ids.set(meaning, id);
+    // Only the caller's holes are kept as sources, so that no chain grows with the script.
+    const sources = new Set(from.flatMap((hole) => (isLuaHole(hole) ? hole.from : hole)));
+    return { id, label, origin, from: [...sources], loops: this.loops.map((loop) => loop.id), ...details };
+  }
+
+  unknown(origin: HoleOrigin, label: string, details?: HoleDetails): Unknown {
+    return {
+      kind: 'unknown',
+      piece: { hole: this.hole(origin, label, details), place: this.place },
+      unnamed: true,
+    };
+  }
+
+  unseen(clause: string, label = '…'): Unknown {
+    return this.unknown('unseen', label, { reason: this.atLine(clause) });
+  }
+
+  text(content: string): Text {
+    return text([{ text: content, place: this.place }]);
+  }
+
+  doubt(clause: string): void {
+    this.doubts.add(this.atLine(clause));
+  }
+
+  private atLine(clause: string): string {
+    return `line ${this.line} of the script ${clause}`;
+  }
+}
