@@ -1,6 +1,6 @@
 // Working with values that may be one of several things.
 import { ALWAYS, NEVER, not, type Guard } from './guards.js';
-import { MAX_ALTERNATIVES, MAX_POSTPONED } from './limits.js';
+import { MAX_ALTERNATIVES, MAX_NUMBERS, MAX_POSTPONED } from './limits.js';
 import type { Run } from './run.js';
 import { constantOf, unknownSum, type Sum } from './sums.js';
 import { FALSE, force, only, postpone, TRUE, type Alternative, type Atom, type Value } from './values.js';
@@ -12,7 +12,7 @@ export const restrict = (run: Run, value: Value, guard: Guard): Value =>
 
 /** What a value can be on the current path. */
 export function possible(run: Run, value: Value): Value {
-  const left = value.length > 1 ? value.filter(({ when }) => run.within(when) !== NEVER) : value;
+  const left = value.length > 1 ? value.filter(({ when }) => run.allows(when)) : value;
   return left.length === 1 && left[0] && left[0].when !== ALWAYS ? only(left[0].atom) : left;
 }
 
@@ -25,8 +25,10 @@ export function union(run: Run, alternatives: Value): Value {
     merged.set(identity, { atom, when: run.guards.or(when, merged.get(identity)?.when ?? NEVER) });
   }
   const value = [...merged.values()];
+  if (value.length > MAX_NUMBERS && value.every(({ atom }) => atom.kind === 'number')) {
+    return only(unknownSum(run.unseen('computes a number in many ways', 'n').piece.hole));
+  }
   if (value.length <= MAX_ALTERNATIVES) return value;
-  if (value.every(({ atom }) => atom.kind === 'number')) return only(anyNumber(run));
   return only(run.unseen(`gives one of more than ${MAX_ALTERNATIVES} values`));
 }
 
@@ -65,7 +67,7 @@ export function combinations(run: Run, values: readonly Value[]): Combination[] 
     found = found.flatMap(({ atoms, when }) =>
       value.map((next) => ({ atoms: [...atoms, next.atom], when: run.guards.and(when, next.when) })),
     );
-    if (found.length > 1) found = found.filter(({ when }) => run.within(when) !== NEVER);
+    if (found.length > 1) found = found.filter(({ when }) => run.allows(when));
     if (found.length > MAX_ALTERNATIVES) return undefined;
   }
   return found;

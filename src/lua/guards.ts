@@ -20,6 +20,8 @@ const LEAF: Decision = { fact: 0, no: ALWAYS, yes: ALWAYS };
 
 const pair = (a: Guard, b: Guard): number => a * 2 * MAX_GUARDS + b;
 
+const unordered = (a: Guard, b: Guard): number => (a < b ? pair(a, b) : pair(b, a));
+
 export class Guards {
   private readonly decisions: Decision[] = [LEAF, LEAF];
   private readonly unique = new Map<number, Guard>();
@@ -50,20 +52,38 @@ export class Guards {
     if (a === ALWAYS || a === b) return b;
     if (b === ALWAYS) return a;
     if (a === NEVER || b === NEVER || a === not(b)) return NEVER;
-    const id = a < b ? pair(a, b) : pair(b, a);
+    const id = unordered(a, b);
     let result = this.conjunctions.get(id);
     if (result === undefined) {
       const fact = Math.max(this.top(a).fact, this.top(b).fact);
       const no = this.and(this.given(a, fact, false), this.given(b, fact, false));
       result = this.decide(fact, no, this.and(this.given(a, fact, true), this.given(b, fact, true)));
-      this.conjunctions.set(id, result);
-      if (this.conjunctions.size + MAX_FACTS >= MAX_GUARDS) throw new LimitReached(MAX_GUARDS, 'conditions');
+      this.remember(id, result);
     }
     return result;
   }
 
   or(a: Guard, b: Guard): Guard {
     return not(this.and(not(a), not(b)));
+  }
+
+  /** Whether two conditions can hold together. It stops at the first way, so it is quicker than `and`. */
+  overlap(a: Guard, b: Guard): boolean {
+    if (a === NEVER || b === NEVER || a === not(b)) return false;
+    if (a === ALWAYS || b === ALWAYS || a === b) return true;
+    const known = this.conjunctions.get(unordered(a, b));
+    if (known !== undefined) return known !== NEVER;
+    const fact = Math.max(this.top(a).fact, this.top(b).fact);
+    const overlapsIf = (holds: boolean): boolean =>
+      this.overlap(this.given(a, fact, holds), this.given(b, fact, holds));
+    if (overlapsIf(false) || overlapsIf(true)) return true;
+    this.remember(unordered(a, b), NEVER);
+    return false;
+  }
+
+  private remember(id: number, conjunction: Guard): void {
+    this.conjunctions.set(id, conjunction);
+    if (this.conjunctions.size + MAX_FACTS >= MAX_GUARDS) throw new LimitReached(MAX_GUARDS, 'conditions');
   }
 
   private top(guard: Guard): Decision {

@@ -12,6 +12,8 @@ export const MAX_FACTS = 3000;
 export const MAX_GUARDS = 100_000;
 /** Values that one variable may hold. */
 export const MAX_ALTERNATIVES = 16;
+/** The same for numbers, which seldom decide a key. */
+export const MAX_NUMBERS = 3;
 /** A longer loop is evaluated for an arbitrary round, not round by round. */
 export const MAX_ROUNDS = 32;
 /** How often one function may be running at once. */

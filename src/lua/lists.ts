@@ -4,7 +4,7 @@ import { findTag } from '../keys/hash-tag.js';
 import { fill } from '../keys/pattern.js';
 import { choose, possible } from './alternatives.js';
 import { toPattern } from './coercions.js';
-import { NEVER, not } from './guards.js';
+import { not } from './guards.js';
 import { MAX_ALTERNATIVES } from './limits.js';
 import type { Run } from './run.js';
 import { constantOf, leastOf, minus, number, plus, unknownSum, type Sum } from './sums.js';
@@ -14,12 +14,11 @@ export function newTable(run: Run, items: Item[], role?: Table['role']): Table {
   return { kind: 'table', id: run.newId(), loopDepth: run.loops.length, role, items, fields: new Map() };
 }
 
-export const isCertain = (run: Run, { when, repeated }: Item): boolean =>
-  !repeated && run.within(not(when)) === NEVER;
+export const isCertain = (run: Run, { when, repeated }: Item): boolean => !repeated && !run.allows(not(when));
 
 export function presentItems(run: Run, table: Table): Item[] {
   run.spend(table.items.length >> 3);
-  return table.items.filter(({ when }) => run.within(when) !== NEVER);
+  return table.items.filter(({ when }) => run.allows(when));
 }
 
 export function listLength(run: Run, table: Table): Sum {

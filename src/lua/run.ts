@@ -14,6 +14,9 @@ interface HoleDetails extends Partial<Pick<Hole, 'from' | 'via' | 'reason' | 'lo
   readonly meaning?: string;
 }
 
+/** The `via` of a hole that is a part of something that the script decoded. */
+export const DECODED = 'lua:decode';
+
 export const isLuaHole = ({ id }: Hole): boolean => id.startsWith('lua:');
 
 export class Run {
@@ -38,7 +41,8 @@ export class Run {
 
   constructor(
     readonly source: Source,
-    readonly declaredKeys: readonly Pattern[],
+    /** Marks the holes of a built key that may hide a tag. */
+    readonly settle: (key: Pattern) => Pattern,
   ) {
     this.node = source.chunk;
   }
@@ -77,6 +81,10 @@ export class Run {
   /** The current path, narrowed by a condition. */
   within(guard: Guard): Guard {
     return this.guards.and(this.path, guard);
+  }
+
+  allows(guard: Guard): boolean {
+    return this.guards.overlap(this.path, guard);
   }
 
   /** Does something only where a condition holds, and then joins the other case again. */

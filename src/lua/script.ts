@@ -5,6 +5,7 @@ import { LimitReached } from './limits.js';
 import { newTable } from './lists.js';
 import type { ScriptArgument, ScriptCall, ScriptRun } from './model.js';
 import { Run } from './run.js';
+import { settlerFor } from './settle.js';
 import { Source } from './source.js';
 import { executeBlock } from './statements.js';
 import { item, only, postpone, text, type Item } from './values.js';
@@ -42,10 +43,7 @@ export function registeredFunctions(source: string): string[] {
 function execute({ source, functionName, keys, argv }: ScriptCall): Run | { readonly problem: string } {
   const parsed = Source.parse(source);
   if ('problem' in parsed) return parsed;
-  const run = new Run(
-    parsed,
-    keys.map(({ pattern }) => pattern),
-  );
+  const run = new Run(parsed, settlerFor(keys.map(({ pattern }) => pattern)));
   const keyTable = only(newTable(run, keys.map(keyItem), 'keys'));
   const argumentTable = only(newTable(run, argv.map(argumentItem), 'arguments'));
   defineGlobal(run, 'KEYS', keyTable);

@@ -1,12 +1,9 @@
 import type { HoleOrigin } from '../../keys/pattern.js';
 import { holesIn } from '../coercions.js';
 import { atomId } from '../operators.js';
-import type { Run } from '../run.js';
+import { DECODED, type Run } from '../run.js';
 import { NIL, text, type Atom } from '../values.js';
 import { pure, results, type Builtin, type Library } from './builtin.js';
-
-/** Marks a hole as a part of something that the script decoded. */
-export const DECODED = 'lua:decode';
 
 const decode = (name: string): Builtin =>
   pure((run, encoded = NIL) => {

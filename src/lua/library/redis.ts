@@ -8,7 +8,6 @@ import { newTable } from '../lists.js';
 import type { LuaKey } from '../model.js';
 import type { Run } from '../run.js';
 import { index } from '../tables.js';
-import { touchedKey } from '../touched-key.js';
 import { force, item, NOTHING, only, single, text, type Atom, type Item, type Value } from '../values.js';
 import { results, type Builtin, type Library } from './builtin.js';
 
@@ -63,7 +62,8 @@ function positionsOf(run: Run, name: string, args: readonly Item[]): Set<number>
 }
 
 function keysOf(run: Run, { value, repeated }: Item): LuaKey[] {
-  return possible(run, value).flatMap((alternative): LuaKey[] => {
+  const alternatives = possible(run, value);
+  return alternatives.flatMap((alternative): LuaKey[] => {
     const atom = force(alternative.atom);
     if (atom.kind === 'nil' && atom.missingKey !== undefined && run.within(alternative.when) === ALWAYS) {
       run.pastCount.set(`${run.line} ${atom.missingKey}`, { line: run.line, index: atom.missingKey });
@@ -72,11 +72,15 @@ function keysOf(run: Run, { value, repeated }: Item): LuaKey[] {
     if (!pattern) return [];
     if (atom.kind === 'text' && atom.declared)
       return [{ pattern, declared: true, repeated: atom.declared.repeated }];
-    run.spend(pattern.length + run.declaredKeys.length);
+    // Scripts write `key or ''` for a key that is absent, and know by other data when not to use it.
+    if (alternatives.length > 1 && pattern[0]?.hole === undefined && pattern[0]?.text === '') {
+      return [
+        { pattern: [run.unseen('may build a key on an empty string').piece], declared: false, repeated },
+      ];
+    }
+    run.spend(pattern.length);
     const varies = run.loops.length > 0 && holesOf(pattern).some(({ loops }) => loops.length > 0);
-    return [
-      { pattern: touchedKey(pattern, run.declaredKeys), declared: false, repeated: repeated || varies },
-    ];
+    return [{ pattern: run.settle(pattern), declared: false, repeated: repeated || varies }];
   });
 }
 

@@ -1,0 +1,15 @@
+import { Redis } from 'ioredis';
+
+/** The addresses of the three primaries, for a client of any library. */
+export function clusterNodes(): { host: string; port: number }[] {
+  const nodes = process.env.TEST_CLUSTER_NODES;
+  if (!nodes) throw new Error('These tests need a cluster: run them with `npm run test:cluster`.');
+  return JSON.parse(nodes);
+}
+
+/** A connection to the first primary, closed after the tests of the file. */
+export function connectToNode(): Redis {
+  const client = new Redis({ ...clusterNodes()[0], lazyConnect: true });
+  afterAll(() => client.disconnect());
+  return client;
+}
