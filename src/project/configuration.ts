@@ -39,7 +39,7 @@ export function readConfiguration(root: string, settings: unknown, disk: Disk): 
   return {
     ...DEFAULTS,
     ...checked(readProjectFile(file, disk), file),
-    ...checked(settings, "settings['redis-cluster'] in the ESLint configuration"),
+    ...checked(settings ?? undefined, "settings['redis-cluster'] in the ESLint configuration"),
   };
 }
 

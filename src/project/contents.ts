@@ -38,6 +38,11 @@ export class Contents {
     return decoder.decode(this.bytes);
   }
 
+  /** Each byte as one character, which is several times faster to get and the same for ASCII. */
+  rawText(): string {
+    return this.bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
+  }
+
   /** A Bloom filter of the file's runs of four bytes rules out most files without a scan. */
   holds({ bytes, hashes }: Needle): boolean {
     const filter = (this.#filter ??= filterOf(this.bytes, this.#shift));

@@ -4,28 +4,43 @@ import { MAX_DEPTH } from './limits.js';
 const BRACKET = 12;
 const RIGHT_NESTED = 8;
 
-const COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
-const STRING = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'`;
-const REGEXP = String.raw`/(?<=(?:[(,=:[!&|?{;]|=>|\breturn)\s{0,9}/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,999}\]){1,9999}/`;
-const KEYWORD = String.raw`\b(?:else(?:\s+if)?|if|for|while|do|new|await|yield|typeof|void|delete|keyof|as|in|extends)\b`;
-/** A word that starts a line after a finished operand begins a statement, semicolon or not. */
-const NEW_STATEMENT = String.raw`\n(?<=[\w)\]}'"\`]\r?\n)\s*(?=[\w$])`;
-/** Attributes, closing tags and comparisons, which would otherwise pass for `=` or `<`. */
-const FLAT = String.raw`=(?=["'{])|</|/>|[=!]==?`;
+const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
+const STRING = /"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'/;
+/** Attributes, closing tags and operators, which would otherwise pass for `=`, `<` or `*`. */
+const COMPOUND = /=\{|="[^"\\\n]*"|<\/|\/>|[=!]==?|\*\*/;
+const REGEXP =
+  /\/(?<=(?:[(,=:[!&|?{;+]|=>|\breturn)\s{0,9}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,999}\]){1,9999}\//;
+const KEYWORD = /\b(?:if|else|for|while|do|case|new|await|yield|typeof|void|delete|keyof|as|in|instanceof)\b/;
+/** A word that starts a line begins a statement, unless an operator has left the line before unfinished. */
+const NEW_LINE = /\n(?<![-+*/%&|^?:=<>]\r?\n)[ \t]*(?=[\w$])/;
+const PUNCTUATION = /[-()[\]{}`,;?:=<>+*/%&|^!~.]/;
 const TOKEN = new RegExp(
-  [COMMENT, STRING, FLAT, REGEXP, KEYWORD, NEW_STATEMENT, String.raw`[-()[\]{}\`,;?:=<+*/%&|^!~.]`].join('|'),
+  [COMMENT, STRING, COMPOUND, REGEXP, KEYWORD, NEW_LINE, PUNCTUATION].map(({ source }) => source).join('|'),
   'g',
 );
 const TEMPLATE_STOP = /\\[^]|`|\$\{/g;
 
+const weighing = (tokens: string, weight: number): [string, number][] =>
+  tokens.split(' ').map((token) => [token, weight]);
+
+const WEIGHTS = new Map([
+  ...weighing('+ - * / % & | ^ . > == === != !== as in instanceof', 1),
+  ...weighing('! ~ typeof void delete keyof new await', 3),
+  ...weighing('? : = < ** yield', RIGHT_NESTED),
+  ...weighing('</ />', -RIGHT_NESTED),
+]);
+const BEFORE_BODY = new Set(['if', 'for', 'while', 'do']);
+
 /** The inside of one pair of brackets. */
 interface Level {
   readonly base: number;
-  readonly isInTemplate: boolean;
+  readonly opener: string;
   /** The depth of the expression so far. */
   chain: number;
-  /** The depth of the `else if` ladder so far, which goes on past semicolons. */
+  /** The depth of statements that hold one another without braces, as in an `else if` ladder. */
   ladder: number;
+  /** Whether the next statement is the body of the last one. */
+  awaitsBody: boolean;
 }
 
 /**
@@ -34,11 +49,11 @@ interface Level {
  */
 export function isTooDeep(text: string): boolean {
   const outer: Level[] = [];
-  let level: Level = { base: 0, isInTemplate: false, chain: 0, ladder: 0 };
+  let level = levelAt(0, '');
 
-  function open(isInTemplate: boolean): void {
+  function open(opener: string): void {
     outer.push(level);
-    level = { base: depthOf(level) + BRACKET, isInTemplate, chain: 0, ladder: 0 };
+    level = levelAt(depthOf(level) + BRACKET, opener);
   }
 
   function skipTemplateText(): void {
@@ -46,19 +61,22 @@ export function isTooDeep(text: string): boolean {
     let stop = TEMPLATE_STOP.exec(text);
     while (stop?.[0].startsWith('\\')) stop = TEMPLATE_STOP.exec(text);
     TOKEN.lastIndex = stop ? TEMPLATE_STOP.lastIndex : text.length;
-    if (stop?.[0] === '${') open(true);
+    if (stop?.[0] === '${') open('${');
   }
 
   TOKEN.lastIndex = 0;
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
     const [token] = match;
-    if (token === '(' || token === '[' || token === '{') {
-      level.chain++;
-      open(false);
+    if (token === '(' || token === '[' || token === '{' || token === '={') {
+      if (token === '(' || token === '[') level.chain++;
+      open(token);
     } else if (token === ')' || token === ']' || token === '}') {
-      const { isInTemplate } = level;
+      const { opener } = level;
       level = outer.pop() ?? level;
-      if (isInTemplate) skipTemplateText();
+      if (opener === '${') skipTemplateText();
+      // A word right after a block starts a statement, as in minified code.
+      if (opener === '{' && /\w/.test(text.charAt(TOKEN.lastIndex))) level.chain = 0;
+      if (opener === '{') level.awaitsBody = false;
     } else if (token === '`') {
       level.chain++;
       skipTemplateText();
@@ -70,16 +88,27 @@ export function isTooDeep(text: string): boolean {
   return false;
 }
 
+function levelAt(base: number, opener: string): Level {
+  return { base, opener, chain: 0, ladder: 0, awaitsBody: false };
+}
+
 function depthOf({ base, chain, ladder }: Level): number {
   return base + chain + ladder;
 }
 
 function count(token: string, level: Level): void {
-  if (token === ',' || token === ';' || token.startsWith('\n')) level.chain = 0;
-  else if (token.startsWith('else')) level.ladder += RIGHT_NESTED;
-  else if (token === '</') level.chain = Math.max(0, level.chain - RIGHT_NESTED);
-  else if (token === '/>') level.chain = Math.max(0, level.chain - RIGHT_NESTED);
-  else if (/^[?:=<a-z]/.test(token) && token !== '==' && token !== '===') level.chain += RIGHT_NESTED;
-  else if (token.length === 1) level.chain++;
-  if (token === 'if') level.ladder = 0;
+  const weight = WEIGHTS.get(token);
+  if (weight !== undefined) {
+    level.chain = Math.max(0, level.chain + weight);
+    level.awaitsBody = false;
+  } else if (BEFORE_BODY.has(token)) {
+    level.ladder = level.awaitsBody ? level.ladder + RIGHT_NESTED : 0;
+    level.awaitsBody = true;
+    level.chain = 0;
+  } else if (token === 'else') {
+    level.awaitsBody = true;
+  } else if (token === ',' || token === ';' || token === 'case' || token.startsWith('\n')) {
+    level.chain = 0;
+    if (token === ';') level.awaitsBody = false;
+  }
 }

@@ -1,5 +1,6 @@
 import { Disk, realPathOf } from './disk.js';
 import { type Listing, listProject } from './listing.js';
+import { type LockFile, lockFilesIn } from './lock-files.js';
 import { memoise } from './memo.js';
 import { type Package, Packages } from './packages.js';
 import { ancestors } from './paths.js';
@@ -25,11 +26,13 @@ export class Layout {
 
   readonly listingOf = memoise((root: string): Listing => listProject(root, this.disk, this.packages));
 
+  readonly lockFilesIn = memoise((folder: string): LockFile[] => lockFilesIn(folder, this.disk));
+
   packageOf(file: string): Package | undefined {
     return this.packages.around(folderOf(file));
   }
 
-  /** A file's folder and those above it, as far as the top. */
+  /** A folder and those above it, as far as the top. */
   foldersAbove(folder: string): string[] {
     const folders = ancestors(folder);
     return folders.slice(0, folders.indexOf(this.top) + 1 || undefined);

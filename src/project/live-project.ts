@@ -4,14 +4,14 @@ import type { LoadProblem, Resolution, SourceModule } from '../trace/loader.js';
 import { readConfiguration } from './configuration.js';
 import { Contents } from './contents.js';
 import { Derivations } from './derivations.js';
-import { Disk, realPathOf } from './disk.js';
+import { ABSENT, Disk, realPathOf } from './disk.js';
 import { hasEntryPoint } from './entry-points.js';
 import { Layout } from './layout.js';
 import { Observations } from './observations.js';
 import { parseModule } from './parse.js';
 import { isInside, isSource, relativePath, treeMatcher } from './paths.js';
 import type { Configuration, OpenProject } from './project.js';
-import { Resolver } from './resolver.js';
+import { namesFile, Resolver } from './resolver.js';
 import { folderOf } from './root.js';
 import { type Search, Sources } from './sources.js';
 import { SweepSchedule } from './sweep-schedule.js';
@@ -49,7 +49,7 @@ export class LiveProject implements OpenProject {
     return entries?.map(({ name }) => name).sort();
   });
 
-  readonly #resolutions = this.#observe((importer, specifier) => this.#resolver.resolve(specifier, importer));
+  readonly #resolutions = this.#observe((importer, specifier) => this.#resolve(specifier, importer));
   readonly #packageDirectories = this.#observe(
     (file) => this.#layout.packageOf(file)?.directory ?? this.root,
   );
@@ -195,6 +195,12 @@ export class LiveProject implements OpenProject {
     this.#derivations.advance();
     for (const table of [this.#contents, this.#modules, this.#texts, this.#mentions]) table.askAgain(changed);
     this.#searches.revise((search, _, found) => this.#sources.searchAgain(search, found, changed));
+    if (changed.every((file) => this.#sources.disk.files.read(file) !== ABSENT)) return;
+    // An overlay may have begun or ended for a file that only exists through it.
+    this.#resolutions.revise((importer, specifier, known) => {
+      const mayDiffer = known.kind === 'missing' || (known.kind === 'file' && changed.includes(known.file));
+      return mayDiffer ? this.#resolve(specifier, importer) : known;
+    });
   }
 
   #reshape(): void {
@@ -223,6 +229,14 @@ export class LiveProject implements OpenProject {
     const module = isUnchanged ? previous : (this.#parsed.get(contents) ?? parseModule(file, contents));
     this.#parsed.set(contents, module);
     return module;
+  }
+
+  #resolve(specifier: string, importer: string): Resolution {
+    const resolution = this.#resolver.resolve(specifier, importer);
+    const file = this.#sources.overlaid;
+    const isOverlaid =
+      resolution.kind === 'missing' && file !== undefined && namesFile(specifier, importer, file);
+    return isOverlaid ? { kind: 'file', file } : resolution;
   }
 
   #readText(file: string): string | undefined {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Disk } from './disk.js';
 import { fieldsOf, jsonFields, stringOf } from './json.js';
 import { DEPENDENCY_FIELDS } from './packages.js';
 import { ancestors, isInside, relativePath } from './paths.js';
@@ -12,40 +13,47 @@ export interface Dependency {
   readonly directory: string;
 }
 
-type Find = (text: string, dependency: Dependency, lockFolder: string) => string | undefined;
+export type LockFile = (dependency: Dependency) => string | undefined;
 
-/** How to find a locked version in each kind of lock file. */
-export const LOCK_FILES: Readonly<Record<string, Find>> = {
-  'npm-shrinkwrap.json': inNpmLock,
-  'package-lock.json': inNpmLock,
-  'pnpm-lock.yaml': inPnpmLock,
-  'yarn.lock': inYarnLock,
+const READERS: Readonly<Record<string, (text: string, folder: string) => LockFile>> = {
+  'npm-shrinkwrap.json': readNpmLock,
+  'package-lock.json': readNpmLock,
+  'pnpm-lock.yaml': readPnpmLock,
+  'yarn.lock': readYarnLock,
 };
 
-function inNpmLock(text: string, { name, directory }: Dependency, lockFolder: string): string | undefined {
-  if (!text.includes(`${name}"`)) return undefined;
+export function lockFilesIn(folder: string, disk: Disk): LockFile[] {
+  return Object.entries(READERS).flatMap(([name, read]) => {
+    const text = disk.textOf(path.join(folder, name));
+    return text === undefined ? [] : read(text, folder);
+  });
+}
+
+function readNpmLock(text: string, lockFolder: string): LockFile {
   const lock = jsonFields(text);
-  const installed = ancestors(directory)
-    .filter((folder) => isInside(lockFolder, folder))
-    .map(
-      (folder) => fieldsOf(lock.packages)[relativePath(lockFolder, path.join(folder, 'node_modules', name))],
-    );
-  const entry = installed.find(Boolean) ?? fieldsOf(lock.dependencies)[name];
-  return versionIn(stringOf(fieldsOf(entry).version));
+  return ({ name, directory }) => {
+    const entries = ancestors(directory)
+      .filter((folder) => isInside(lockFolder, folder))
+      .map((folder) => relativePath(lockFolder, path.join(folder, 'node_modules', name)))
+      .map((location) => fieldsOf(lock.packages)[location]);
+    const entry = entries.find(Boolean) ?? fieldsOf(lock.dependencies)[name];
+    return versionIn(stringOf(fieldsOf(entry).version));
+  };
 }
 
 /** Cuts out the few lines that matter: parsing megabytes of YAML would take longer than the analysis. */
-function inPnpmLock(text: string, { name, directory }: Dependency, lockFolder: string): string | undefined {
-  const importer = relativePath(lockFolder, directory) || '.';
+function readPnpmLock(text: string, lockFolder: string): LockFile {
   const document = text.slice(text.lastIndexOf('\n---') + 1);
   const importers = yamlValue(document, 'importers', 0);
-  if (importers === undefined && importer !== '.') return undefined;
-  const section = importers === undefined ? document : yamlValue(importers, importer, 2);
   const indent = importers === undefined ? 0 : 4;
-  const entry = DEPENDENCY_FIELDS.map((field) =>
-    yamlValue(yamlValue(section, field, indent), name, indent + 2),
-  ).find(Boolean);
-  return versionIn(yamlValue(entry, 'version', indent + 4) ?? entry);
+  return ({ name, directory }) => {
+    const importer = relativePath(lockFolder, directory) || '.';
+    const section =
+      importers === undefined && importer === '.' ? document : yamlValue(importers, importer, 2);
+    const lists = DEPENDENCY_FIELDS.map((field) => yamlValue(section, field, indent));
+    const entry = lists.map((list) => yamlValue(list, name, indent + 2)).find(Boolean);
+    return versionIn(yamlValue(entry, 'version', indent + 4) ?? entry);
+  };
 }
 
 /** The text of a key's value, in YAML as pnpm prints it. */
@@ -59,16 +67,20 @@ function yamlValue(text: string | undefined, key: string, indent: number): strin
   return undefined;
 }
 
-function inYarnLock(text: string, { name, range }: Dependency): string | undefined {
-  const entries = [...text.matchAll(/^(\S.*):\r?\n {2}version:? (.*)/gm)]
-    .map(([, header = '', version]) => ({ requests: header.replaceAll('"', '').split(', '), version }))
-    .filter(({ requests }) => requests.some((request) => request.startsWith(`${name}@`)));
-  const exact = entries.find(({ requests }) =>
-    [`${name}@${range}`, `${name}@npm:${range}`].some((request) => requests.includes(request)),
-  );
-  // `resolutions` and catalogs change the range that is recorded.
-  const versions = new Set((exact ? [exact] : entries).map(({ version }) => versionIn(version)));
-  return versions.size === 1 ? [...versions][0] : undefined;
+function readYarnLock(text: string): LockFile {
+  const all = Array.from(text.matchAll(/^(\S.*):\r?\n {2}version:? (.*)/gm), ([, header = '', version]) => ({
+    requests: header.replaceAll('"', '').split(', '),
+    version,
+  }));
+  return ({ name, range }) => {
+    const entries = all.filter(({ requests }) => requests.some((request) => request.startsWith(`${name}@`)));
+    const exact = entries.find(({ requests }) =>
+      [`${name}@${range}`, `${name}@npm:${range}`].some((request) => requests.includes(request)),
+    );
+    // `resolutions` and catalogs change the range that is recorded.
+    const versions = new Set((exact ? [exact] : entries).map(({ version }) => versionIn(version)));
+    return versions.size === 1 ? [...versions][0] : undefined;
+  };
 }
 
 /** Leaves out what lock files put around a version: quotes, an alias, the versions of peers. */

@@ -1,4 +1,4 @@
-import { type ParseResult, type ParserOptions, parseSync, type Program } from 'oxc-parser';
+import { type OxcError, type ParseResult, type ParserOptions, parseSync, type Program } from 'oxc-parser';
 import type { LoadProblem, SourceModule } from '../trace/loader.js';
 import type { Contents } from './contents.js';
 import { isTooDeep } from './depth.js';
@@ -8,8 +8,7 @@ import { isComponent, isDeclaration, isSource, isTypeScript } from './paths.js';
 /** A component's comments, which may hold anything, and its script blocks. */
 const BLOCK = /<!--[^]*?-->|(<script(?:\s(?:[^>"']|"[^"]*"|'[^']*')*)?(?<!\/)>)([^]*?)<\/script\s*>/gi;
 
-/** Ways to read a text, the likeliest first. */
-type Readings = readonly [ParserOptions, ...ParserOptions[]];
+type Language = NonNullable<ParserOptions['lang']>;
 
 export function parseModule(file: string, contents: Contents): SourceModule | LoadProblem {
   const isJson = file.endsWith('.json');
@@ -22,8 +21,8 @@ export function parseModule(file: string, contents: Contents): SourceModule | Lo
   const code = isComponent(file) ? scriptsOf(text) : text;
   if (isTooDeep(code)) return { problem: 'it nests too deeply to be parsed' };
 
-  const result = isJson ? parse(`(${code}\n)`, { lang: 'js' }) : parseAny(code, readingsOf(file, text));
-  const [error] = result.errors;
+  const result = isJson ? parse(`(${code}\n)`, 'js') : parseSource(code, languageOf(file, text));
+  const error = fatalErrorOf(result);
   if (error) {
     const { line } = contents.positionOf(error.labels[0]?.start ?? 0);
     return { problem: `it does not parse (line ${line}: ${error.message})` };
@@ -31,36 +30,28 @@ export function parseModule(file: string, contents: Contents): SourceModule | Lo
   return { file, text, program: isJson ? withoutParentheses(result.program, text.length) : result.program };
 }
 
-function readingsOf(file: string, text: string): Readings {
-  if (isComponent(file))
-    return [{ lang: /\blang=["']?[jt]sx/.test(text) ? 'tsx' : 'ts', sourceType: 'module' }];
-  const lang = isDeclaration(file)
-    ? 'dts'
-    : file.endsWith('.tsx')
-      ? 'tsx'
-      : isTypeScript(file)
-        ? 'ts'
-        : 'jsx';
-  return [
-    { lang, sourceType: 'unambiguous' },
-    { lang, sourceType: 'commonjs' },
-    { lang, sourceType: 'module' },
-  ];
+function languageOf(file: string, text: string): Language {
+  if (isComponent(file)) return /\blang=["']?[jt]sx/.test(text) ? 'tsx' : 'ts';
+  if (isDeclaration(file)) return 'dts';
+  if (!isTypeScript(file)) return 'jsx';
+  return file.endsWith('.tsx') ? 'tsx' : 'ts';
 }
 
-/** The first reading without errors, else the likeliest. */
-function parseAny(code: string, [likeliest, ...others]: Readings): ParseResult {
-  const first = parse(code, likeliest);
-  if (first.errors.length === 0) return first;
-  for (const reading of others) {
-    const result = parse(code, reading);
-    if (result.errors.length === 0) return result;
-  }
-  return first;
+/** JavaScript may carry type annotations for Flow or Babel, most of which read as TypeScript. */
+function parseSource(code: string, language: Language): ParseResult {
+  const result = parse(code, language);
+  if (language !== 'jsx' || !fatalErrorOf(result)) return result;
+  const annotated = parse(code, 'tsx');
+  return fatalErrorOf(annotated) ? result : annotated;
 }
 
-function parse(code: string, reading: ParserOptions): ParseResult {
-  return parseSync('', code, { ...reading, preserveParens: false });
+function parse(code: string, lang: Language): ParseResult {
+  return parseSync('', code, { lang, sourceType: 'unambiguous', preserveParens: false });
+}
+
+/** After a lesser error, such as CommonJS's `return` outside a function, the tree is still whole. */
+function fatalErrorOf({ errors, program }: ParseResult): OxcError | undefined {
+  return program.body.length === 0 ? errors.at(-1) : undefined;
 }
 
 /** Puts blanks in place of all but the script blocks, so that offsets hold. */

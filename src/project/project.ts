@@ -18,7 +18,10 @@ export interface Configuration {
 export interface Project extends ModuleLoader {
   readonly root: string;
   readonly configuration: Configuration;
-  /** The sorted source files whose text matches. Pass the same object each time: results are kept by it. */
+  /**
+   * The sorted source files whose text matches. Pass the same object each time: results are kept by it.
+   * An ASCII expression without the `u` flag sees any other character as its UTF-8 bytes.
+   */
   filesMatching(expression: RegExp): readonly string[];
   /** The version of a package that a file gets: installed, else locked, else the lowest allowed. */
   versionOf(name: string, file: string): string | undefined;

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import type { Resolution } from '../trace/loader.js';
 import { buildsOf, sourceCandidates } from './build-output.js';
@@ -13,6 +14,7 @@ import { folderOf } from './root.js';
 
 const MISSING: Resolution = { kind: 'missing' };
 const PACKAGE_SPECIFIER = /^(?:node:)?((?:@[\w.-]+\/)?\w[\w.:-]*)(?:\/(.*))?$/;
+const INSTALLED_FILE = /^(?:.*\/)?node_modules\/((?:@[^/]+\/)?[^/]+)(?:\/(.*))?$/;
 
 /** Says what an import stands for, in a project that need be neither installed nor built. */
 export class Resolver {
@@ -43,30 +45,39 @@ export class Resolver {
   }
 
   #bare(specifier: string, importer: string): Resolution {
-    const [, name, subpath = ''] = PACKAGE_SPECIFIER.exec(specifier) ?? [];
-    if (name !== undefined && specifier.startsWith('node:')) return { kind: 'package', name, subpath };
     const isAlias = this.#finder.aliasesOf(importer).some((alias) => matchesAlias(alias, specifier));
-    const found = this.#finder.find(specifier, importer);
-    const installed = found === undefined ? undefined : this.#installed(found);
-    const own = installed ? undefined : found;
-    if (own !== undefined && this.#isListed(own)) return { kind: 'file', file: this.#preferSource(own) };
+    const [, name, subpath = ''] = PACKAGE_SPECIFIER.exec(specifier) ?? [];
+    if (name === undefined)
+      return this.#subpathImport(specifier, importer) ?? this.#alias(specifier, importer);
 
-    if (specifier.startsWith('#')) return installed ?? this.#subpathImport(specifier, importer);
-    const range = name === undefined ? undefined : this.#rangeOf(name, importer);
-    const local = name === undefined ? undefined : this.#localPackage(name, range, importer);
-    const entry = local && this.#entryOf(local, subpath ? `./${subpath}` : '.');
-    if (local ?? own) return fileOrMissing(entry ?? (own && this.#preferSource(own)));
-    if (name === undefined) return installed ?? MISSING;
-    if (isAlias && range === undefined && !installed) return MISSING;
-    return { kind: 'package', name: unalias(name, range ?? '').name, subpath };
+    const range = this.#rangeOf(name, importer);
+    const local = isBuiltin(specifier) ? undefined : this.#localPackage(name, range, importer);
+    const published: Resolution = { kind: 'package', name: unalias(name, range ?? '').name, subpath };
+    // Under a `baseUrl`, the project's own `redis.ts` would otherwise pass for the package that it imports.
+    if (!isAlias && !local && (range !== undefined || isBuiltin(specifier))) return published;
+
+    const found = this.#finder.find(specifier, importer);
+    const own = found === undefined || this.#installed(found) ? undefined : found;
+    const isMapped = own !== undefined && (!local || this.#isListed(own));
+    if (isMapped) return { kind: 'file', file: this.#preferSource(own) };
+    if (local) return fileOrMissing(this.#entryOf(local, subpath ? `./${subpath}` : '.') ?? own);
+    return isAlias && range === undefined && found === undefined ? MISSING : published;
   }
 
-  #subpathImport(specifier: string, importer: string): Resolution {
+  /** A specifier that cannot name a package, such as `@/keys`. */
+  #alias(specifier: string, importer: string): Resolution {
+    const found = this.#finder.find(specifier, importer);
+    if (found === undefined) return MISSING;
+    return this.#installed(found) ?? { kind: 'file', file: this.#preferSource(found) };
+  }
+
+  #subpathImport(specifier: string, importer: string): Resolution | undefined {
     const home = this.#layout.packageOf(importer);
-    if (!home) return MISSING;
+    if (!home || !specifier.startsWith('#')) return undefined;
+    const file = this.#entryOf(home, specifier);
+    if (file !== undefined) return { kind: 'file', file };
     const external = entryPoints(home, specifier).find((target) => PACKAGE_SPECIFIER.test(target));
-    if (external !== undefined) return this.#bare(external, importer);
-    return fileOrMissing(this.#entryOf(home, specifier) ?? this.#finder.find(specifier, importer));
+    return external === undefined ? undefined : this.#bare(external, importer);
   }
 
   #rangeOf(name: string, importer: string): string | undefined {
@@ -96,7 +107,9 @@ export class Resolver {
 
   #entryOf(home: Package, entry: string): string | undefined {
     const manifest = path.join(home.directory, 'package.json');
-    const targets = entryPoints(home, entry).map((target) => path.resolve(home.directory, target));
+    const targets = entryPoints(home, entry)
+      .filter((target) => target.startsWith('.'))
+      .map((target) => path.resolve(home.directory, target));
     const files = targets.flatMap((target) => {
       const found = this.#finder.find(target, manifest);
       return (found === undefined ? this.#sourceOf(target) : this.#preferSource(found)) ?? [];
@@ -131,10 +144,15 @@ export class Resolver {
 
   #installed(file: string): Resolution | undefined {
     if (!file.includes('node_modules')) return undefined;
-    const [, inside = ''] = /^(?:.*\/)?node_modules\/(.*)/.exec(relativePath(this.#layout.root, file)) ?? [];
-    const [, name, subpath = ''] = PACKAGE_SPECIFIER.exec(inside) ?? [];
+    const [, name, subpath = ''] = INSTALLED_FILE.exec(relativePath(this.#layout.root, file)) ?? [];
     return name === undefined ? undefined : { kind: 'package', name, subpath };
   }
+}
+
+/** Whether a relative import means `file`, judging by the names alone. It serves a file that is not saved yet. */
+export function namesFile(specifier: string, importer: string, file: string): boolean {
+  const stemOf = (name: string): string => name.replace(/(?:[\\/]index)?(?:\.[cm]?[jt]sx?)?$/, '');
+  return specifier.startsWith('.') && stemOf(path.resolve(folderOf(importer), specifier)) === stemOf(file);
 }
 
 function fileOrMissing(file: string | undefined): Resolution {

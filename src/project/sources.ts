@@ -87,8 +87,10 @@ export class Sources {
 
 function matcherFor(search: Search): (contents: Contents | LoadProblem) => boolean {
   if (typeof search !== 'string') {
+    const isAscii = !search.unicode && !/[^ -~]|\\[ux]/.test(search.source);
     // Unlike `test`, `search` keeps no position between calls.
-    return (contents) => contents instanceof Contents && contents.text().search(search) >= 0;
+    return (contents) =>
+      contents instanceof Contents && (isAscii ? contents.rawText() : contents.text()).search(search) >= 0;
   }
   const needle = needleFor(search);
   return (contents) => contents instanceof Contents && contents.holds(needle);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fieldsOf, jsonFields, stringOf } from './json.js';
 import type { Layout } from './layout.js';
 import { library } from './libraries.js';
-import { type Dependency, LOCK_FILES } from './lock-files.js';
+import type { Dependency } from './lock-files.js';
 import { unalias } from './packages.js';
 
 /** How the nearest package that lists `name` does so: under that name, else under an alias. */
@@ -34,29 +34,26 @@ function installed(name: string, directory: string, layout: Layout): string | un
 
 function locked(dependency: Dependency, layout: Layout): string | undefined {
   for (const folder of layout.foldersAbove(dependency.directory)) {
-    for (const [name, find] of Object.entries(LOCK_FILES)) {
-      const text = layout.disk.textOf(path.join(folder, name));
-      const version = text === undefined ? undefined : find(text, dependency, folder);
+    for (const lockFile of layout.lockFilesIn(folder)) {
+      const version = lockFile(dependency);
       if (version !== undefined) return version;
     }
   }
   return undefined;
 }
 
-function lowest({ name, range: written }: Dependency, layout: Layout): string | undefined {
-  if (written === '') return undefined;
-  const { range } = unalias(
-    name,
-    written.startsWith('catalog:') ? inCatalog(name, written, layout) : written,
-  );
+function lowest(dependency: Dependency, layout: Layout): string | undefined {
+  if (dependency.range === '') return undefined;
+  const written = dependency.range.startsWith('catalog:') ? inCatalog(dependency, layout) : dependency.range;
+  const { range } = unalias(dependency.name, written);
   const { validRange, minVersion } = library('semver');
   const version = validRange(range) === null ? undefined : minVersion(range)?.version;
   // A range without a lower bound, such as `*`, says nothing of the version in use.
   return version === '0.0.0' ? undefined : version;
 }
 
-function inCatalog(name: string, reference: string, layout: Layout): string {
-  const settings = layout.packages.workspaceAt(layout.top)?.settings ?? {};
+function inCatalog({ name, range: reference, directory }: Dependency, { packages }: Layout): string {
+  const settings = packages.workspaceAt(packages.topOf(directory))?.settings ?? {};
   const catalogs: Record<string, unknown> = { default: settings.catalog, ...fieldsOf(settings.catalogs) };
   const range = fieldsOf(catalogs[reference.slice('catalog:'.length) || 'default'])[name];
   return typeof range === 'number' ? String(range) : (stringOf(range) ?? '');
