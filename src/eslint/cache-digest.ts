@@ -2,9 +2,9 @@
 // that a changed key builder breaks. The presets therefore make the project's findings part of the
 // configuration: ESLint calls `toJSON` when it hashes the settings, and only then is the digest computed.
 import { createHash, randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
 import { rules } from '../../rules/index.js';
 import { runRule } from '../../rules/run.js';
+import { statOf } from '../project/disk.js';
 import { projectsUnder, type OpenProject } from '../project/open.js';
 import { analyse } from '../sites/analyse.js';
 import type { Analysis } from '../sites/model.js';
@@ -31,11 +31,7 @@ function findingsOf(analysis: Analysis): unknown[] {
 
 /** Then some files may have been linted against the old text, and their results must not be found again. */
 const changedDuringRun = (project: OpenProject): boolean =>
-  project
-    .sourceFiles()
-    .some(
-      (file) => (statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) > performance.timeOrigin,
-    );
+  project.sourceFiles().some((file) => (statOf(file)?.ctimeMs ?? Infinity) > performance.timeOrigin);
 
 function digestOf(settings: unknown): string {
   const hash = createHash('sha256');
@@ -48,8 +44,10 @@ function digestOf(settings: unknown): string {
 
 /** ESLint merges this with the user's `settings['redis-cluster']`, which is how `this` comes to hold them. */
 export const digestSetting = {
-  toJSON(this: unknown): object {
+  toJSON(this: unknown, key?: string): object {
     const settings = withoutDigest(this);
-    return { ...(settings as object), digest: digestOf(settings) };
+    // `JSON.stringify` passes a key, and the cache's serialiser does not. Only the cache may pay for the digest:
+    // eslint-plugin-import stringifies the settings for every import that it follows.
+    return { ...(settings as object), ...(key === undefined && { digest: digestOf(settings) }) };
   },
 };

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { rules } from '../../rules/index.js';
 import plugin from '../../src/eslint/index.js';
 import { eslintIn, lintFolder } from '../support/eslint.js';
@@ -79,16 +78,16 @@ describe('settings', () => {
     await expect(run).rejects.toThrow(/topology must be "cluster" or "single-endpoint"/);
   });
 
-  test('stay part of what the cache hashes, beside the digest', async () => {
+  test('get a digest for the cache, but not when another plugin stringifies them', async () => {
     const root = writeProject(shop(SAFE_KEYS));
-    jest.spyOn(process, 'cwd').mockReturnValue(root);
-    const config = await withSettings(root, { allowedTags: ['x'] }).calculateConfigForFile(
-      path.join(root, 'src/user.ts'),
+    const { settings } = await withSettings(root, { allowedTags: ['x'] }).calculateConfigForFile(
+      'src/user.ts',
     );
-    const { settings } = JSON.parse(JSON.stringify(config));
+    expect(JSON.stringify(settings)).toBe('{"redis-cluster":{"allowedTags":["x"]}}');
+
+    jest.spyOn(process, 'cwd').mockReturnValue(root);
+    const hashed = settings['redis-cluster'].toJSON();
     jest.restoreAllMocks();
-    expect(settings).toEqual({
-      'redis-cluster': { allowedTags: ['x'], digest: expect.stringMatching(/^[\da-f]{64}$/) },
-    });
+    expect(hashed).toEqual({ allowedTags: ['x'], digest: expect.stringMatching(/^[\da-f]{64}$/) });
   });
 });
