@@ -7,6 +7,9 @@ import { FALSE, force, only, postpone, TRUE, type Alternative, type Atom, type V
 
 export const anyNumber = (run: Run): Sum => unknownSum(run.hole('number', 'n'));
 
+export const lostNumber = (run: Run): Value =>
+  only(unknownSum(run.unseen('computes a number in many ways', 'n').piece.hole));
+
 export const restrict = (run: Run, value: Value, guard: Guard): Value =>
   value.map(({ atom, when }) => ({ atom, when: run.guards.and(when, guard) }));
 
@@ -26,7 +29,7 @@ export function union(run: Run, alternatives: Value): Value {
   }
   const value = [...merged.values()];
   if (value.length > MAX_NUMBERS && value.every(({ atom }) => atom.kind === 'number')) {
-    return only(unknownSum(run.unseen('computes a number in many ways', 'n').piece.hole));
+    return lostNumber(run);
   }
   if (value.length <= MAX_ALTERNATIVES) return value;
   return only(run.unseen(`gives one of more than ${MAX_ALTERNATIVES} values`));
@@ -63,7 +66,7 @@ interface Combination {
 export function combinations(run: Run, values: readonly Value[]): Combination[] | undefined {
   let found: Combination[] = [{ atoms: [], when: ALWAYS }];
   for (const value of values) {
-    run.spend(found.length * value.length);
+    run.spend(found.length * (value.length + (values.length >> 4)));
     found = found.flatMap(({ atoms, when }) =>
       value.map((next) => ({ atoms: [...atoms, next.atom], when: run.guards.and(when, next.when) })),
     );

@@ -108,6 +108,7 @@ function bind(run: Run, { node, scope }: Closure, args: readonly Item[]): Scope 
 export const itemsAfter = (items: readonly Item[], count: number): Item[] =>
   items.filter(({ repeated }, at) => repeated || at >= count);
 
+/** The results of a call that ends in one of several ways. */
 export function merge(run: Run, outcomes: readonly Outcome[]): readonly Item[] {
   if (outcomes.length < 2) return outcomes[0]?.results ?? [];
   const count = outcomes.reduce((most, { results }) => Math.max(most, results.length), 0);

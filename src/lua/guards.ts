@@ -55,7 +55,7 @@ export class Guards {
     const id = unordered(a, b);
     let result = this.conjunctions.get(id);
     if (result === undefined) {
-      const fact = Math.max(this.top(a).fact, this.top(b).fact);
+      const fact = this.topFact(a, b);
       const no = this.and(this.given(a, fact, false), this.given(b, fact, false));
       result = this.decide(fact, no, this.and(this.given(a, fact, true), this.given(b, fact, true)));
       this.remember(id, result);
@@ -73,7 +73,7 @@ export class Guards {
     if (a === ALWAYS || b === ALWAYS || a === b) return true;
     const known = this.conjunctions.get(unordered(a, b));
     if (known !== undefined) return known !== NEVER;
-    const fact = Math.max(this.top(a).fact, this.top(b).fact);
+    const fact = this.topFact(a, b);
     const overlapsIf = (holds: boolean): boolean =>
       this.overlap(this.given(a, fact, holds), this.given(b, fact, holds));
     if (overlapsIf(false) || overlapsIf(true)) return true;
@@ -88,6 +88,10 @@ export class Guards {
 
   private top(guard: Guard): Decision {
     return this.decisions[Math.abs(guard)] ?? LEAF;
+  }
+
+  private topFact(a: Guard, b: Guard): number {
+    return Math.max(this.top(a).fact, this.top(b).fact);
   }
 
   private given(guard: Guard, fact: number, holds: boolean): Guard {

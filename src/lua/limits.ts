@@ -20,6 +20,8 @@ export const MAX_ROUNDS = 32;
 export const MAX_RECURSION = 2;
 /** Characters and holes in one string. */
 export const MAX_TEXT_LENGTH = 4096;
+/** Characters in a pattern for `string.match` and its kin. */
+export const MAX_PATTERN_LENGTH = 200;
 /** Operations on an argument that may wait until its value is needed. */
 export const MAX_POSTPONED = 20;
 /** Holes that may stand for whole statements. */

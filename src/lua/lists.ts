@@ -76,7 +76,16 @@ export function oneOf(run: Run, candidates: readonly Pick<Item, 'value'>[]): Val
   const [first, ...others] = candidates.map(({ value }) => possible(run, value));
   if (!first || others.length === 0) return first ?? NOTHING;
   run.spend(others.length);
-  const shapes = new Set([first, ...others].flat().map(({ atom }) => shapeOf(run, force(atom))));
+  const atoms = [first, ...others].flat().map(({ atom }) => force(atom));
+  const shapes = new Set(atoms.map((atom) => shapeOf(run, atom)));
+  const holes = atoms.flatMap((atom) => (atom.kind === 'unknown' ? atom.piece.hole : []));
+  const [sample] = holes;
+  // Telling one unknown from another would multiply the conditions and show nothing.
+  if (sample && holes.length === atoms.length && holes.every(({ origin }) => origin === sample.origin)) {
+    return only(
+      run.unknown(sample.origin, sample.label, { from: holes, via: sample.via, reason: sample.reason }),
+    );
+  }
   if (shapes.size > 1 || (others.length >= MAX_ALTERNATIVES && !shapes.has('declared'))) {
     return only(run.unseen('reads a list at a position that is not known'));
   }

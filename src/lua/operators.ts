@@ -1,7 +1,8 @@
 import { constantText, fill, isHole, signature, type Pattern } from '../keys/pattern.js';
-import { booleanOf, compute, passes } from './alternatives.js';
+import { booleanOf, compute, lostNumber, passes } from './alternatives.js';
 import { holesIn, join, toPattern, toSum } from './coercions.js';
 import { ALWAYS, NEVER, not, type Guard } from './guards.js';
+import { MAX_NUMBERS } from './limits.js';
 import type { Run } from './run.js';
 import { constantOf, leastOf, minus, number, plus, scale, sumId, unknownSum, type Sum } from './sums.js';
 import { NIL, type Atom, type Value } from './values.js';
@@ -101,6 +102,10 @@ function concatenate(run: Run, a: Atom, b: Atom): Atom {
 
 export function binary(run: Run, operator: string, left: Value, right: Value): Value {
   const compare = COMPARISONS[operator];
+  const isNumeric = !['==', '~=', '..'].includes(operator);
+  if (isNumeric && left.length * right.length > MAX_NUMBERS) {
+    return compare ? booleanOf(run, run.guards.fresh()) : lostNumber(run);
+  }
   if (compare) {
     return booleanOf(
       run,

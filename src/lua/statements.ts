@@ -93,7 +93,10 @@ function assign(
   target: AssignmentStatement['variables'][number],
   value: Value,
 ): void {
-  if (target.type === 'Identifier') return write(run, scope, target.name, value);
+  if (target.type === 'Identifier') {
+    write(run, scope, target.name, value);
+    return;
+  }
   const owners = evaluate(run, scope, target.base);
   const keys =
     target.type === 'IndexExpression'

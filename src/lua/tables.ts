@@ -103,7 +103,7 @@ function storeItem(run: Run, table: Table, position: Sum, value: Value): boolean
   } else if (isConstant(position)) {
     return false;
   } else {
-    table.shuffled ||= table.items.length > 0;
+    if (table.items.length > 0) table.shuffled = true;
     table.items.push({ value, when: run.path, repeated: true });
   }
   return true;

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { holesOf } from '../../src/keys/pattern.js';
 import { attempt, keysOf, run, touched } from './helpers.js';
 
@@ -46,4 +47,48 @@ test.each([
   ['longer than', ' '.repeat(2_000_000)],
 ])('a script is refused when it is %s', (problem, lua) => {
   expect(attempt(lua)).toEqual({ problem: expect.stringContaining(problem) });
+});
+
+test('thresholds that each have a default do not use up the conditions', () => {
+  const lua = `local room = ARGV[1]
+    ${times(12, () => `room = math.min(room, 9) - tonumber(redis.call('PING') or ARGV[1]) if room <= 0 then return end`)}
+    redis.call('GET', 'a')`;
+  expect(run(lua, [], ['<x>'])).toMatchObject({
+    commands: [{ name: 'ping' }, ...Array(11).fill({}), { name: 'get' }],
+    doubts: [],
+  });
+});
+
+test('no mixture of values and library functions crashes', () => {
+  const words = (list: string) => fc.constantFrom(...list.split(/\s+/));
+  const leaf =
+    words(`nil true 0 1 -1 2.5 1e99 (0/0) '' 'GET' 'SCAN' 'ZUNION' '%' '[' '[z-a]' '(.-)' ')' '%s%d' 'é'
+    KEYS ARGV KEYS[1] KEYS[9] ARGV[1] ARGV[3] #ARGV {} t a f ... <hole> redis`);
+  const builtin =
+    words(`redis.call string.sub string.find string.match string.gsub string.gmatch string.format
+    string.rep table.insert table.remove table.concat table.sort unpack select next pairs ipairs pcall assert
+    tonumber tostring type math.min cjson.decode redis.register_function f`);
+  const { expression } = fc.letrec((tie) => ({
+    expression: fc.oneof(
+      { maxDepth: 3 },
+      leaf,
+      fc
+        .tuple(builtin, fc.array(tie('expression'), { maxLength: 4 }))
+        .map(([name, args]) => `${name}(${args})`),
+      fc
+        .tuple(tie('expression'), words('.. + * % == < and or'), tie('expression'))
+        .map((parts) => `(${parts.join(' ')})`),
+      fc.tuple(tie('expression'), tie('expression')).map(([table, key]) => `(${table})[${key}]`),
+    ),
+  }));
+  const check = ([a, b, c, d]) => {
+    const lua = `local t, a = { 'x', KEYS[1] }, ARGV[1] local function f(x) return x, t end
+      for k, v in ${a} do t[${b}] = v a = ${c} end
+      for i = ${b}, ${c} do redis.call('DEL', a, ${d}) end`;
+    expect(attempt(lua, ['k:{<id>}'], ['<x>', '...<y>'])).toHaveProperty('commands');
+  };
+  fc.assert(fc.property(fc.tuple(expression, expression, expression, expression), check), {
+    seed: 1,
+    numRuns: 1000,
+  });
 });

@@ -1,6 +1,7 @@
 // Lua's string patterns, run over text with holes. A hole is taken for an id that holds none of the separators
 // that the pattern looks for; where a match hangs on more than that, the answer is `unsure`.
 import { isHole } from '../../keys/pattern.js';
+import { MAX_PATTERN_LENGTH } from '../limits.js';
 import type { Run } from '../run.js';
 import type { Cells } from './characters.js';
 
@@ -35,10 +36,10 @@ const CLASSES: Partial<Record<string, string>> = {
   x: '0-9A-Fa-f',
 };
 
-const MAX_PATTERN_LENGTH = 200;
+const ID_SAMPLES = ['0', '9', 'a', 'z', 'A', 'Z'];
 const TOKEN = /[()]|\$$|(%.|\[\^?(?:%.|[^%])(?:%.|[^%\]])*\]|.)([*+?-]?)/gs;
-/** Captures of a position, back references, frontiers and negated classes. */
-const UNSUPPORTED = /\(\)|%[\dfzA-Z]/;
+/** Captures of a position, back references, balanced pairs, frontiers and negated classes. */
+const UNSUPPORTED = /\(\)|%[\dbfzA-Z]/;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
@@ -53,9 +54,9 @@ function stepOf(token: string, quantifier: string): CharacterStep {
   const [, negation = '', members = token] =
     token === '.' ? ['', '^', ''] : (/^\[(\^?)(.+)\]$/s.exec(token) ?? []);
   const accepts = new RegExp(`[${negation}${setOf(members)}]`);
-  const idCharacters = [...'09azAZ'].filter((character) => accepts.test(character)).length;
+  const idCharacters = ID_SAMPLES.filter((character) => accepts.test(character)).length;
   const isLiteral = token.length === 1 && token !== '.';
-  const takesAll = negation !== '' && idCharacters === 6 && /[*+-]/.test(quantifier);
+  const takesAll = negation !== '' && idCharacters === ID_SAMPLES.length && /[*+-]/.test(quantifier);
   return {
     accepts,
     quantifier,
@@ -67,7 +68,7 @@ export function compile(source: string, plain = false): Matcher | undefined {
   if (source.length > MAX_PATTERN_LENGTH) return undefined;
   // Keys do not nest their braces, so a balanced pair ends at the first closing one.
   const pattern = plain ? source.replace(/\W/g, '%$&') : source.replaceAll('%b{}', '{[^{}]*}');
-  if (/%b/.test(pattern) || UNSUPPORTED.test(pattern)) return undefined;
+  if (UNSUPPORTED.test(pattern)) return undefined;
   const anchored = pattern.startsWith('^');
   const steps = [...pattern.slice(Number(anchored)).matchAll(TOKEN)].map(([mark, token, quantifier = '']) =>
     token === undefined ? (mark as '(' | ')' | '$') : stepOf(token, quantifier),
@@ -82,11 +83,11 @@ export function search(
   from: number,
 ): Match | 'unsure' | undefined {
   const marks: number[] = [];
-  let isUnsure = false;
+  const attempt = { isUnsure: false };
   const takes = ({ accepts, takesHole }: CharacterStep, at: number): boolean => {
     const cell = cells[at];
     run.spend();
-    if (cell && isHole(cell)) isUnsure ||= takesHole === undefined;
+    if (cell && isHole(cell)) attempt.isUnsure ||= takesHole === undefined;
     return cell !== undefined && (isHole(cell) ? takesHole === true : accepts.test(cell.text));
   };
   const endOfMatch = (stepAt: number, at: number): number | undefined => {
@@ -107,7 +108,7 @@ export function search(
   };
   for (let start = from; start <= (anchored ? from : cells.length); start++) {
     const end = endOfMatch(0, start);
-    if (isUnsure) return 'unsure';
+    if (attempt.isUnsure) return 'unsure';
     if (end !== undefined) return { whole: [start, end], captures: capturesOf(steps, marks) };
   }
   return undefined;

@@ -5,7 +5,7 @@ import { number } from '../sums.js';
 import { pure, results, type Builtin, type Library } from './builtin.js';
 
 function numeric(name: 'abs' | 'ceil' | 'floor' | 'max' | 'min' | 'pow' | 'sqrt'): [string, Builtin] {
-  const operation: (...operands: number[]) => number = Math[name];
+  const operation: (...operands: number[]) => number = Math[name].bind(Math);
   const builtin = pure((run, ...atoms) => {
     const known = atoms.flatMap((atom) => knownNumber(run, atom) ?? []);
     if (known.length === atoms.length) return number(operation(...known));

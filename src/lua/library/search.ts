@@ -25,7 +25,7 @@ interface Found {
   readonly matches: readonly Match[];
 }
 
-/** Lua's own limit is 32. */
+/** How many captures a pattern that is not known is taken to have. */
 const UNKNOWN_CAPTURES = 9;
 
 /** A hole that is no plain id may hold the very text that is looked for. */
@@ -105,6 +105,7 @@ function expand(run: Run, replacement: Pattern, cells: Cells, one: Match): Patte
   return replacement.flatMap((piece): readonly Piece[] => {
     if (isHole(piece)) return [piece];
     return piece.text.split(/(%.)/s).flatMap((part, at) => {
+      run.spend();
       if (at % 2 === 1 && /\d/.test(part)) return toPattern(run, parts[Number(part[1])]) ?? [];
       return part ? [{ ...piece, text: at % 2 === 1 ? part.slice(1) : part }] : [];
     });

@@ -67,7 +67,7 @@ function format(run: Run, template?: Atom, ...values: (Atom | undefined)[]): Ato
 function rep(run: Run, subject?: Atom, times?: Atom): Atom {
   const pattern = toPattern(run, subject);
   const count = knownNumber(run, times);
-  if (!pattern || count === undefined || !(count * pattern.length <= MAX_TEXT_LENGTH))
+  if (!pattern || count === undefined || !(count * (pattern.length || 1) <= MAX_TEXT_LENGTH))
     return cutFrom(run, 'rep', pattern);
   return count < 1
     ? run.text('')
