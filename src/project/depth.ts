@@ -5,7 +5,8 @@ const BRACKET = 12;
 const RIGHT_NESTED = 8;
 
 const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
-const STRING = /"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'/;
+/** One that is not closed, such as an apostrophe in JSX text, ends with its line. */
+const STRING = /"[^"\\\n]*(?:\\\r?[^][^"\\\n]*)*"?|'[^'\\\n]*(?:\\\r?[^][^'\\\n]*)*'?/;
 /** Attributes, closing tags and operators, which would otherwise pass for `=`, `<` or `*`. */
 const COMPOUND = /=\{|="[^"\\\n]*"|<\/|\/>|[=!]==?|\*\*/;
 const REGEXP =

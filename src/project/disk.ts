@@ -8,13 +8,13 @@ const TIME_RESOLUTION_MS = 2000;
 
 export const ABSENT: LoadProblem = { problem: 'it does not exist' };
 
-export interface FolderEntry {
+interface FolderEntry {
   readonly name: string;
   readonly kind: 'file' | 'folder' | 'other';
 }
 
 /** What a call returns, unless the operating system refuses it. */
-export function unlessRefused<T>(call: () => T): T | undefined {
+function unlessRefused<T>(call: () => T): T | undefined {
   try {
     return call();
   } catch (error) {

@@ -6,38 +6,41 @@ import { isInside, isTypeScript } from './paths.js';
 
 const TYPESCRIPT = ['.ts', '.tsx', '.mts', '.cts'];
 const JAVASCRIPT = ['.js', '.jsx', '.mjs', '.cjs'];
+const CONDITIONS = ['node', 'import', 'require'];
 const COMMON: NapiResolveOptions = { tsconfig: 'auto', nodePath: false, mainFields: ['main', 'module'] };
+
+/** What a specifier that ends in each extension may stand for. */
+const STANDS_FOR = {
+  '.js': ['.js', '.jsx', '.ts', '.tsx'],
+  '.jsx': ['.jsx', '.tsx'],
+  '.mjs': ['.mjs', '.mts'],
+  '.cjs': ['.cjs', '.cts'],
+};
+
+function sourceOptions(order: readonly string[]): NapiResolveOptions {
+  const aliases = Object.entries(STANDS_FOR).map(([written, meant]): [string, string[]] => [
+    written,
+    order.filter((extension) => meant.includes(extension)),
+  ]);
+  return {
+    conditionNames: CONDITIONS,
+    extensions: [...order, '.json'],
+    extensionAlias: Object.fromEntries(aliases),
+  };
+}
 
 /** Where both `keys.ts` and `keys.js` exist, an importer gets the one in its own language. */
 const OPTIONS = {
-  typescript: {
-    conditionNames: ['node', 'import', 'require'],
-    extensions: [...TYPESCRIPT, ...JAVASCRIPT, '.json'],
-    extensionAlias: {
-      '.js': ['.ts', '.tsx', '.js', '.jsx'],
-      '.jsx': ['.tsx', '.jsx'],
-      '.mjs': ['.mts', '.mjs'],
-      '.cjs': ['.cts', '.cjs'],
-    },
-  },
-  javascript: {
-    conditionNames: ['node', 'import', 'require'],
-    extensions: [...JAVASCRIPT, ...TYPESCRIPT, '.json'],
-    extensionAlias: {
-      '.js': ['.js', '.ts', '.tsx', '.jsx'],
-      '.jsx': ['.jsx', '.tsx'],
-      '.mjs': ['.mjs', '.mts'],
-      '.cjs': ['.cjs', '.cts'],
-    },
-  },
+  typescript: sourceOptions([...TYPESCRIPT, ...JAVASCRIPT]),
+  javascript: sourceOptions([...JAVASCRIPT, ...TYPESCRIPT]),
   declarations: {
-    conditionNames: ['types', 'node', 'import', 'require'],
+    conditionNames: ['types', ...CONDITIONS],
     extensions: ['.d.ts', '.d.mts', '.d.cts'],
     extensionAlias: { '.js': ['.d.ts'], '.mjs': ['.d.mts'], '.cjs': ['.d.cts'] },
   },
 } satisfies Record<string, NapiResolveOptions>;
 
-export type Preference = keyof typeof OPTIONS;
+type Preference = keyof typeof OPTIONS;
 
 /** Finds files that exist, as Node, TypeScript and bundlers do. */
 export class FileFinder {

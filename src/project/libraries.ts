@@ -8,7 +8,9 @@ interface Libraries {
   'jsonc-parser': typeof import('jsonc-parser');
   picomatch: typeof import('picomatch');
   'resolve.exports': typeof import('resolve.exports');
-  semver: typeof import('semver');
+  'semver/functions/satisfies': typeof import('semver').satisfies;
+  'semver/ranges/min-version': typeof import('semver').minVersion;
+  'semver/ranges/valid': typeof import('semver').validRange;
 }
 
 export const library = createRequire(import.meta.url) as <Name extends keyof Libraries>(

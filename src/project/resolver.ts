@@ -169,5 +169,7 @@ function matchesAlias(alias: string, specifier: string): boolean {
 /** A workspace may have a member called `redis`, while its other members mean the published package. */
 function allows(range: string | undefined, { manifest }: Package): boolean {
   if (range === undefined || range === '' || range === '*' || range.startsWith('workspace:')) return true;
-  return library('semver').satisfies(stringOf(manifest.version) ?? '', range, { includePrerelease: true });
+  return library('semver/functions/satisfies')(stringOf(manifest.version) ?? '', range, {
+    includePrerelease: true,
+  });
 }

@@ -46,8 +46,8 @@ function lowest(dependency: Dependency, layout: Layout): string | undefined {
   if (dependency.range === '') return undefined;
   const written = dependency.range.startsWith('catalog:') ? inCatalog(dependency, layout) : dependency.range;
   const { range } = unalias(dependency.name, written);
-  const { validRange, minVersion } = library('semver');
-  const version = validRange(range) === null ? undefined : minVersion(range)?.version;
+  if (library('semver/ranges/valid')(range) === null) return undefined;
+  const version = library('semver/ranges/min-version')(range)?.version;
   // A range without a lower bound, such as `*`, says nothing of the version in use.
   return version === '0.0.0' ? undefined : version;
 }

@@ -113,6 +113,10 @@ describe('depth', () => {
     expect(load('a.js', statement.repeat(13_000)).problem).toBeUndefined();
   });
 
+  test('an unclosed string is scanned once', () => {
+    expect(load('a.js', "'\\".repeat(1e6)).problem).toMatch(/does not parse/);
+  });
+
   test.each([
     ['a = <ul>', '<li id="a">b</li><br />', '</ul>'],
     ['switch (a) {', 'case 1: ', '}'],
