@@ -14,16 +14,17 @@ export class Cell<T = unknown> {
 /** The value of a computation that has not run, or that threw. */
 const NO_VALUE = Symbol('no value');
 
-class Derivation extends Cell {
-  compute: () => unknown;
-  state: 'current' | 'doubtful' | 'checking' | 'running' = 'doubtful';
-  /** What the last run read, in order, with the value that it got. */
-  answers = new Map<Cell, unknown>();
+/** What one run of a computation read. */
+class Run {
+  /** In order, with the value that each cell gave. */
+  readonly answers = new Map<Cell, unknown>();
+  /** How it asked for each computation. Another reader's closure may hold values of another revision. */
+  readonly closures = new Map<Cell, () => unknown>();
+}
 
-  constructor(compute: () => unknown, forget: () => void) {
-    super(NO_VALUE, forget);
-    this.compute = compute;
-  }
+class Derivation extends Cell {
+  state: 'current' | 'doubtful' | 'checking' | 'running' = 'doubtful';
+  lastRun = new Run();
 }
 
 /** A cell that nothing reads outlives this many changes, so that undoing an edit finds it again. */
@@ -38,16 +39,16 @@ export class Derivations {
   /** Cells that may have no reader, with the revision at which they were last used. */
   readonly #loose = new Map<Cell, number>();
   #revision = 0;
-  #answers: Map<Cell, unknown> | undefined;
+  #running: Run | undefined;
 
   derive<T>(key: string, compute: () => T): T {
     let cell = this.#byKey.get(key);
-    if (!cell) this.#byKey.set(key, (cell = new Derivation(compute, () => this.#byKey.delete(key))));
+    if (!cell) this.#byKey.set(key, (cell = new Derivation(NO_VALUE, () => this.#byKey.delete(key))));
     // A computation that reaches itself has no value yet; what it reads counts for the outer run.
     if (cell.state === 'running') return compute();
-    cell.compute = compute;
+    this.#running?.closures.set(cell, compute);
     try {
-      this.#update(cell);
+      this.#update(cell, compute);
     } finally {
       this.read(cell);
     }
@@ -56,7 +57,7 @@ export class Derivations {
 
   /** Records that the running computation, if any, depends on a cell. */
   read<T>(cell: Cell<T>): T {
-    if (this.#answers) this.#answers.set(cell, cell.value);
+    if (this.#running) this.#running.answers.set(cell, cell.value);
     else this.#loose.set(cell, this.#revision);
     return cell.value;
   }
@@ -80,31 +81,32 @@ export class Derivations {
       this.#loose.delete(cell);
       if (cell.readers.size > 0) continue;
       cell.forget();
-      if (cell instanceof Derivation) this.#link(cell, new Map());
+      if (cell instanceof Derivation) this.#link(cell, new Run());
     }
   }
 
-  #update(cell: Derivation): void {
+  #update(cell: Derivation, compute: () => unknown): void {
     const isUsable = cell.value !== NO_VALUE && (cell.state === 'current' || this.#stillHolds(cell));
-    if (!isUsable) this.#run(cell);
+    if (!isUsable) this.#run(cell, compute);
   }
 
   /** Goes in the order of reading: a later question may make no sense once an earlier answer differs. */
   #stillHolds(cell: Derivation): boolean {
     if (cell.state === 'checking') return false;
     cell.state = 'checking';
-    for (const [source, answer] of cell.answers) {
-      if (!this.#stillGives(source, answer)) return false;
+    const { answers, closures } = cell.lastRun;
+    for (const [source, answer] of answers) {
+      if (!this.#stillGives(source, answer, closures.get(source))) return false;
     }
     cell.state = 'current';
     return true;
   }
 
-  #stillGives(source: Cell, answer: unknown): boolean {
-    if (source instanceof Derivation) {
+  #stillGives(source: Cell, answer: unknown, compute: (() => unknown) | undefined): boolean {
+    if (compute && source instanceof Derivation) {
       if (source.state === 'running') return false;
       try {
-        this.#update(source);
+        this.#update(source, compute);
       } catch {
         // Not swallowed: the reader now runs, asks again, and meets the error where it may expect it.
         return false;
@@ -113,30 +115,30 @@ export class Derivations {
     return isSameValue(answer, source.value);
   }
 
-  #run(cell: Derivation): void {
-    const outer = this.#answers;
-    const answers = (this.#answers = new Map<Cell, unknown>());
+  #run(cell: Derivation, compute: () => unknown): void {
+    const outer = this.#running;
+    const run = (this.#running = new Run());
     const previous = cell.value;
     cell.value = NO_VALUE;
     cell.state = 'running';
     try {
-      const value = cell.compute();
+      const value = compute();
       cell.value = isSameValue(previous, value) ? previous : value;
     } finally {
-      this.#answers = outer;
+      this.#running = outer;
       cell.state = 'current';
-      this.#link(cell, answers);
+      this.#link(cell, run);
     }
   }
 
-  #link(cell: Derivation, answers: Map<Cell, unknown>): void {
-    for (const source of cell.answers.keys()) {
-      if (answers.has(source)) continue;
+  #link(cell: Derivation, run: Run): void {
+    for (const source of cell.lastRun.answers.keys()) {
+      if (run.answers.has(source)) continue;
       source.readers.delete(cell);
       if (source.readers.size === 0) this.#loose.set(source, this.#revision);
     }
-    for (const source of answers.keys()) source.readers.add(cell);
-    cell.answers = answers;
+    for (const source of run.answers.keys()) source.readers.add(cell);
+    cell.lastRun = run;
   }
 }
 

@@ -72,6 +72,20 @@ test('an error is never kept, and one that is caught still leaves its dependenci
   expect(outer()).toBe('caught');
 });
 
+test('a reader checks a shared computation with its own closure', () => {
+  const { derive, inputs, set } = setUp({ a: 1 });
+  const reader = (name: string) =>
+    derive(name, () => {
+      const captured = inputs.ask('a');
+      return derive('shared', () => `${captured}=${inputs.ask('a')}`);
+    });
+  expect(reader('first')).toBe('1=1');
+  set('a', 2);
+  expect(reader('second')).toBe('2=2');
+  set('a', 1);
+  expect(reader('first')).toBe('1=1');
+});
+
 test('a computation may reach itself', () => {
   const { derive } = setUp({});
   const count = (n: number): number => derive('count', () => (n === 0 ? 0 : count(n - 1) + 1));
