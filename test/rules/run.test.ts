@@ -33,7 +33,7 @@ test('findings are grouped by file', () => {
 });
 
 test('a rule checks once for each analysis and set of options', () => {
-  const check = jest.fn((_: Analysis, __: object) => []);
+  const check = jest.fn<[], [Analysis, object]>(() => []);
   const rule = ruleWith(check, { options: { properties: {}, defaults: { limit: 1, deep: true } } });
   const analysis = newAnalysis();
   for (const options of [undefined, {}, { limit: 1 }, { limit: 2 }, { limit: 2 }])
