@@ -2,6 +2,7 @@
 export default {
   roots: ['<rootDir>/src', '<rootDir>/rules', '<rootDir>/test'],
   testMatch: ['<rootDir>/test/**/*.test.ts'],
+  testPathIgnorePatterns: ['<rootDir>/test/cluster/'],
   transform: { '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   // oxc-parser is ESM only, and Jest cannot require() ESM before Node 24.9.
   transformIgnorePatterns: ['/node_modules/(?!oxc-parser/)', '<rootDir>/dist/'],

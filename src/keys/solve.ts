@@ -44,10 +44,16 @@ export function solve(condition: Condition): readonly Outcome[] | 'impossible' |
     if (goal.kind === 'not') return search({ condition: goal.operand, holds: !holds, rest }, chosen);
     if (goal.kind === 'fact') {
       const outcome = { fact: goal, holds };
-      return chosen.some((other) => conflicts(other, outcome)) ? undefined : search(rest, [...chosen, outcome]);
+      return chosen.some((other) => conflicts(other, outcome))
+        ? undefined
+        : search(rest, [...chosen, outcome]);
     }
     if (holds) {
-      const push = (later: Agenda | undefined, next: Condition): Agenda => ({ condition: next, holds, rest: later });
+      const push = (later: Agenda | undefined, next: Condition): Agenda => ({
+        condition: next,
+        holds,
+        rest: later,
+      });
       return search(goal.operands.reduceRight(push, rest), chosen);
     }
     for (const operand of goal.operands) {

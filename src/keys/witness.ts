@@ -29,7 +29,8 @@ export function findWitness(a: Pattern, b: Pattern): Witness | undefined {
   const pieces = [...a, ...b].filter(isHole);
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const values = chooseValues(pieces, attempt);
-    const valueOf = ({ hole }: HolePiece): string => values.find((own) => own.hole.id === hole.id)?.value ?? '';
+    const valueOf = ({ hole }: HolePiece): string =>
+      values.find((own) => own.hole.id === hole.id)?.value ?? '';
     const keys = [fill(a, valueOf), fill(b, valueOf)] as const;
     const slots = [slotOf(keys[0]), slotOf(keys[1])] as const;
     if (slots[0] !== slots[1]) return { patterns: [a, b], values, keys, slots };

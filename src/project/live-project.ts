@@ -10,7 +10,7 @@ import { Layout } from './layout.js';
 import { Observations } from './observations.js';
 import { parseModule } from './parse.js';
 import { isInside, isSource, relativePath, treeMatcher } from './paths.js';
-import type { Configuration, OpenProject } from './project.js';
+import type { Configuration, OpenProject, TextTest } from './project.js';
 import { namesFile, Resolver } from './resolver.js';
 import { folderOf } from './root.js';
 import { type Search, Sources } from './sources.js';
@@ -97,8 +97,8 @@ export class LiveProject implements OpenProject {
     return this.#searches.ask(text);
   }
 
-  filesMatching(expression: RegExp): readonly string[] {
-    return this.#searches.ask(expression);
+  filesMatching(test: TextTest): readonly string[] {
+    return this.#searches.ask(test);
   }
 
   packageDirectory(file: string): string {

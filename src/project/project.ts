@@ -15,14 +15,18 @@ export interface Configuration {
   readonly rules: Readonly<Record<string, unknown>>;
 }
 
+/** Such as a regular expression without the `g` flag. It sees a character outside ASCII as its UTF-8 bytes. */
+export interface TextTest {
+  test(text: string): boolean;
+}
+
 export interface Project extends ModuleLoader {
   readonly root: string;
   readonly configuration: Configuration;
   /**
    * The sorted source files whose text matches. Pass the same object each time: results are kept by it.
-   * An ASCII expression without the `u` flag sees any other character as its UTF-8 bytes.
    */
-  filesMatching(expression: RegExp): readonly string[];
+  filesMatching(test: TextTest): readonly string[];
   /** The version of a package that a file gets: installed, else locked, else the lowest allowed. */
   versionOf(name: string, file: string): string | undefined;
   /** Whether the nearest `package.json`, or the root's, lists a package. */

@@ -1,8 +1,9 @@
+import type { TextTest } from './project.js';
 import type { LoadProblem } from '../trace/loader.js';
 import { Contents, needleFor } from './contents.js';
 import { Disk } from './disk.js';
 
-export type Search = string | RegExp;
+export type Search = string | TextTest;
 
 interface Overlay {
   readonly file: string;
@@ -87,10 +88,7 @@ export class Sources {
 
 function matcherFor(search: Search): (contents: Contents | LoadProblem) => boolean {
   if (typeof search !== 'string') {
-    const isAscii = !search.unicode && !/[^ -~]|\\[ux]/.test(search.source);
-    // Unlike `test`, `search` keeps no position between calls.
-    return (contents) =>
-      contents instanceof Contents && (isAscii ? contents.rawText() : contents.text()).search(search) >= 0;
+    return (contents) => contents instanceof Contents && search.test(contents.rawText());
   }
   const needle = needleFor(search);
   return (contents) => contents instanceof Contents && contents.holds(needle);

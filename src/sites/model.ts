@@ -2,8 +2,7 @@
 import type { Pattern, Place } from '../keys/pattern.js';
 import type { Witness } from '../keys/witness.js';
 import type { Project } from '../project/project.js';
-
-export type Library = 'ioredis' | 'iovalkey' | 'node-redis' | 'glide';
+import type { Library } from '../redis/dialects.js';
 
 export interface Client {
   /** Equal wherever the same construction, or the same injected receiver, is meant. */
@@ -48,7 +47,12 @@ export type Fault =
   | { readonly kind: 'crosses'; readonly witness: Witness; readonly keys: readonly [Key, Key] }
   /** WATCH and the transaction after it are in two slots. */
   | { readonly kind: 'watch'; readonly witness: Witness; readonly keys: readonly [Key, Key] }
-  | { readonly kind: 'undeclared-key'; readonly line: number; readonly key: Pattern; readonly witness?: Witness }
+  | {
+      readonly kind: 'undeclared-key';
+      readonly line: number;
+      readonly key: Pattern;
+      readonly witness?: Witness;
+    }
   | { readonly kind: 'key-past-count'; readonly line: number; readonly index: number; readonly count: number }
   | { readonly kind: 'no-cluster-flag' }
   | { readonly kind: 'untagged-queue'; readonly name: Pattern; readonly witness: Witness }
@@ -100,8 +104,13 @@ export interface Command {
 /** A call that builds a client while cluster mode is on. */
 export interface Connection {
   readonly client: Client;
-  /** An option by dotted path: its constant, `unknown` if it is set to or may come from elsewhere, or absent. */
-  readonly options: Readonly<Record<string, { readonly value: string | number | boolean | null } | 'unknown'>>;
+  /**
+   * The options by dotted path, two levels deep: a constant, or `unknown` for any other value. A path that
+   * ends in `*` says that more options may come from elsewhere.
+   */
+  readonly options: Readonly<
+    Record<string, { readonly value: string | number | boolean | null } | 'unknown'>
+  >;
 }
 
 export interface Analysis {

@@ -1,0 +1,57 @@
+import { show } from '../src/keys/pattern.js';
+import type { Analysis, Site } from '../src/sites/model.js';
+import type { Finding, Rule } from './rule.js';
+import { describeWitness, quote } from './shared/evidence.js';
+
+type MessageId = 'otherSlot' | 'noKeys' | 'pastCount' | 'noCluster' | 'undeclared';
+
+function findingFor(site: Site, allowSameSlot: boolean): Omit<Finding<MessageId>, 'place'> | undefined {
+  const { verdict, operation } = site;
+  const fault = verdict.status === 'fails' ? verdict.fault : undefined;
+  if (fault?.kind === 'no-cluster-flag') return { messageId: 'noCluster', data: { operation } };
+  if (fault?.kind === 'key-past-count') {
+    return {
+      messageId: 'pastCount',
+      data: { operation, line: `${fault.line}`, index: `${fault.index}`, count: `${fault.count}` },
+    };
+  }
+  const use = fault?.kind === 'undeclared-key' ? fault : allowSameSlot ? undefined : site.undeclared?.[0];
+  if (!use) return undefined;
+  const data = { operation, line: `${use.line}`, key: quote(show(use.key)) };
+  if (fault?.kind !== 'undeclared-key') return { messageId: 'undeclared', data };
+  if (!fault.witness) return { messageId: 'noKeys', data };
+  const declared = quote(show(fault.witness.patterns[0]));
+  return { messageId: 'otherSlot', data: { ...data, declared, witness: describeWitness(fault.witness) } };
+}
+
+export const noUndeclaredScriptKeys: Rule<MessageId, { allowSameSlot: boolean }> = {
+  name: 'no-undeclared-script-keys',
+  description: 'Disallow Lua that touches a key outside the slot of its KEYS',
+  preset: 'recommended',
+  severity: 'error',
+  messages: {
+    otherSlot:
+      '{{operation}} fails when a key that it builds is on another node: it runs where {{declared}} is, and Lua line {{line}} uses {{key}}. {{witness}}. Give both one hash tag and pass the key in KEYS, or move that command out of the script.',
+    noKeys:
+      '{{operation}} declares no key, so it runs on any node, but Lua line {{line}} uses {{key}}. Pass that key in KEYS.',
+    pastCount:
+      '{{operation}} declares {{count}} key(s), but Lua line {{line}} uses KEYS[{{index}}]. Raise the count, so that the key is not sent as an argument.',
+    noCluster:
+      '{{operation}} has the flag `no-cluster`, so a cluster refuses it. Keep its keys in one slot and remove the flag.',
+    undeclared: '{{operation}} uses {{key}} on Lua line {{line}}, which is not in KEYS. Pass it there.',
+  },
+  options: {
+    properties: {
+      allowSameSlot: {
+        type: 'boolean',
+        description: 'Allow an undeclared key unless it is shown to lie in another slot.',
+      },
+    },
+    defaults: { allowSameSlot: true },
+  },
+  check: ({ sites }: Analysis, { allowSameSlot }) =>
+    sites.flatMap((site) => {
+      const finding = site.kind === 'script-body' ? findingFor(site, allowSameSlot) : undefined;
+      return finding ? [{ ...finding, place: site.reportAt }] : [];
+    }),
+};

@@ -1,0 +1,13 @@
+import type { Analysis, Fault, Site } from '../../src/sites/model.js';
+
+/** The sites that fail in one way, each with its fault. */
+export function faultsOf<Kind extends Fault['kind']>(
+  { sites }: Analysis,
+  kind: Kind,
+): { site: Site; fault: Fault & { kind: Kind } }[] {
+  return sites.flatMap((site) =>
+    site.verdict.status === 'fails' && site.verdict.fault.kind === kind
+      ? [{ site, fault: site.verdict.fault as Fault & { kind: Kind } }]
+      : [],
+  );
+}

@@ -1,0 +1,130 @@
+// From a client's method to the command that it sends, and to where a typed signature keeps its keys.
+import { commandNames, isCommand, keyPositions } from './commands.js';
+
+/** How an argument holds keys. */
+export type KeyForm =
+  | 'key'
+  /** One key or an array; an element may be `{ key }`, `{ name }` or `[key, weight]`. */
+  | 'keys'
+  /** An object, a flat array, or an array of pairs or of `{ key }`. */
+  | 'pairs'
+  /** `{ key, id }`, an array of those, or GLIDE's `{ [key]: id }`. */
+  | 'streams'
+  /** The `keys` of an options object, or an array. */
+  | 'options';
+
+/** By position. */
+export type Signature = readonly (KeyForm | undefined)[];
+
+const _ = undefined;
+
+const TYPED_SIGNATURES: readonly (readonly [string, Signature])[] = [
+  ['mget del unlink exists touch watch sunion sinter sdiff sintercard sunioncard sdiffcard', ['keys']],
+  ['zunion zinter zdiff zintercard pfcount blpop brpop bzpopmin bzpopmax lmpop zmpop', ['keys']],
+  ['ssubscribe sunsubscribe json.mget json.mset ts.madd', ['keys']],
+  ['mset msetnx msetex', ['pairs']],
+  ['rename renamenx copy smove lmove blmove lmovem blmovem rpoplpush brpoplpush lcs', ['key', 'key']],
+  ['zrangestore geosearchstore sortstore ts.createrule ts.deleterule', ['key', 'key']],
+  [
+    'sunionstore sinterstore sdiffstore zunionstore zinterstore zdiffstore pfmerge cms.merge tdigest.merge',
+    ['key', 'keys'],
+  ],
+  ['blmpop bzmpop', [_, 'keys']],
+  ['bitop', [_, 'key', 'keys']],
+  ['xread', ['streams']],
+  ['xreadgroup', [_, _, 'streams']],
+  ['georadiusstore georadiusbymemberstore', ['key', _, _, _, 'key']],
+  ['eval eval_ro evalsha evalsha_ro fcall fcall_ro', [_, 'options']],
+  ['migrate', [_, _, 'keys']],
+];
+
+const SIGNATURES = new Map(
+  TYPED_SIGNATURES.flatMap(([names, signature]) =>
+    names.split(' ').map((name) => [name, signature] as const),
+  ),
+);
+
+const takesKey = (command: string): boolean =>
+  keyPositions(command, ['help', '', ''])?.[0] === 0 || /^(xgroup|xinfo|object)$/.test(command);
+
+export function signatureOf(command: string, method: string, isGlide: boolean): Signature {
+  if (isGlide && /^b[lz]mpop$/.test(command)) return ['keys'];
+  return (
+    SIGNATURES.get(method.toLowerCase()) ?? SIGNATURES.get(command) ?? (takesKey(command) ? ['key'] : [])
+  );
+}
+
+const BY_PLAIN_SPELLING = new Map(commandNames.map((name) => [name.replace('_', ''), name]));
+
+/** What node-redis and GLIDE add to a command's name for its subcommands and reply shapes. */
+const VARIANT =
+  /^(withscores?|withcount|withvalues|withmatchlen|len|idx(withmatchlen)?|store|count|list|novalues|readonly|withroute|with|justid|range|iterator|stream|bufferstream|buffer|async)$/;
+const HAS_SUBCOMMANDS = /^(script|function|xgroup|xinfo|object|cluster)$/;
+
+/** The command behind a method: `mget` for `mGet`, `MGET`, `mgetBuffer` and `mgetAsync`. */
+export function commandOf(method: string): string | undefined {
+  if (method === 'invokeScript') return 'eval';
+  const lower = method.toLowerCase();
+  if (isCommand(lower)) return lower;
+  for (let length = lower.length; length > 2; length--) {
+    const command = BY_PLAIN_SPELLING.get(lower.slice(0, length));
+    const rest = lower.slice(length);
+    const startsWord = method[length] !== lower[length];
+    if (command && (rest === '' || (startsWord && (VARIANT.test(rest) || HAS_SUBCOMMANDS.test(command)))))
+      return command;
+  }
+  return undefined;
+}
+
+export const RAW_METHODS = new Set([
+  'call',
+  'callBuffer',
+  'send_command',
+  'sendCommand',
+  'addCommand',
+  'customCommand',
+]);
+export const SCRIPT_COMMANDS = new Set(['eval', 'eval_ro', 'evalsha', 'evalsha_ro', 'fcall', 'fcall_ro']);
+export const KEYSPACE_COMMANDS = new Set(['keys', 'scan', 'dbsize', 'flushdb', 'flushall']);
+export const MODULE_NAMESPACES = new Set(['json', 'ts', 'cms', 'tDigest', 'bf', 'cf', 'topK']);
+
+/** Commands whose reply is a list. */
+export const REPLIES_WITH_LIST =
+  /^(mget|smembers|sunion|sinter|sdiff|lrange|hkeys|hvals|hmget|z(rev)?range\w*)$/;
+
+/** Commands whose names other libraries use all the time. */
+const EVERYDAY = new Set(
+  `get set keys select append type sort move exec dump restore publish subscribe unsubscribe time info ping echo
+   quit reset save sync command config client debug monitor shutdown wait auth hello role latency memory module
+   object function script cluster discard readonly readwrite substr digest failover acl migrate asking`.split(
+    /\s+/,
+  ),
+);
+
+/** Commands whose names caches, file systems and forms use too. */
+const SHARED = new Set(
+  'del mget mset unlink rename copy exists touch watch unwatch scan eval expire ttl incr decr persist getset flushall multi'.split(
+    ' ',
+  ),
+);
+
+/** How much a call of a method says about its receiver. */
+export function evidenceOf(method: string): 'only Redis' | 'perhaps' | 'little' | undefined {
+  if (
+    /^(defineCommand|execAsPipeline|customCommand|send_command|callBuffer|scriptLoad|functionLoad)$/.test(
+      method,
+    )
+  )
+    return 'only Redis';
+  if (method === 'pipeline' || method === 'sendCommand') return 'perhaps';
+  if (RAW_METHODS.has(method) || method === 'batch') return 'little';
+  const command = commandOf(method);
+  if (command === undefined) return undefined;
+  if (/^(scan(Buffer)?Stream|scanIterator|mGet|mSet)$/.test(method)) return 'only Redis';
+  if (
+    EVERYDAY.has(command) ||
+    (SHARED.has(command) && !/^(Async|Buffer)?$/.test(method.slice(command.length)))
+  )
+    return 'little';
+  return SHARED.has(command) ? 'perhaps' : 'only Redis';
+}

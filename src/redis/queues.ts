@@ -1,0 +1,56 @@
+// How queue and limiter libraries name their keys. Each uses several of them in one script.
+export interface QueueLibrary {
+  readonly title: string;
+  /** The exported classes that need a tag, each with the position of its options. */
+  readonly classes: Readonly<Record<string, number>>;
+  readonly defaultPrefix: string;
+  readonly separator: string;
+  /** The endings of two keys that one of its scripts takes. */
+  readonly suffixes: readonly [string, string];
+}
+
+export const BULLMQ: QueueLibrary = {
+  title: 'BullMQ',
+  classes: { Queue: 1, QueuePro: 1, Worker: 2, WorkerPro: 2, QueueScheduler: 1 },
+  defaultPrefix: 'bull',
+  separator: ':',
+  suffixes: ['wait', 'meta'],
+};
+
+export const BULL: QueueLibrary = {
+  title: 'Bull',
+  classes: { default: 1 },
+  defaultPrefix: 'bull',
+  separator: ':',
+  suffixes: ['wait', 'id'],
+};
+
+export const BOTTLENECK: QueueLibrary = {
+  title: 'Bottleneck',
+  classes: { default: 0, Group: 0 },
+  defaultPrefix: 'b',
+  separator: '_',
+  suffixes: ['settings', 'job_weights'],
+};
+
+export const QUEUE_PACKAGES: Readonly<Record<string, QueueLibrary>> = {
+  bullmq: BULLMQ,
+  '@taskforcesh/bullmq-pro': BULLMQ,
+  bull: BULL,
+  'bee-queue': {
+    title: 'Bee-Queue',
+    classes: { default: 1 },
+    defaultPrefix: 'bq',
+    separator: ':',
+    suffixes: ['waiting', 'jobs'],
+  },
+  bottleneck: BOTTLENECK,
+};
+
+/** The NestJS modules, each with the library that it wraps. */
+export const NEST_PACKAGES: Readonly<Record<string, QueueLibrary>> = {
+  '@nestjs/bullmq': BULLMQ,
+  '@nestjs/bull': BULL,
+};
+
+export const LOCK_PACKAGES = new Set(['redlock', '@sesamecare-oss/redlock']);

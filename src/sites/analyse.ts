@@ -1,0 +1,142 @@
+import { placeId, signature } from '../keys/pattern.js';
+import type { Project } from '../project/project.js';
+import { outlineOf, type Routine } from '../trace/syntax/outline.js';
+import { COLLECTING, definitionsIn } from './definitions.js';
+import { collect, Exploration } from './exploration.js';
+import type { Analysis, Command, Site } from './model.js';
+import type { Definition, Refinable } from './observations.js';
+import { Runner } from './runs.js';
+import { isWorse, settle, worstOf } from './settle.js';
+import { candidateFiles, clientNamesOf, Watchlist } from './watched.js';
+
+type FileAnalysis = Omit<Analysis, 'project'>;
+
+const DEFINES_SOMETHING =
+  /defineCommand|defineScript|[fF]unction(?:Load|_LOAD)|(?:function|FUNCTION)['"]?[,(] ?['"](?:load|LOAD)|BullModule\.forRoot|\b(?:scripts|functions)\b[^\n]{0,200}[^]{0,400}(?:numberOfKeys|NUMBER_OF_KEYS)/;
+const DEFINING_CALL =
+  /^(defineCommand|function(Load)?|FUNCTION_LOAD|forRoot(Async)?|call|sendCommand|customCommand)$/;
+const BUILDS_CLIENT = /Redis|Valkey|Cluster|^create/;
+
+function groupById<T extends Refinable>(items: readonly T[]): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.get(item.id)?.push(item) ?? groups.set(item.id, [item]);
+  return [...groups.values()];
+}
+
+function routinesOf(
+  project: Project,
+  file: string,
+  isWanted: (call: Routine['calls'][number]) => boolean,
+): Routine[] {
+  const module = project.load(file);
+  return 'problem' in module ? [] : outlineOf(module).routines.filter(({ calls }) => calls.some(isWanted));
+}
+
+function definitionsOfFile(project: Project, file: string): Definition[] {
+  const runner = new Runner(
+    project,
+    new Watchlist(new Set(), new Set(['forRoot', 'forRootAsync'])),
+    COLLECTING,
+  );
+  const hasOptions = project.mentions(file, 'scripts') || project.mentions(file, 'functions');
+  const routines = routinesOf(
+    project,
+    file,
+    ({ name }) => DEFINING_CALL.test(name) || (hasOptions && BUILDS_CLIENT.test(name)),
+  );
+  return routines.flatMap((routine) => {
+    const root = new Exploration(runner, routine);
+    return groupById(root.run.definitions).flatMap((own) =>
+      collect(root, own, (run) => run.definitions).flatMap(({ definitions }) => definitions),
+    );
+  });
+}
+
+const allDefinitions = (project: Project): Definition[] =>
+  project.derive('definitions', () =>
+    project
+      .filesMatching(DEFINES_SOMETHING)
+      .flatMap((file) => project.derive(`definitions ${file}`, () => definitionsOfFile(project, file))),
+  );
+
+const scriptNamesOf = (project: Project): string[] =>
+  project.derive('script names', () => [
+    ...new Set(allDefinitions(project).flatMap(({ kind, name }) => (kind === 'script' ? [name] : []))),
+  ]);
+
+const watchlistOf = (project: Project): Watchlist =>
+  project.derive(
+    'watchlist',
+    () => new Watchlist(new Set(clientNamesOf(project)), new Set(scriptNamesOf(project))),
+  );
+
+function distinct(commands: readonly Command[]): Command[] {
+  const describe = ({ name, place, luaLine, keys }: Command): string =>
+    [
+      name,
+      placeId(place),
+      luaLine,
+      ...keys.map(
+        ({ pattern }) =>
+          signature(pattern).replace(/#\d+/g, '') + pattern.map((piece) => placeId(piece.place)).join(),
+      ),
+    ].join();
+  return [...new Map(commands.map((command) => [describe(command), command])).values()];
+}
+
+function analyseFile(project: Project, file: string): FileAnalysis {
+  const module = project.load(file);
+  if ('problem' in module)
+    return { sites: [], commands: [], connections: [], skipped: [{ file, problem: module.problem }] };
+  const watchlist = watchlistOf(project);
+  const runner = new Runner(
+    project,
+    watchlist,
+    definitionsIn(project, () => allDefinitions(project)),
+  );
+  const roots = routinesOf(project, file, ({ name, receiver }) =>
+    watchlist.watches(name, receiver, module),
+  ).map((routine) => new Exploration(runner, routine));
+  const connections = roots.flatMap(({ run }) => run.connections);
+  // Verdicts come first, since the search for callers has a budget.
+  const sites = roots.flatMap((root) =>
+    groupById(root.run.sites)
+      .flatMap((own) => worstOf(own) ?? [])
+      .flatMap((seen) => settle(root, seen)),
+  );
+  const observed = roots.flatMap((root) =>
+    groupById(root.run.commands).flatMap((own) => collect(root, own, (run) => run.commands)),
+  );
+  return {
+    sites,
+    connections,
+    commands: distinct(observed.flatMap(({ commands }) => commands)),
+    skipped: [],
+  };
+}
+
+/** Keeps the worst site of each kind at each place that a finding would go to. */
+function withoutRepeats(sites: readonly Site[]): Site[] {
+  const kept = new Map<string, Site>();
+  for (const site of sites) {
+    const id = `${site.kind} ${placeId(site.reportAt)}`;
+    const other = kept.get(id);
+    if (!other || isWorse(site.verdict, other.verdict)) kept.set(id, site);
+  }
+  return [...kept.values()];
+}
+
+/** Every Redis call of a project, with its keys and its verdict. The same object until something relevant changes. */
+export function analyse(project: Project): Analysis {
+  return project.derive('analysis', () => {
+    const files = project.derive('candidates', () => candidateFiles(project, watchlistOf(project)));
+    const parts = files.map((file) => project.derive(`sites ${file}`, () => analyseFile(project, file)));
+    return {
+      project,
+      sites: withoutRepeats(parts.flatMap(({ sites }) => sites)),
+      commands: parts.flatMap(({ commands }) => commands),
+      connections: parts.flatMap(({ connections }) => connections),
+      skipped: parts.flatMap(({ skipped }) => skipped),
+    };
+  });
+}

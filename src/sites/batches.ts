@@ -1,0 +1,200 @@
+// Transactions and pipelines: values that collect keys until they are executed.
+import type { Condition } from '../keys/condition.js';
+import { contains, type Place } from '../keys/pattern.js';
+import { judgeKeys } from '../keys/verdict.js';
+import { isIoredis } from '../redis/dialects.js';
+import { argument, callBack, type Call } from '../trace/calls.js';
+import { conditionOf } from '../trace/conditions.js';
+import { alternatives } from '../trace/force.js';
+import { itemsOf } from '../trace/lists.js';
+import { readMember } from '../trace/members.js';
+import { literalOf } from '../trace/text.js';
+import type { Moment } from '../trace/tracer.js';
+import { constant, peek, unknown, type Native, type Value } from '../trace/values.js';
+import { issue, namespaceOf } from './commands.js';
+import type { Handle } from './handle.js';
+import { keyOf, type KeyCandidate } from './keys.js';
+import { REASONS } from './reasons.js';
+import { fails, PROVED, unproved, type Recorder } from './recorder.js';
+
+/** `routed` is GLIDE's plain batch, which takes each command to its own node. */
+type BatchKind = 'transaction' | 'pipeline' | 'routed';
+
+export interface Batch {
+  readonly handle: Handle;
+  kind: BatchKind;
+  readonly born: Moment;
+  /** The call that opens it, as the routine under analysis sees it. Absent for another routine's batch. */
+  readonly place?: Place;
+  readonly keys: KeyCandidate[];
+  /** The keys that were under WATCH when it ran. */
+  watched?: readonly KeyCandidate[];
+  /** What held where it was opened and executed. */
+  given: Condition;
+  executedAt?: Place;
+  isNested?: boolean;
+  doubt?: string;
+  value?: Native;
+}
+
+const batchOf = new WeakMap<Value, Batch>();
+
+export function execute(recorder: Recorder, value: Value, call: Call, kind?: BatchKind): Value {
+  const { tracer } = recorder;
+  for (const batch of alternatives(tracer, value).flatMap((plain) => batchOf.get(plain) ?? [])) {
+    batch.kind = kind ?? batch.kind;
+    batch.executedAt = recorder.observedPlace(call.place) ?? call.place;
+    if (batch.kind !== 'transaction') continue;
+    const clientId =
+      batch.handle.dialects[0].library === 'glide' ? [...recorder.watched.keys()][0] : batch.handle.client.id;
+    batch.watched ??= recorder.watched.get(clientId ?? '');
+    recorder.watched.delete(clientId ?? '');
+  }
+  const replies = unknown('reply', 'replies', { isFresh: true, from: [], isUnnamed: true });
+  const callback = call.args.at(-1)?.value;
+  if (callback && peek(callback).kind === 'closure')
+    callBack(tracer, callback, [unknown('call', 'error', { isFresh: true }), replies], call);
+  return replies;
+}
+
+function callOnBatch(
+  recorder: Recorder,
+  batch: Batch,
+  self: Native,
+  method: string,
+  call: Call,
+): Value | undefined {
+  const { tracer } = recorder;
+  if (/^(exec|EXEC|execAsync|execBuffer|execTyped|execAsPipeline(Typed)?)$/.test(method)) {
+    const isPlain =
+      method.includes('Pipeline') ||
+      (!isIoredis(batch.handle.dialects[0]) && literalOf(tracer, argument(tracer, call, 0)) === true);
+    const replies = execute(recorder, self, call, isPlain ? 'pipeline' : undefined);
+    // In `pipeline().multi()…exec().exec()` the first `exec` only ends the transaction.
+    const result = batch.isNested ? self : replies;
+    batch.isNested = false;
+    return result;
+  }
+  if (method === 'multi') {
+    Object.assign(batch, { kind: 'transaction', isNested: true });
+    return self;
+  }
+  if (method === 'discard') batch.executedAt = call.place;
+  if (/^(then|catch|finally)$/.test(method)) return undefined;
+  issue(recorder, batch.handle, method, call, batch);
+  return self;
+}
+
+export function openBatch(recorder: Recorder, handle: Handle, kind: BatchKind, call: Call): Native {
+  const { tracer } = recorder;
+  const place = recorder.observedPlace(call.place);
+  const batch: Batch = {
+    handle,
+    kind,
+    born: tracer.moment,
+    place,
+    keys: [],
+    given: place ? recorder.given() : true,
+  };
+  const self: Native = {
+    kind: 'native',
+    label: kind,
+    method: (method, inner) => callOnBatch(recorder, batch, self, method, inner),
+    member: (name) =>
+      name === 'length'
+        ? unknown('number', name, { isFresh: true })
+        : namespaceOf(name, (method, inner) => callOnBatch(recorder, batch, self, method, inner)),
+    onEscape: ({ label }) => (batch.doubt = REASONS.escaped(label)),
+  };
+  batch.value = self;
+  batchOf.set(self, batch);
+  if (place) recorder.batches.push(batch);
+  if (handle.dialects[0].library !== 'glide' && call.args.length > 0) addCommandArrays(recorder, batch, call);
+  return self;
+}
+
+/** `multi([['set', key, value], …])`. */
+function addCommandArrays(recorder: Recorder, batch: Batch, call: Call): void {
+  const { tracer } = recorder;
+  const first = argument(tracer, call, 0);
+  if (
+    alternatives(tracer, first).every(
+      ({ kind }) => kind === 'dictionary' || kind === 'text' || kind === 'constant',
+    )
+  ) {
+    if (
+      conditionOf(tracer, readMember(tracer, first, 'pipeline')) === false &&
+      peek(first).kind === 'dictionary'
+    )
+      batch.doubt = REASONS.notExecuted;
+    return;
+  }
+  if (!isIoredis(batch.handle.dialects[0]) && peek(first).kind !== 'list') return;
+  for (const entry of itemsOf(tracer, first)) {
+    tracer.under(entry, () => {
+      for (const name of alternatives(tracer, readMember(tracer, entry.value, constant(0)))) {
+        const args = itemsOf(tracer, entry.value)
+          .slice(1)
+          .map((part) => ({ ...part, place: entry.place }));
+        issue(
+          recorder,
+          batch.handle,
+          String(literalOf(tracer, name) ?? '').toLowerCase(),
+          { ...call, args },
+          batch,
+        );
+      }
+    });
+  }
+}
+
+function judgeWatch(recorder: Recorder, batch: Batch, place: Place): boolean {
+  const [own] = batch.keys;
+  const { watched = [], given, handle } = batch;
+  const results = own ? watched.map((key) => judgeKeys([{ ...key, rounds: [] }, own], given)) : [];
+  const result = results.find(({ status }) => status === 'crosses');
+  if (result?.status !== 'crosses') return false;
+  const fault = {
+    kind: 'watch',
+    witness: result.witness,
+    keys: [keyOf(result.pair[0]), keyOf(result.pair[1])],
+  } as const;
+  recorder.site(
+    { kind: 'transaction', operation: 'MULTI', place, handle, keys: [...watched, ...batch.keys], given },
+    fails(fault),
+  );
+  return true;
+}
+
+/** Judges the batches that a run opened, now that nothing more can join them. */
+export function judgeBatches(recorder: Recorder, returned: readonly Value[]): void {
+  for (const batch of recorder.batches) {
+    const { kind, place, handle, keys, given, executedAt, value } = batch;
+    if (!place || kind === 'routed' || recorder.isSkipped(handle)) continue;
+    const isGlide = handle.dialects[0].library === 'glide';
+    const draft = {
+      kind,
+      operation: kind === 'pipeline' ? 'The pipeline' : isGlide ? 'The atomic batch' : 'MULTI',
+      place,
+      handle,
+      keys,
+      given,
+    };
+    if (kind === 'pipeline' && !recorder.isClusterOn) {
+      recorder.site(draft, PROVED);
+      continue;
+    }
+    const isReturned =
+      executedAt === undefined &&
+      returned.some((result) => alternatives(recorder.tracer, result).includes(value as Native));
+    // The routine that gets a batch from this one answers for it.
+    if (isReturned) continue;
+    const doubt = batch.doubt ?? (executedAt ? undefined : REASONS.notExecuted);
+    const verdict = judgeKeys(keys, given);
+    if (verdict.status === 'same' && judgeWatch(recorder, batch, place)) continue;
+    const offender = verdict.status === 'crosses' ? verdict.pair[1].place : undefined;
+    const span = { ...place, end: Math.max(place.end, executedAt?.file === place.file ? executedAt.end : 0) };
+    const reportAt = offender && contains(span, offender) ? offender : place;
+    recorder.judge({ ...draft, reportAt }, doubt === undefined ? PROVED : unproved(doubt));
+  }
+}

@@ -1,0 +1,159 @@
+// A client as a value: what its members are and what its methods do.
+import { placeId, type Place } from '../keys/pattern.js';
+import { isIoredis, takesWireArguments } from '../redis/dialects.js';
+import { commandOf } from '../redis/methods.js';
+import { argument, callBack, type Call } from '../trace/calls.js';
+import { alternatives } from '../trace/force.js';
+import { repeatedIn } from '../trace/lists.js';
+import { copyInto, readMember, recordOf, writtenMember } from '../trace/members.js';
+import { ABSENT, assume, coinToss, item, peek, unknown, type Native, type Value } from '../trace/values.js';
+import { execute, openBatch } from './batches.js';
+import { issue, issueRequest, namespaceOf } from './commands.js';
+import { withOptions } from './connections.js';
+import type { Handle } from './handle.js';
+import type { Recorder } from './recorder.js';
+import { configuredScriptRequest, defineScript } from './scripts.js';
+
+export const handles = new WeakMap<Value, Handle>();
+
+/** Methods that give the same connection back, or one that acts alike. */
+const GIVES_ITSELF =
+  /^(connect|on|once|off|addListener|removeListener|setMaxListeners|with[A-Z]\w+|asap|legacy|acquire)$/;
+
+function nodeOf(recorder: Recorder, handle: Handle): Native {
+  const client = { ...handle.client, id: `${handle.client.id} node`, mode: 'node' } as const;
+  const { tracer } = recorder;
+  // The connection to a node has only the prefix that `redisOptions` gives it.
+  const options =
+    handle.options && isIoredis(handle.dialects[0])
+      ? readMember(tracer, handle.options, 'redisOptions')
+      : undefined;
+  const prefix = options && { value: readMember(tracer, options, 'keyPrefix'), option: 'keyPrefix' };
+  return clientValue(recorder, {
+    ...handle,
+    client,
+    prefix,
+    isTentative: false,
+    doubt: handle.isTentative ? undefined : handle.doubt,
+  });
+}
+
+const everyNode = ({ tracer }: Recorder, value: Value, place: Place): Value =>
+  tracer.list([item(value, repeatedIn(`nodes ${placeId(place)}`))]);
+
+/** Whether a client lacks a method that code probes for, to tell one library from another. */
+function lacks({ dialects: [dialect], client }: Handle, name: string): boolean {
+  if (client.library === undefined) return false;
+  if (/^(masters|slots|scanIterator|nodeClient)$/.test(name)) return dialect.library !== 'node-redis';
+  if (/^(defineCommand|pipeline|nodes|call)$/.test(name)) return !isIoredis(dialect);
+  if (name === 'scanStream') return !isIoredis(dialect) || client.mode === 'cluster';
+  const command = commandOf(name);
+  const isCamelCase =
+    command !== undefined &&
+    name.toLowerCase() === command &&
+    name !== command &&
+    name !== name.toUpperCase();
+  return (
+    isCamelCase && (isIoredis(dialect) || (takesWireArguments(dialect) && dialect.version !== undefined))
+  );
+}
+
+function memberOf(recorder: Recorder, handle: Handle, self: Native, name: string): Value | undefined {
+  const { tracer } = recorder;
+  if (lacks(handle, name)) return ABSENT;
+  if (name === 'isCluster') return assume(recorder.isClusterOn && handle.client.mode !== 'node', name);
+  if (name === 'options') return handle.options ?? unknown('input', name, { owner: handle.holder });
+  if (name === 'v4' || name === 'client') return self;
+  if (name === 'masters' || name === 'replicas')
+    return everyNode(recorder, recordOf(tracer, { client: nodeOf(recorder, handle) }), handle.client.place);
+  if (name === 'slots')
+    return everyNode(
+      recorder,
+      recordOf(tracer, { master: recordOf(tracer, { client: nodeOf(recorder, handle) }) }),
+      handle.client.place,
+    );
+  if (/^(status|isOpen|isReady|connected|ready)$/.test(name)) return coinToss(name);
+  const functions =
+    handle.options && !isIoredis(handle.dialects[0])
+      ? readMember(tracer, readMember(tracer, handle.options, 'functions'), name)
+      : ABSENT;
+  if (alternatives(tracer, functions).some(({ kind }) => kind === 'dictionary')) {
+    const method = (key: string, call: Call): Value =>
+      issueRequest(
+        recorder,
+        handle,
+        configuredScriptRequest(tracer, readMember(tracer, functions, key), key, call),
+        call,
+      );
+    return { kind: 'native', label: name, method };
+  }
+  return namespaceOf(name, (method, call) => issue(recorder, handle, method, call));
+}
+
+function duplicate(recorder: Recorder, handle: Handle, call: Call): Value {
+  const { tracer } = recorder;
+  const options = tracer.dictionary();
+  copyInto(tracer, options, handle.options ?? ABSENT);
+  copyInto(tracer, options, call.args.at(-1)?.value ?? ABSENT);
+  const copy = { ...handle, client: { ...handle.client, id: `${handle.client.id} ${placeId(call.place)}` } };
+  return clientValue(recorder, call.args.length > 0 ? withOptions(tracer, copy, options) : copy);
+}
+
+export function callOnClient(
+  recorder: Recorder,
+  handle: Handle,
+  self: Value,
+  method: string,
+  call: Call,
+): Value | undefined {
+  const { tracer } = recorder;
+  if (GIVES_ITSELF.test(method)) return self;
+  switch (method) {
+    case 'multi':
+    case 'MULTI':
+      return openBatch(recorder, handle, 'transaction', call);
+    case 'pipeline':
+      return openBatch(recorder, handle, 'pipeline', call);
+    case 'exec':
+      return execute(recorder, handle.isBatch ? self : argument(tracer, call, 0), call);
+    case 'duplicate':
+      return duplicate(recorder, handle, call);
+    case 'nodes':
+    case 'getMasters':
+      return method === 'nodes'
+        ? everyNode(recorder, nodeOf(recorder, handle), call.place)
+        : readMember(tracer, self, 'masters');
+    case 'nodeClient':
+    case 'getNodeClientForKey':
+      return nodeOf(recorder, handle);
+    case 'defineCommand':
+      defineScript(recorder, handle, argument(tracer, call, 0), argument(tracer, call, 1), call);
+      return ABSENT;
+    case 'executeIsolated':
+    case 'execute':
+    case 'use':
+      return callBack(tracer, argument(tracer, call, 0), [self], call);
+    default: {
+      const isPatched =
+        self.kind === 'native' &&
+        !commandOf(method) &&
+        peek(writtenMember(tracer, self, method, () => ABSENT)) !== ABSENT;
+      if (isPatched) return undefined;
+      if (method === 'batch' && takesWireArguments(handle.dialects[0]))
+        return openBatch(recorder, handle, 'pipeline', call);
+      const reply = issue(recorder, handle, method, call);
+      return reply && handle.isBatch ? self : reply;
+    }
+  }
+}
+
+export function clientValue(recorder: Recorder, handle: Handle): Native {
+  const self: Native = {
+    kind: 'native',
+    label: 'client',
+    member: (name) => memberOf(recorder, handle, self, name),
+    method: (method, call) => callOnClient(recorder, handle, self, method, call),
+  };
+  handles.set(self, handle);
+  return self;
+}

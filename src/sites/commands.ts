@@ -1,0 +1,251 @@
+// What happens when code sends a command: its keys are recorded and judged, and it gets a reply.
+import { findTag } from '../keys/hash-tag.js';
+import { hidingHoles, isNamedLikeId, isWholeKey } from '../keys/hidden-tags.js';
+import { holesOf, isHole, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
+import { isPossible } from '../keys/solve.js';
+import { lastName } from '../keys/words.js';
+import { isMultiKey } from '../redis/commands.js';
+import { splits } from '../redis/dialects.js';
+import {
+  KEYSPACE_COMMANDS,
+  MODULE_NAMESPACES,
+  REPLIES_WITH_LIST,
+  SCRIPT_COMMANDS,
+} from '../redis/methods.js';
+import { callBack, type Call } from '../trace/calls.js';
+import { elementOf } from '../trace/lists.js';
+import { patternsOf, stringOf } from '../trace/text.js';
+import type { Tracer } from '../trace/tracer.js';
+import { item, peek, unknown, within, type Item, type Native, type Value } from '../trace/values.js';
+import type { Batch } from './batches.js';
+import { slotOfArgument } from './guards.js';
+import type { Handle } from './handle.js';
+import { candidatesOf, keyOf, NO_PREFIX, type KeyCandidate } from './keys.js';
+import { issueKeyspace } from './keyspace.js';
+import type { Command } from './model.js';
+import { REASONS } from './reasons.js';
+import { PROVED, unproved, type Draft, type Recorder } from './recorder.js';
+import { requestOf, type Request } from './requests.js';
+import { judgeScriptBody } from './script-bodies.js';
+import { namedScriptRequest, recordLibrary, type ScriptRequest } from './scripts.js';
+import { judgeSupport } from './unsupported.js';
+
+/** `client.json`, and the like for other server modules. */
+export const namespaceOf = (
+  name: string,
+  send: (method: string, call: Call) => Value | undefined,
+): Native | undefined =>
+  MODULE_NAMESPACES.has(name)
+    ? { kind: 'native', label: name, method: (method, call) => send(`${name}.${method}`, call) }
+    : undefined;
+
+/** The holes of a key that callers could fill with a tag, or with a better idea of the key. */
+function openHoles(pattern: Pattern): Hole[] {
+  const inTag =
+    findTag(pattern)
+      ?.tag.filter(isHole)
+      .filter((piece) => !isNamedLikeId(piece)) ?? [];
+  const last = pattern.at(-1);
+  const passedOn =
+    last && isHole(last) && !findTag(pattern) && /key/i.test(lastName(last.hole.label)) ? [last] : [];
+  return [...hidingHoles(pattern), ...inTag, ...passedOn].map(({ hole }) => hole);
+}
+
+export function recordCommands(
+  recorder: Recorder,
+  handle: Handle,
+  id: string,
+  commands: readonly Command[],
+): void {
+  const holes = commands.flatMap(({ keys }) => keys.flatMap(({ pattern }) => openHoles(pattern)));
+  const suppliers = recorder.suppliersOf(
+    holes,
+    handle.isTentative || recorder.definitions.hasTaggedPrefix() ? handle : undefined,
+  );
+  recorder.observations.commands.push({ id, suppliers, commands: handle.isTentative ? [] : commands });
+}
+
+const MAX_VALUES = 12;
+
+/** The arguments that are not keys, as far as they can be had without following a call. */
+function valuesOf(tracer: Tracer, items: readonly Item[], call: Place): Pattern[] {
+  return items.slice(0, MAX_VALUES).flatMap(({ value, place = call }) => {
+    const known = peek(value);
+    if (known.kind === 'dictionary') {
+      return known.entries.flatMap(({ key, value: option }) =>
+        typeof key === 'string' ? [[{ text: key, place }], ...valuesOf(tracer, [item(option)], place)] : [],
+      );
+    }
+    const isPlain = known.kind === 'constant' || known.kind === 'unknown' || known.kind === 'text';
+    return [
+      (isPlain ? patternsOf(tracer, known, place)[0]?.pattern : undefined) ?? [
+        { hole: { id: placeId(place), label: 'value', origin: 'call', from: [], loops: [] }, place },
+      ],
+    ];
+  });
+}
+
+/** A single key that a caller hands in untyped may turn out to be an array of them. */
+const mayBeLists = (keys: readonly KeyCandidate[], items: readonly Item[]): Hole[] =>
+  keys.length === 1 &&
+  items.every(({ value }) => {
+    const known = peek(value);
+    return known.kind === 'unknown' && !known.shapes;
+  })
+    ? keys.flatMap(({ passed }) => (isWholeKey(passed) ? holesOf(passed) : []))
+    : [];
+
+function judgeCommand(
+  recorder: Recorder,
+  handle: Handle,
+  request: Request,
+  draft: Draft & { keys: readonly KeyCandidate[] },
+): void {
+  const isSplit = handle.dialects.map(
+    (dialect) =>
+      handle.client.mode !== 'standalone' &&
+      handle.client.mode !== 'node' &&
+      splits(dialect, request.command),
+  );
+  if (
+    isSplit.every(Boolean) &&
+    (handle.client.mode === 'cluster' || handle.dialects[0].library === 'glide')
+  ) {
+    recorder.site(draft, PROVED);
+    return;
+  }
+  const result = recorder.judge(
+    isSplit.includes(true) ? { ...draft, handle: { ...handle, doubt: REASONS.clientVersion } } : draft,
+  );
+  if (request.command === 'watch' && result.status === 'same') {
+    recorder.watched.set(handle.client.id, [
+      ...(recorder.watched.get(handle.client.id) ?? []),
+      ...draft.keys,
+    ]);
+  }
+}
+
+function send(
+  recorder: Recorder,
+  handle: Handle,
+  request: Request | ScriptRequest,
+  call: Call,
+  batch?: Batch,
+): void {
+  const { tracer } = recorder;
+  const { command } = request;
+  const args = request.parse();
+  const prefix = request.isPrefixed ? recorder.prefixOf(handle) : NO_PREFIX;
+  const keys = candidatesOf(tracer, args.keys ?? [], prefix, call.place);
+  if (batch && batch.kind !== 'routed') {
+    const presence = tracer.since(batch.born);
+    const place = recorder.observedPlace(call.place) ?? call.place;
+    const items = (args.keys ?? []).map((entry) =>
+      within(presence, { ...entry, place: place === call.place ? entry.place : place }),
+    );
+    batch.keys.push(...candidatesOf(tracer, items, prefix, place));
+    if (!args.keys)
+      batch.doubt ??= 'script' in request ? REASONS.unknownScript(request.method) : REASONS.unknownCount;
+  }
+  if (!recorder.isObserved) return;
+
+  const isScript = SCRIPT_COMMANDS.has(command);
+  const operation =
+    'script' in request ? `The script \`${request.method}\`` : command.toUpperCase() || 'The raw command';
+  const draft = {
+    kind: isScript ? 'script' : 'command',
+    operation,
+    place: call.place,
+    handle,
+    keys,
+    given: recorder.given(),
+  } as const;
+  if (isPossible(draft.given) && keys.length > 0) {
+    const values = isScript ? [] : valuesOf(tracer, args.others, call.place);
+    const record = {
+      name: command,
+      place: call.place,
+      client: handle.client,
+      keys: keys.map(keyOf),
+      values,
+      batch: batch?.place,
+    };
+    recordCommands(recorder, handle, `${command} ${placeId(call.place)}`, [record]);
+  }
+  judgeSupport(recorder, request, args, draft);
+  const isOwnSite = !batch || batch.kind === 'routed';
+  if (!args.keys) {
+    const holes = [...args.leading, ...args.others.slice(0, 1)].flatMap(({ value }) =>
+      tracer.identities.holesIn(value),
+    );
+    const reason = 'script' in request ? REASONS.unknownScript(request.method) : REASONS.unknownCount;
+    if (isOwnSite) recorder.site({ ...draft, holes }, unproved(reason));
+  } else if (isOwnSite && (isScript || isMultiKey(command))) {
+    judgeCommand(recorder, handle, request, {
+      ...draft,
+      holes: /^(del|unlink|exists|touch|mget|watch)$/.test(command) ? mayBeLists(keys, args.keys) : [],
+    });
+  }
+  if (isScript && args.keys) judgeScriptBody(recorder, handle, request, args, draft);
+}
+
+function replyTo({ tracer }: Recorder, { command, args }: Request, call: Call): Value {
+  if (
+    command === 'cluster' &&
+    (/keyslot/i.test(call.label) ||
+      stringOf(tracer, args[0]?.value ?? tracer.list([]))?.toLowerCase() === 'keyslot')
+  )
+    return slotOfArgument(call);
+  const from = args.map(({ value }) => value).filter((value) => peek(value).kind !== 'closure');
+  const loops = tracer.moment.rounds.flatMap((round) => round.loops);
+  const reply = unknown('reply', `${call.label}()`, {
+    via: command,
+    from,
+    isFresh: true,
+    loops,
+    isUnnamed: true,
+  });
+  return REPLIES_WITH_LIST.test(command) ? tracer.lazy(() => tracer.list([elementOf(tracer, reply)])) : reply;
+}
+
+/** Sends a method call on a client or a batch. Gives the reply, or nothing if the method is no command. */
+export function issue(
+  recorder: Recorder,
+  handle: Handle,
+  method: string,
+  call: Call,
+  batch?: Batch,
+): Value | undefined {
+  const request =
+    requestOf(recorder.tracer, handle.dialects[0], method, call) ??
+    namedScriptRequest(recorder, handle, method, call);
+  return request && issueRequest(recorder, handle, request, call, batch);
+}
+
+export function issueRequest(
+  recorder: Recorder,
+  handle: Handle,
+  request: Request,
+  call: Call,
+  batch?: Batch,
+): Value {
+  const { tracer } = recorder;
+  const isRecorded = (recorder.isObserved || batch?.place !== undefined) && !recorder.isSkipped(handle);
+  let reply: Value;
+  if (KEYSPACE_COMMANDS.has(request.command)) {
+    reply = issueKeyspace(recorder, handle, request, call);
+  } else {
+    if (isRecorded && request.command === 'function') recordLibrary(recorder, handle, request, call);
+    if (isRecorded && !recorder.definitions.areBeingCollected) send(recorder, handle, request, call, batch);
+    reply = replyTo(recorder, request, call);
+  }
+  const callback = call.args.at(-1)?.value;
+  const kind = callback && peek(callback).kind;
+  if (callback && !batch && (kind === 'closure' || kind === 'native')) {
+    callBack(tracer, callback, [unknown('call', 'error', { isFresh: true }), reply], {
+      ...call,
+      isUrgent: call.isUrgent === true || !recorder.isObserved,
+    });
+  }
+  return reply;
+}

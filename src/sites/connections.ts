@@ -1,0 +1,147 @@
+// Building a client: its options, its prefix, and the database that it asks for.
+import { constantText, contains, placeId } from '../keys/pattern.js';
+import { isPossible } from '../keys/solve.js';
+import { isIoredis, prefixOption, type Dialect, type Mode } from '../redis/dialects.js';
+import { argument, type Call } from '../trace/calls.js';
+import { alternatives, transform } from '../trace/force.js';
+import { copyInto, entriesOf, readMember } from '../trace/members.js';
+import { isNullishValue } from '../trace/operators.js';
+import { literalOf, patternsOf, stringOf } from '../trace/text.js';
+import type { Tracer } from '../trace/tracer.js';
+import { typeOfShapes } from '../trace/types.js';
+import { ABSENT, choose, constant, isNullish, peek, type Value } from '../trace/values.js';
+import { clientValue } from './clients.js';
+import type { Handle } from './handle.js';
+import type { Connection } from './model.js';
+import type { Recorder } from './recorder.js';
+import { defineScript } from './scripts.js';
+import { judgeDatabase } from './unsupported.js';
+
+/** Reads a path of options, any step of which may be missing. */
+export const optionAt = (tracer: Tracer, options: Value, ...path: string[]): Value =>
+  path.reduce(
+    (owner, name) =>
+      transform(tracer, owner, (plain) =>
+        plain.kind === 'constant' || plain.kind === 'text' ? ABSENT : readMember(tracer, plain, name),
+      ),
+    options,
+  );
+
+export const firstSet = (tracer: Tracer, preferred: Value, fallback: Value): Value =>
+  choose(isNullishValue(tracer, preferred), fallback, preferred);
+
+export function withOptions(tracer: Tracer, handle: Handle, options: Value): Handle {
+  const option = prefixOption(handle.dialects[0]);
+  if (!option) return { ...handle, options };
+  const own = optionAt(tracer, options, option);
+  const isNested = handle.client.mode === 'cluster' && isIoredis(handle.dialects[0]);
+  const value = isNested ? firstSet(tracer, own, optionAt(tracer, options, 'redisOptions', option)) : own;
+  return { ...handle, options, prefix: { value, option } };
+}
+
+/** Standalone clients take a port, a host, a URL and options in any order. */
+function optionsOf(tracer: Tracer, dialect: Dialect, mode: Mode, call: Call): Value {
+  if (mode === 'cluster') return argument(tracer, call, isIoredis(dialect) ? 1 : 0);
+  const options = tracer.dictionary();
+  for (const { value } of call.args) {
+    const isAddress = (plain: Value): boolean =>
+      plain.kind === 'unknown' &&
+      (plain.origin === 'environment' ||
+        plain.origin === 'number' ||
+        /^(string|number)$/.test(typeOfShapes(plain.shapes) ?? '') ||
+        /(ur[il]|host|port|string|dsn)$/i.test(plain.label));
+    copyInto(
+      tracer,
+      options,
+      transform(tracer, value, (plain) => (isAddress(plain) ? ABSENT : plain)),
+    );
+  }
+  return options;
+}
+
+function summarise(tracer: Tracer, options: Value, path = ''): Connection['options'] {
+  const summary: Record<string, Connection['options'][string]> = {};
+  for (const { key, value } of entriesOf(tracer, options)) {
+    const name = stringOf(tracer, key);
+    const current = name === undefined ? value : readMember(tracer, options, name);
+    const choices = name === undefined ? [] : alternatives(tracer, current);
+    const literal = name === undefined ? undefined : literalOf(tracer, current);
+    if (choices.length > 0 && choices.every(isNullish) && literal === undefined) continue;
+    summary[path + (name ?? '*')] = literal === undefined ? 'unknown' : { value: literal };
+    if (
+      path === '' &&
+      choices.some(({ kind }) => kind === 'dictionary' || kind === 'unknown') &&
+      /^(redisOptions|defaults|socket|commandOptions|advancedConfiguration)$/.test(name ?? '')
+    ) {
+      Object.assign(summary, summarise(tracer, current, `${name}.`));
+    }
+  }
+  return summary;
+}
+
+const DATABASE_OPTIONS = {
+  ioredis: [['db'], ['redisOptions', 'db']],
+  'node-redis': [['database'], ['db'], ['defaults', 'database']],
+  glide: [['databaseId']],
+};
+
+function judgeDatabaseOptions(recorder: Recorder, handle: Handle, options: Value, call: Call): void {
+  const { tracer } = recorder;
+  const { library } = handle.dialects[0];
+  const draft = { operation: 'The client', place: call.place, handle, given: recorder.given() };
+  for (const path of DATABASE_OPTIONS[library === 'iovalkey' ? 'ioredis' : library]) {
+    const value = optionAt(tracer, options, ...path);
+    const known = peek(value);
+    const reportAt =
+      known.kind === 'constant' && known.place && contains(call.place, known.place) ? known.place : undefined;
+    judgeDatabase(recorder, { ...draft, reportAt }, value, path.at(-1));
+  }
+  for (const address of [argument(tracer, call, 0), optionAt(tracer, options, 'url')]) {
+    const texts = alternatives(tracer, address).filter(({ kind }) => kind === 'text' || kind === 'constant');
+    const ends = texts
+      .flatMap((value) => patternsOf(tracer, value, call.place))
+      .map(({ pattern }) => constantText(pattern.slice(-1)));
+    const database = ends
+      .map((end) => /[^/]?\/(\d+)$/.exec(end ?? '')?.[1])
+      .find((number) => Number(number) > 0);
+    if (database) judgeDatabase(recorder, draft, constant(database));
+  }
+}
+
+/** A standalone client for each node of a cluster is how code reaches them all. */
+const isForOneNode = (tracer: Tracer, call: Call): boolean =>
+  tracer.moment.rounds.length > 0 &&
+  call.args.some(({ value }) => tracer.identities.loopsOf(value).length > 0);
+
+export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: Call): Value {
+  const { tracer } = recorder;
+  const builtThrough = [call.place, ...tracer.callStack()];
+  const client = {
+    id: builtThrough.map(placeId).join(' '),
+    ...dialect,
+    mode: mode === 'standalone' && isForOneNode(tracer, call) ? ('node' as const) : mode,
+    place: call.place,
+    evidence: `built by \`${call.label}()\` of ${dialect.library}`,
+  };
+  const options = optionsOf(tracer, dialect, mode, call);
+  const handle = withOptions(tracer, { client, dialects: [dialect], builtThrough }, options);
+  if (!recorder.isObserved || recorder.isSkipped(handle)) return clientValue(recorder, handle);
+  if (recorder.definitions.areBeingCollected) {
+    const scripts = alternatives(tracer, optionAt(tracer, options, 'scripts')).filter(
+      ({ kind }) => kind === 'dictionary',
+    );
+    const libraries = alternatives(tracer, optionAt(tracer, options, 'functions')).filter(
+      ({ kind }) => kind === 'dictionary',
+    );
+    const groups = [
+      ...scripts,
+      ...libraries.flatMap((all) => entriesOf(tracer, all).map(({ value }) => value)),
+    ];
+    for (const { key, value } of groups.flatMap((group) => entriesOf(tracer, group)))
+      defineScript(recorder, handle, key, value, call);
+  } else if (isPossible(recorder.given())) {
+    recorder.observations.connections.push({ client, options: summarise(tracer, options) });
+    judgeDatabaseOptions(recorder, handle, options, call);
+  }
+  return clientValue(recorder, handle);
+}

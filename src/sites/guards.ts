@@ -1,0 +1,110 @@
+// Code is evaluated with cluster mode on. This file knows the names that mean it, and the slot functions.
+import { lastName, wordsOf } from '../keys/words.js';
+import type { Call } from '../trace/calls.js';
+import { alternatives } from '../trace/force.js';
+import type { Tracer } from '../trace/tracer.js';
+import { assume, unknown, type Plain, type Value } from '../trace/values.js';
+
+const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
+
+const CLUSTER = wordSet('cluster clusters clustered clustering');
+const STANDALONE = wordSet('standalone');
+const REDIS = wordSet('redis valkey elasticache memorydb');
+const NEGATING = wordSet('not non no disable disabled without');
+const ASKING = wordSet('is use uses using has in enable enabled should running on mode');
+/** Words that may stand in a guard's name without changing what it means. */
+const NEUTRAL = wordSet(
+  'get check client connection conn cache flag nodes node hosts url urls uri endpoints options config instance a as support',
+);
+const OTHER_CLUSTERS =
+  /kube|k8s|mongo|kafka|elastic(?!ache)|pm2|clickhouse|postgres|cassandra|rabbit|worker|process(?!\.env)/i;
+const HOLDS_SETTINGS = /opt|conf|setting|redis|valkey|env|conn|this|cache|param|cfg/i;
+
+export const mayBeGuard = (name: string): boolean =>
+  /cluster|standalone|slot|^(nodes|masters|enabled?)$/i.test(name);
+
+/** What an expression's name says about cluster mode: that it is on, that it is off, or nothing. */
+function meaningOf(expression: string): boolean | undefined {
+  const path = expression.replace(/\(.*\)$/s, '').split(/\??\./);
+  const length = /^enabled?$/i.test(path.at(-1) ?? '') ? 2 : 1;
+  const [owner, words] = [path.slice(0, -length).join('.'), path.slice(-length).flatMap(wordsOf)];
+  const has = (set: Set<string>): boolean => words.some((word) => set.has(word));
+  if (/^(nodes|masters)$/.test(words.join())) return /redis|client/i.test(lastName(owner)) || undefined;
+  if (!(has(CLUSTER) || has(STANDALONE)) || OTHER_CLUSTERS.test(expression.replace(/^process\./, '')))
+    return undefined;
+  // In `RATE_LIMIT_REDIS_CLUSTER_ENABLED`, what comes before "redis" names a connection.
+  const own = words.slice(
+    Math.max(
+      0,
+      words.findIndex((word) => REDIS.has(word)),
+    ),
+  );
+  const sets = [CLUSTER, STANDALONE, REDIS, NEGATING, ASKING, NEUTRAL];
+  if (!own.every((word) => sets.some((set) => set.has(word)))) return undefined;
+  const isAboutRedis = has(REDIS) || /redis|valkey/i.test(owner);
+  if (has(STANDALONE) && !isAboutRedis) return undefined;
+  const isBare = words.length === 1 && (owner === '' || HOLDS_SETTINGS.test(owner));
+  return isAboutRedis || has(ASKING) || has(NEGATING) || isBare ? has(CLUSTER) !== has(NEGATING) : undefined;
+}
+
+const isFromNodeCluster = (tracer: Tracer, value: Plain): boolean =>
+  value.kind === 'unknown' &&
+  (value.packageName === 'cluster' ||
+    tracer.identities
+      .holesIn(value)
+      .some(({ from }) => from.some(({ label }) => label.startsWith('cluster.is'))));
+
+/** Gives a flag its truth in cluster mode. A name that turns out to hold an object or a function is no flag. */
+export function asFlag(tracer: Tracer, expression: string, value: Value, truth: boolean): Value {
+  return tracer.lazy(() => {
+    const choices = alternatives(tracer, value);
+    const isFlag = (choice: Plain): boolean =>
+      choice.kind === 'unknown'
+        ? !isFromNodeCluster(tracer, choice)
+        : choice.kind === 'constant' &&
+          (typeof choice.value !== 'string' || /^(true|false|[01]|yes|no|on|off|)$/i.test(choice.value));
+    if (!choices.every(isFlag)) return value;
+    const [only] = choices;
+    return only?.kind === 'unknown' && choices.length === 1
+      ? { ...only, hole: tracer.identities.holeOf(only), members: undefined, assumed: truth }
+      : assume(truth, expression);
+  });
+}
+
+export function asGuard(tracer: Tracer, expression: string, value: Value, isClusterOn: boolean): Value {
+  const meaning = meaningOf(expression);
+  return meaning === undefined ? value : asFlag(tracer, expression, value, meaning === isClusterOn);
+}
+
+/** `mode === 'cluster'` and its kin. */
+export function compareMode(subject: string, text: string, isClusterOn: boolean): Value | undefined {
+  const isCluster = /^(redis[-_]?)?cluster$/i.test(text);
+  if (!isCluster && !/^(standalone|single|sentinel)$/i.test(text)) return undefined;
+  const isAboutMode = isCluster ? /mode|type|topology|kind|redis|constructor/i : /redis|valkey|topology/i;
+  return isAboutMode.test(subject) && !OTHER_CLUSTERS.test(subject.replace(/^process\./, ''))
+    ? assume(isCluster === isClusterOn, subject)
+    : undefined;
+}
+
+const SLOT_FUNCTION_WORDS = wordSet(
+  'get calculate calc compute generate key hash cluster redis slot keyslot of for from to crc',
+);
+
+export const SLOT = 'slot';
+
+/** The slot of a call's last argument. */
+export const slotOfArgument = (call: Call): Value =>
+  unknown('number', `${call.label}()`, {
+    via: SLOT,
+    from: call.args.slice(-1).map(({ value }) => value),
+    isUnnamed: true,
+  });
+
+export function isSlotFunction(expression: string, call: Call): boolean {
+  const words = wordsOf(lastName(expression));
+  return (
+    call.args.length === 1 &&
+    words.some((word) => word.endsWith('slot')) &&
+    words.every((word) => SLOT_FUNCTION_WORDS.has(word))
+  );
+}

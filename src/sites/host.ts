@@ -1,0 +1,157 @@
+// Tells the tracer what Redis is.
+import { lastName } from '../keys/words.js';
+import type { Project } from '../project/project.js';
+import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js';
+import { library } from '../trace/builtins/library.js';
+import type { Call } from '../trace/calls.js';
+import type { Host } from '../trace/host.js';
+import type { SourceModule } from '../trace/loader.js';
+import { Tracer, type Context } from '../trace/tracer.js';
+import { assume, constant, unknown, type Unknown, type Value } from '../trace/values.js';
+import { clientPackage } from './client-packages.js';
+import type { Definitions } from './definitions.js';
+import { flowProducer } from './flows.js';
+import { asGuard, compareMode, isSlotFunction, mayBeGuard, slotOfArgument } from './guards.js';
+import { lockPackage, redlock } from './locks.js';
+import { nestPackage } from './nest-queues.js';
+import { queuePackage } from './queues.js';
+import { callOnUntyped, configuredClient, dialectOf, typedClient } from './receivers.js';
+import { Recorder } from './recorder.js';
+import type { Watchlist } from './watched.js';
+
+const own = <T>(table: Readonly<Record<string, T>>, key: string): T | undefined =>
+  Object.hasOwn(table, key) ? table[key] : undefined;
+
+const SLOT_PACKAGES = /^(cluster-key-slot|redis-clustr-slot|redis-cluster-slot)$/;
+
+/** An expression as configuration spells it: without `?.`, `!` and a final `()`. */
+const normalised = (expression: string): string =>
+  expression
+    .replace(/\?\.|!\./g, '.')
+    .replace(/\[['"](\w+)['"]\]/g, '.$1')
+    .replace(/!$|\(\)$/, '');
+
+/** The entry for an expression. One for `process.env.NAME` also serves `env.NAME` and `get('NAME')`. */
+function entryFor<T>(entries: readonly (readonly [string, T])[], expression: string): T | undefined {
+  const spelled = normalised(expression);
+  const matches = (key: string): boolean =>
+    key === spelled ||
+    spelled.endsWith(`.${key}`) ||
+    (key.startsWith('process.env.') && lastName(key) === lastName(spelled));
+  return entries.find(([key]) => matches(normalised(key)))?.[1];
+}
+
+export class RedisHost implements Host {
+  readonly recorder: Recorder;
+  private readonly tracer: Tracer;
+  private readonly configuredNames: ReadonlySet<string>;
+
+  constructor(
+    private readonly project: Project,
+    private readonly watchlist: Watchlist,
+    definitions: Definitions,
+    context: Context,
+  ) {
+    this.tracer = new Tracer(project, this, context);
+    this.recorder = new Recorder(this.tracer, project, definitions);
+    const { values, clients, clusterFlags } = project.configuration;
+    this.configuredNames = new Set(
+      [...Object.keys(values), ...Object.keys(clients), ...clusterFlags].map((key) =>
+        lastName(normalised(key)),
+      ),
+    );
+  }
+
+  watches(name: string, receiver: string | undefined, module: SourceModule): boolean {
+    return this.watchlist.watches(name, receiver, module);
+  }
+
+  importPackage(name: string, _subpath: string, { file }: SourceModule): Value | undefined {
+    const { recorder } = this;
+    const dialect = dialectOf(this.project, name, file);
+    return this.tracer.once(RedisHost, `${name} ${dialect?.version ?? ''}`, () => {
+      const [queue, nest] = [own(QUEUE_PACKAGES, name), own(NEST_PACKAGES, name)];
+      if (dialect) return clientPackage(recorder, dialect);
+      if (queue) return queuePackage(recorder, queue);
+      if (nest) return nestPackage(recorder, nest);
+      if (LOCK_PACKAGES.has(name)) return lockPackage(recorder);
+      return SLOT_PACKAGES.test(name) ? library(name, {}, { call: slotOfArgument }) : undefined;
+    });
+  }
+
+  embodyType(
+    packageName: string,
+    typeNames: readonly string[],
+    holder: Unknown,
+    { file }: SourceModule,
+  ): Value | undefined {
+    const dialect = dialectOf(this.project, packageName, file);
+    if (dialect) return typedClient(this.recorder, dialect, typeNames, holder, file);
+    if (LOCK_PACKAGES.has(packageName) && typeNames.some((name) => /^(default|Redlock)$/.test(name)))
+      return redlock(this.recorder, () => undefined);
+    const isFlowProducer = own(QUEUE_PACKAGES, packageName) && typeNames.includes('FlowProducer');
+    const options = unknown('unseen', holder.label, {
+      from: [holder],
+      reason: 'the producer is handed in',
+      isUncertain: true,
+    });
+    return isFlowProducer ? flowProducer(this.recorder, options) : undefined;
+  }
+
+  callOnUnknown(receiver: Unknown, method: string, call: Call): Value | undefined {
+    return callOnUntyped(this.recorder, receiver, method, call, this.watchlist.isScript(method));
+  }
+
+  knowsName(name: string): boolean {
+    return mayBeGuard(name) || this.configuredNames.has(name);
+  }
+
+  reinterpret(expression: string, value: Value, call?: Call): Value {
+    const { values, clients, clusterFlags } = this.project.configuration;
+    const { isClusterOn } = this.recorder;
+    if (this.configuredNames.size > 0) {
+      const configured = entryFor(Object.entries(values), expression);
+      if (configured !== undefined) return constant(configured);
+      if (
+        entryFor(
+          clusterFlags.map((flag) => [flag, true]),
+          expression,
+        )
+      )
+        return assume(isClusterOn, expression);
+      const client = this.configured(
+        entryFor(Object.entries(clients), expression),
+        expression,
+        this.tracer.observed?.module.file ?? '',
+      );
+      if (client) return client;
+    }
+    if (call && isSlotFunction(expression, call)) return slotOfArgument(call);
+    return asGuard(this.tracer, expression, value, isClusterOn);
+  }
+
+  reinterpretImport(specifier: string, name: string, value: Value, { file }: SourceModule): Value {
+    const { clients } = this.project.configuration;
+    return (
+      this.configured(own(clients, `${specifier}#${name}`) ?? own(clients, specifier), specifier, file) ??
+      value
+    );
+  }
+
+  compareToText(subject: string, text: string): Value | undefined {
+    return compareMode(subject, text, this.recorder.isClusterOn);
+  }
+
+  private configured(
+    kind: Project['configuration']['clients'][string] | undefined,
+    label: string,
+    file: string,
+  ): Value | undefined {
+    if (kind === undefined) return undefined;
+    return this.tracer.once(configuredClient, label, () =>
+      kind === 'none'
+        ? library(label, {})
+        : configuredClient(this.recorder, kind, unknown('input', label), file),
+    );
+  }
+}

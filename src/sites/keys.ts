@@ -1,0 +1,92 @@
+// From the values that a call passes as keys to the patterns that the verdict works on.
+import { all, factsOf } from '../keys/condition.js';
+import { withPrefix } from '../keys/hidden-tags.js';
+import type { Round } from '../keys/holes.js';
+import { holesOf, type Hole, type Pattern, type Place } from '../keys/pattern.js';
+import { isPossible } from '../keys/solve.js';
+import type { Candidate } from '../keys/verdict.js';
+import { conditionOfGuards } from '../trace/conditions.js';
+import { distribute } from '../trace/force.js';
+import { patternsOf, text } from '../trace/text.js';
+import type { Tracer } from '../trace/tracer.js';
+import { isNullish, NEVER, type Item, type Repetition, type Value } from '../trace/values.js';
+import { SLOT } from './guards.js';
+import type { Key } from './model.js';
+
+export interface KeyCandidate extends Candidate, Key {
+  /** The key as the code passes it, before the client's prefix. */
+  readonly passed: Pattern;
+}
+
+export interface Prefix {
+  readonly spellings: readonly Pick<Candidate, 'pattern' | 'when'>[];
+  /** The options that callers could set it through. */
+  readonly holes: readonly Hole[];
+}
+
+export const NO_PREFIX: Prefix = { spellings: [{ pattern: [], when: true }], holes: [] };
+
+/**
+ * The values of an option. Where it is just that option of an object which the user supplies, it has
+ * its default, unless callers show otherwise.
+ */
+export function optionOf(
+  tracer: Tracer,
+  value: Value,
+  option: string,
+  place: Place,
+  fallback: Value = text([]),
+): Prefix {
+  const holes: Hole[] = [];
+  const meant = distribute(tracer, value, (plain) => {
+    if (plain.kind !== 'unknown') return isNullish(plain) ? fallback : plain;
+    const isUsers =
+      plain.via === option &&
+      plain.owner !== undefined &&
+      !plain.isUncertain &&
+      plain.origin !== 'environment';
+    if (isUsers) holes.push(tracer.identities.holeOf(plain));
+    return isUsers ? NEVER : plain;
+  });
+  return { spellings: patternsOf(tracer, meant === NEVER ? fallback : meant, place), holes };
+}
+
+function roundsOf(tracer: Tracer, repetitions: readonly Repetition[]): Round[] {
+  return repetitions.flatMap(({ loops, groupedBy }) => {
+    if (!groupedBy) return [{ loops }];
+    const holes = tracer.identities.holesIn(groupedBy);
+    return holes.some(({ via }) => via === SLOT) ? [] : [{ loops, groupedBy: holes }];
+  });
+}
+
+export function candidatesOf(
+  tracer: Tracer,
+  items: readonly Item[],
+  prefix: Prefix,
+  call: Place,
+): KeyCandidate[] {
+  return items.flatMap(({ value, when: guards, rounds: repetitions, place = call }) => {
+    const presence = conditionOfGuards(tracer, guards);
+    const rounds = roundsOf(tracer, repetitions);
+    return patternsOf(tracer, value, place).flatMap((key) =>
+      prefix.spellings.flatMap((start) => {
+        const when = all(presence, key.when, start.when);
+        const pattern = withPrefix(
+          start.pattern.filter((piece) => piece.hole ?? piece.text),
+          key.pattern,
+        );
+        return isPossible(when)
+          ? [{ pattern, passed: key.pattern, when, rounds, place, repeated: repetitions.length > 0 }]
+          : [];
+      }),
+    );
+  });
+}
+
+export const keyOf = ({ pattern, place, repeated }: Key): Key => ({ pattern, place, repeated });
+
+/** The holes that decide which spelling some keys have. */
+export const decidingHoles = (keys: readonly Candidate[]): Hole[] =>
+  keys.flatMap(({ when }) =>
+    factsOf(when).flatMap(({ subject, other = [] }) => [subject, ...holesOf(other)]),
+  );

@@ -1,0 +1,56 @@
+// Redlock, which takes all the resources of one lock in one script.
+import { library } from '../trace/builtins/library.js';
+import { argument, type Call } from '../trace/calls.js';
+import { alternatives } from '../trace/force.js';
+import { itemAt, itemsOf } from '../trace/lists.js';
+import { unknown, type Native, type Value } from '../trace/values.js';
+import { handles } from './clients.js';
+import type { Handle } from './handle.js';
+import { candidatesOf, NO_PREFIX } from './keys.js';
+import type { Recorder } from './recorder.js';
+import { wireItems } from './wire-arguments.js';
+
+export function redlock(recorder: Recorder, findClient: () => Handle | undefined): Native {
+  const { tracer } = recorder;
+  const lock = (call: Call): Value => {
+    const handle = recorder.isObserved && !recorder.definitions.areBeingCollected ? findClient() : undefined;
+    if (
+      recorder.isObserved &&
+      !recorder.definitions.areBeingCollected &&
+      !(handle && recorder.isSkipped(handle))
+    ) {
+      const keys = candidatesOf(
+        tracer,
+        wireItems(tracer, call.args.slice(0, 1), 1),
+        handle ? recorder.prefixOf(handle) : NO_PREFIX,
+        call.place,
+      );
+      recorder.judge({
+        kind: 'lock',
+        operation: 'Redlock',
+        place: call.place,
+        handle,
+        keys,
+        given: recorder.given(),
+      });
+    }
+    return unknown('call', 'lock', { isFresh: true });
+  };
+  return library('redlock', { acquire: lock, lock, using: lock });
+}
+
+export function lockPackage(recorder: Recorder): Native {
+  const { tracer } = recorder;
+  const construct = (call: Call): Value =>
+    redlock(recorder, () =>
+      alternatives(tracer, itemAt(tracer, itemsOf(tracer, argument(tracer, call, 0)), 0))
+        .map((value) => handles.get(value))
+        .find((handle) => handle),
+    );
+  const self: Native = library(
+    'redlock',
+    {},
+    { construct, member: (name) => (name === 'Redlock' ? self : undefined) },
+  );
+  return self;
+}

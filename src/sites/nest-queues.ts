@@ -1,0 +1,74 @@
+import { holesOf, placeId } from '../keys/pattern.js';
+import type { QueueLibrary } from '../redis/queues.js';
+import { library } from '../trace/builtins/library.js';
+import { callBack, type Call } from '../trace/calls.js';
+import { alternatives } from '../trace/force.js';
+import { flatten } from '../trace/lists.js';
+import { ABSENT, constant, isNullish, unknown, type Native, type Value } from '../trace/values.js';
+import { firstSet, optionAt } from './connections.js';
+import { configuredPrefix, isJudged, judgeQueue } from './queues.js';
+import type { Recorder } from './recorder.js';
+
+/** NestJS's `BullModule`. A queue takes the prefix of `forRoot`, wherever in the project that is. */
+export function nestPackage(recorder: Recorder, queue: QueueLibrary): Native {
+  const { tracer, definitions } = recorder;
+  const optionsOf = (value: Value, call: Call): Value => {
+    const factory = optionAt(tracer, value, 'useFactory');
+    const inputs = [0, 1, 2].map(() => unknown('input', 'config', { isFresh: true, isUnnamed: true }));
+    return alternatives(tracer, factory).some(({ kind }) => kind === 'closure')
+      ? callBack(tracer, factory, inputs, call)
+      : unknown('unseen', 'options', { reason: 'a class or provider supplies them', isUncertain: true });
+  };
+  const root = (call: Call): Value => {
+    if (!recorder.isObserved || !definitions.areBeingCollected) return ABSENT;
+    const given = call.args.at(-1)?.value ?? ABSENT;
+    const { spellings } = configuredPrefix(
+      recorder,
+      queue,
+      call.label.endsWith('Async') ? optionsOf(given, call) : given,
+      call.place,
+    );
+    const found = spellings.map(
+      ({ pattern }) =>
+        ({ kind: 'queue prefix', name: '', source: pattern, place: call.place, builtThrough: [] }) as const,
+    );
+    recorder.observations.definitions.push({ id: placeId(call.place), suppliers: [], definitions: found });
+    return ABSENT;
+  };
+  const register = (call: Call): Value => {
+    for (const { value, place = call.place } of flatten(tracer, call.args)) {
+      const hasFactory = alternatives(tracer, optionAt(tracer, value, 'useFactory')).some(
+        ({ kind }) => kind === 'closure',
+      );
+      const options = hasFactory ? optionsOf(value, call) : value;
+      if (!isJudged(recorder, options)) continue;
+      const roots = definitions.all('queue prefix', '').map(({ source = [] }) => source);
+      // Of several roots, the one that applies is not known, so only a fault under all of them is one.
+      const inherited =
+        roots.find(
+          (pattern) =>
+            holesOf(pattern).length > 0 || pattern.some((piece) => !piece.hole && piece.text.includes('{')),
+        ) ?? roots[0];
+      const hasOwn = !alternatives(tracer, optionAt(tracer, options, 'prefix')).every(isNullish);
+      const prefix =
+        inherited && !hasOwn
+          ? { spellings: [{ pattern: inherited, when: true }], holes: [] }
+          : configuredPrefix(recorder, queue, options, place);
+      judgeQueue(
+        recorder,
+        queue,
+        { operation: `The ${queue.title} queue`, place, given: recorder.given() },
+        prefix,
+        firstSet(tracer, optionAt(tracer, value, 'name'), constant('default')),
+      );
+    }
+    return ABSENT;
+  };
+  const module = library('BullModule', {
+    forRoot: root,
+    forRootAsync: root,
+    registerQueue: register,
+    registerQueueAsync: register,
+  });
+  return library('nest', {}, { member: (name) => (name === 'BullModule' ? module : undefined) });
+}

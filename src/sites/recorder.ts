@@ -1,0 +1,169 @@
+import { all, factsOf, type Condition } from '../keys/condition.js';
+import { hashedPart } from '../keys/hash-tag.js';
+import { hidingHoles, isWholeKey } from '../keys/hidden-tags.js';
+import { lineage } from '../keys/holes.js';
+import { contains, holesOf, isHole, placeId, type Hole, type Place } from '../keys/pattern.js';
+import { isPossible } from '../keys/solve.js';
+import { judgeKeys, type SlotVerdict } from '../keys/verdict.js';
+import type { Project } from '../project/project.js';
+import { conditionOfGuards } from '../trace/conditions.js';
+import type { Routine } from '../trace/syntax/outline.js';
+import type { Frame, Tracer } from '../trace/tracer.js';
+import type { Batch } from './batches.js';
+import type { Definitions } from './definitions.js';
+import { SLOT } from './guards.js';
+import type { Handle } from './handle.js';
+import { decidingHoles, keyOf, NO_PREFIX, optionOf, type KeyCandidate, type Prefix } from './keys.js';
+import type { Fault, Site, Verdict } from './model.js';
+import type { Observations, SiteObservation } from './observations.js';
+import { reasonFor, REASONS } from './reasons.js';
+
+export const PROVED: Verdict = { status: 'proved' };
+export const unproved = (reason: string): Verdict => ({ status: 'unproved', reason });
+export const fails = (fault: Fault): Verdict => ({ status: 'fails', fault });
+
+/** A site before its verdict. */
+export interface Draft extends Pick<Site, 'kind' | 'operation' | 'place' | 'undeclared'> {
+  readonly handle?: Handle;
+  readonly keys?: readonly KeyCandidate[];
+  readonly reportAt?: Place;
+  /** What holds where the call is made. */
+  readonly given: Condition;
+  /** Further holes that the verdict hangs on. */
+  readonly holes?: readonly Hole[];
+}
+
+const isSlotTest = (condition: Condition): boolean =>
+  factsOf(condition).some(({ subject }) =>
+    [...lineage(subject)].some(({ via }) => via === SLOT || /slot/i.test(via ?? '')),
+  );
+
+function passingOn(keys: readonly KeyCandidate[]): SiteObservation['passesOn'] {
+  const isFromCaller = ({ passed }: KeyCandidate): boolean => passed.at(-1)?.hole?.origin === 'input';
+  if (keys.length === 0 || !keys.every(isFromCaller)) return undefined;
+  return keys.every(({ passed }) => isWholeKey(passed.filter((piece) => isHole(piece) || piece.text !== '')))
+    ? 'whole'
+    : 'prefixed';
+}
+
+/** Collects what one run sees. */
+export class Recorder {
+  observations: Observations = { sites: [], commands: [], definitions: [], connections: [] };
+  batches: Batch[] = [];
+  /** The keys under WATCH, by client, until a transaction runs. */
+  watched = new Map<string, KeyCandidate[]>();
+
+  constructor(
+    readonly tracer: Tracer,
+    readonly project: Project,
+    readonly definitions: Definitions,
+  ) {}
+
+  /** Gives what has been collected and starts afresh. */
+  drain(): Observations {
+    const { observations } = this;
+    this.observations = { sites: [], commands: [], definitions: [], connections: [] };
+    this.batches = [];
+    this.watched.clear();
+    return observations;
+  }
+
+  get isObserved(): boolean {
+    return this.tracer.moment.frame.isObserved;
+  }
+
+  get isClusterOn(): boolean {
+    return this.project.configuration.topology === 'cluster';
+  }
+
+  isSkipped({ client }: Handle): boolean {
+    return client.mode === 'standalone' && this.project.configuration.standaloneClients === 'skip';
+  }
+
+  /** What holds at this point of the run. */
+  given(): Condition {
+    return conditionOfGuards(this.tracer, this.tracer.moment.path);
+  }
+
+  /** The call, in the routine under analysis, that evaluation has come through. */
+  observedPlace(place: Place): Place | undefined {
+    let call = place;
+    for (let frame: Frame | undefined = this.tracer.moment.frame; frame; frame = frame.caller) {
+      if (frame.isObserved) return call;
+      call = frame.call?.place ?? call;
+    }
+    return undefined;
+  }
+
+  prefixOf({ prefix, client }: Handle): Prefix {
+    if (!prefix) return NO_PREFIX;
+    const { tracer } = this;
+    const neutral = { ...tracer.moment, path: [] };
+    return tracer.once(optionOf, prefix, () =>
+      tracer.at(neutral, () => optionOf(tracer, prefix.value, prefix.option, client.place)),
+    );
+  }
+
+  /** The routines whose callers could say more about some holes, or about a client. */
+  suppliersOf(holes: readonly Hole[], handle?: Handle): Routine[] {
+    const { identities } = this.tracer;
+    const own = handle
+      ? [...(handle.holder ? identities.holesIn(handle.holder) : []), ...this.prefixOf(handle).holes]
+      : [];
+    return identities.suppliersOf([...holes, ...own]);
+  }
+
+  /** Records a site with a verdict that needs no comparing of keys. */
+  site({ handle, keys = [], given, holes = [], reportAt, ...draft }: Draft, proposed: Verdict): void {
+    let verdict = isPossible(given) ? proposed : PROVED;
+    if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
+    const isOpen = verdict.status !== 'proved';
+    const hiding = keys.flatMap(({ pattern }) => hidingHoles(pattern).map(({ hole }) => hole));
+    const ids = keys.flatMap(({ pattern }) => holesOf(hashedPart(pattern)));
+    const deciding = [
+      ...holes,
+      ...hiding,
+      ...decidingHoles(keys),
+      ...(verdict.status === 'unproved' ? ids : []),
+    ];
+    this.observations.sites.push({
+      id: `${draft.kind} ${placeId(draft.place)}`,
+      site: {
+        ...draft,
+        reportAt: reportAt ?? draft.place,
+        client: handle?.client,
+        keys: keys.map(keyOf),
+        verdict,
+      },
+      suppliers: isOpen
+        ? [...new Set([...this.suppliersOf(deciding, handle), ...this.tracer.guessedFor])]
+        : this.suppliersOf(holes),
+      idSuppliers: isOpen ? this.suppliersOf([...ids, ...factsOf(given).map(({ subject }) => subject)]) : [],
+      passesOn: passingOn(keys),
+      isDoubtful: handle?.isTentative,
+    });
+  }
+
+  /** Records a site whose keys must share a slot. `otherwise` is its verdict if they do. */
+  judge(
+    draft: Draft & { readonly keys: readonly KeyCandidate[] },
+    otherwise = PROVED,
+  ): SlotVerdict<KeyCandidate> {
+    const result = judgeKeys(draft.keys, draft.given);
+    if (result.status === 'same') {
+      this.site(draft, otherwise);
+    } else if (result.status === 'unproved') {
+      this.site(draft, unproved(reasonFor(result.doubt)));
+    } else if (isSlotTest(all(draft.given, ...result.pair.map(({ when }) => when)))) {
+      this.site(draft, unproved(REASONS.slotCheck));
+    } else {
+      const [first, second] = result.pair;
+      const reportAt = draft.reportAt ?? (contains(draft.place, second.place) ? second.place : draft.place);
+      this.site(
+        { ...draft, reportAt },
+        fails({ kind: 'crosses', witness: result.witness, keys: [keyOf(first), keyOf(second)] }),
+      );
+    }
+    return result;
+  }
+}

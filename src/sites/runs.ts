@@ -1,0 +1,90 @@
+// Runs a routine, on its own or as some chain of callers would run it.
+import { placeId } from '../keys/pattern.js';
+import type { Project } from '../project/project.js';
+import { isMultiKey } from '../redis/commands.js';
+import { commandOf } from '../redis/methods.js';
+import { runRoutine } from '../trace/entries.js';
+import { LimitExceeded } from '../trace/limits.js';
+import { isClass, placeOf } from '../trace/syntax/nodes.js';
+import type { CallSite, Routine } from '../trace/syntax/outline.js';
+import type { Context } from '../trace/tracer.js';
+import { judgeBatches } from './batches.js';
+import type { Definitions } from './definitions.js';
+import { RedisHost } from './host.js';
+import type { Observations, SiteObservation } from './observations.js';
+import { REASONS } from './reasons.js';
+import { unproved, type Recorder } from './recorder.js';
+import { evidenceOfName, isNamedLikeRedis, type Watchlist } from './watched.js';
+
+export interface Run extends Observations {
+  /** Whether the call that was added to the context last goes to its routine: surely, perhaps, or not. */
+  readonly link: 'found' | 'unknown' | 'none';
+  readonly wasStopped: boolean;
+}
+
+/** A call whose name alone says that it could cross, should evaluation not come to it. */
+function looksMultiKey({ name, receiver }: CallSite, watchlist: Watchlist): boolean {
+  const isRedis =
+    evidenceOfName(name) === 'only Redis' || (receiver !== undefined && isNamedLikeRedis(receiver));
+  return (
+    watchlist.isScript(name) ||
+    (isRedis && (/^(multi|pipeline)$/.test(name) || isMultiKey(commandOf(name) ?? '')))
+  );
+}
+
+function unjudged({ routine, node, name }: CallSite, reason: string): SiteObservation {
+  const place = placeOf(routine.module, node);
+  const site = {
+    kind: 'command',
+    operation: `\`${name}\``,
+    place,
+    reportAt: place,
+    keys: [],
+    verdict: unproved(reason),
+  } as const;
+  return { id: `command ${placeId(place)}`, site, suppliers: [], idSuppliers: [] };
+}
+
+export class Runner {
+  /** Serves one routine after another for as long as they leave its shared state alone. */
+  private spare?: Recorder;
+
+  constructor(
+    readonly project: Project,
+    private readonly watchlist: Watchlist,
+    private readonly definitions: Definitions,
+  ) {}
+
+  run(routine: Routine, context: Context): Run {
+    const canShare = context.size === 0 && routine.parent !== undefined;
+    const recorder =
+      (canShare ? this.spare : undefined) ??
+      new RedisHost(this.project, this.watchlist, this.definitions, context).recorder;
+    const { tracer } = recorder;
+    let stop: string | undefined;
+    try {
+      judgeBatches(recorder, runRoutine(tracer, routine));
+    } catch (error) {
+      if (!(error instanceof LimitExceeded)) throw error;
+      stop = REASONS.stopped(error.message);
+    }
+    if (canShare) this.spare = tracer.isDirty || stop !== undefined ? undefined : recorder;
+    const observations = recorder.drain();
+    if (context.size === 0 && !this.definitions.areBeingCollected) {
+      const judged = new Set(observations.sites.map(({ site }) => site.place.start + ' ' + site.place.end));
+      const isMissed = ({ node }: CallSite): boolean =>
+        stop === undefined ? !tracer.reached.has(node) : !judged.has(node.start + ' ' + node.end);
+      const missed = routine.calls.filter((site) => looksMultiKey(site, this.watchlist) && isMissed(site));
+      observations.sites.push(...missed.map((site) => unjudged(site, stop ?? REASONS.notReached)));
+    }
+    return { ...observations, link: linkOf(recorder, context), wasStopped: stop !== undefined };
+  }
+}
+
+function linkOf({ tracer }: Recorder, context: Context): Run['link'] {
+  const [routine, site] = [...context].at(-1) ?? [];
+  if (!site || isClass(site.node)) return 'found';
+  const ambush = tracer.ambushes.find((candidate) => candidate.routine === routine);
+  if (ambush?.caught.length) return 'found';
+  return ambush?.missedUnknown ? 'unknown' : 'none';
+}

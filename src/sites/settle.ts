@@ -1,0 +1,178 @@
+// Lets callers decide a site that its own function leaves open, or that they could make safe.
+import type { Place } from '../keys/pattern.js';
+import { isPrivate, testCallersOf } from '../trace/callers.js';
+import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
+import { isClass, placeOf } from '../trace/syntax/nodes.js';
+import type { CallSite, Routine } from '../trace/syntax/outline.js';
+import type { Exploration } from './exploration.js';
+import type { Site, Verdict } from './model.js';
+import type { SiteObservation } from './observations.js';
+import { REASONS } from './reasons.js';
+import { PROVED, unproved } from './recorder.js';
+
+/** How many callers deep a fault is checked against those that supply only its ids. */
+const MAX_ID_DEPTH = 3;
+
+const SEVERITY = { proved: 0, unproved: 1, fails: 2 };
+
+export const isWorse = (a: Verdict, b: Verdict): boolean => SEVERITY[a.status] > SEVERITY[b.status];
+
+interface Outcome {
+  readonly site: Site;
+  /** The finding has moved to a caller. */
+  readonly isAtCaller?: boolean;
+  readonly isDoubtful?: boolean;
+}
+
+/** One call that a run meets several times is as bad as its worst time. */
+export function worstOf(observations: readonly SiteObservation[]): SiteObservation | undefined {
+  return observations.reduce<SiteObservation | undefined>((worst, next) => {
+    if (!worst || isWorse(next.site.verdict, worst.site.verdict)) return next;
+    return isWorse(worst.site.verdict, next.site.verdict)
+      ? worst
+      : { ...worst, suppliers: [...new Set([...worst.suppliers, ...next.suppliers])] };
+  }, undefined);
+}
+
+const placeOfCall = ({ routine, node }: CallSite): Place =>
+  placeOf(routine.module, isClass(node) ? (node.superClass ?? node) : node);
+
+const outcomeOf = (
+  { context }: Exploration,
+  { site, isDoubtful }: SiteObservation,
+  verdict = site.verdict,
+): Outcome => ({
+  site: { ...site, verdict, callers: [...context.values()].map(placeOfCall) },
+  isDoubtful,
+});
+
+const statusOf = ({ site }: Outcome): Verdict['status'] => site.verdict.status;
+
+/** Whether code outside the project can call a routine. */
+function isPublic({ runner: { project } }: Exploration, routine: Routine): boolean {
+  const isMember = ownerOf(routine) !== undefined || isClass(routine.node);
+  return (
+    isMember &&
+    project.isPublished(routine.module.file) &&
+    !isPrivate(project, routine) &&
+    !nameOfDefinition(routine.trail)?.startsWith('_')
+  );
+}
+
+interface Branches {
+  readonly outcomes: { readonly caller: CallSite; readonly results: Outcome[] }[];
+  /** Why these callers may not be all. */
+  gap?: string;
+}
+
+function followCallers(
+  node: Exploration,
+  seen: SiteObservation,
+  supplier: Routine,
+  sites: readonly CallSite[],
+  idDepth: number,
+): Branches {
+  const branches: Branches = { outcomes: [] };
+  for (const caller of sites) {
+    const child = node.through(supplier, caller);
+    if (!child || child.run.wasStopped) branches.gap = REASONS.tooManyCallers;
+    else if (child.run.link === 'unknown') branches.gap ??= REASONS.unseenCallers;
+    if (child?.run.link !== 'found' || child.run.wasStopped) continue;
+    const own = worstOf(child.run.sites.filter(({ id }) => id === seen.id));
+    // Without an observation, this caller never comes to the call, or not with a Redis client.
+    const results = own ? settleAt(child, own, idDepth) : [outcomeOf(child, seen, PROVED)];
+    branches.outcomes.push({ caller, results });
+    if (!seen.passesOn && results.some((result) => statusOf(result) === 'fails')) break;
+  }
+  return branches;
+}
+
+function combine(
+  node: Exploration,
+  seen: SiteObservation,
+  supplier: Routine,
+  { outcomes, gap }: Branches,
+  isIdOnly: boolean,
+): Outcome[] {
+  const results = outcomes.flatMap((branch) => branch.results);
+  const isMixed = outcomes.some((branch) => branch.results.every((result) => statusOf(result) === 'proved'));
+  const suppliesKeys =
+    !isClass(supplier.node) &&
+    seen.site.kind !== 'queue' &&
+    (seen.passesOn === 'whole' || (seen.passesOn === 'prefixed' && isMixed));
+  const failures = outcomes.flatMap(({ caller, results: own }) =>
+    own
+      .filter((result) => statusOf(result) === 'fails')
+      .map((result) =>
+        suppliesKeys && !result.isAtCaller
+          ? { site: { ...result.site, reportAt: placeOfCall(caller) }, isAtCaller: true }
+          : result,
+      ),
+  );
+  const open =
+    results.find((result) => statusOf(result) === 'unproved' && !result.isDoubtful) ??
+    results.find((result) => statusOf(result) === 'unproved');
+  const [first] = failures;
+  if (first && !first.isAtCaller) return [isIdOnly ? outcomeOf(node, seen) : first];
+  if (first) return open ? [...failures, open] : failures;
+  if (open) return [open];
+  const unseen =
+    gap ??
+    (node.callersOf(supplier).isIncomplete || isPublic(node, supplier) ? REASONS.unseenCallers : undefined);
+  if (unseen !== undefined && seen.site.verdict.status !== 'proved')
+    return [outcomeOf(node, seen, unproved(unseen))];
+  return results.slice(0, 1);
+}
+
+function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Outcome[] {
+  const { status } = seen.site.verdict;
+  // Any caller may stand behind a guard, and a subclass may override what a method calls.
+  const owner = ownerOf(node.routine);
+  const innermost = [node.routine, ...[...node.context.values()].map(({ routine }) => routine)].findLast(
+    (routine) => !node.context.has(routine),
+  );
+  const structural = [
+    innermost,
+    owner?.kind === 'instance' && seen.site.keys.length > 0 ? owner.routine : undefined,
+  ].filter((routine) => routine !== undefined);
+  const idSuppliers =
+    status === 'fails' && idDepth < MAX_ID_DEPTH ? [...seen.idSuppliers, ...structural] : [];
+  const suppliers = [...new Set([...seen.suppliers, ...idSuppliers])].filter(
+    (routine) => !node.context.has(routine),
+  );
+  for (const supplier of suppliers) {
+    const isIdOnly = !seen.suppliers.includes(supplier);
+    const branches = followCallers(
+      node,
+      seen,
+      supplier,
+      node.callersOf(supplier).sites,
+      idDepth + (isIdOnly ? 1 : 0),
+    );
+    if (branches.outcomes.length > 0) return combine(node, seen, supplier, branches, isIdOnly);
+    if (branches.gap === REASONS.tooManyCallers && !isIdOnly && status === 'fails')
+      return [outcomeOf(node, seen, unproved(branches.gap))];
+  }
+  // Tests are no evidence of a fault, but they can show how the code is meant to be set up.
+  for (const supplier of status === 'fails' && node.context.size === 0 ? suppliers : []) {
+    const { outcomes } = followCallers(
+      node,
+      { ...seen, passesOn: undefined },
+      supplier,
+      testCallersOf(node.runner.project, supplier),
+      MAX_ID_DEPTH,
+    );
+    const results = outcomes.flatMap((branch) => branch.results);
+    if (results.length > 0 && results.every((result) => statusOf(result) === 'proved'))
+      return [outcomeOf(node, seen, unproved(REASONS.testCallers))];
+  }
+  return [outcomeOf(node, seen)];
+}
+
+/** The sites that one call gives: itself, or one for each caller whose keys cross in it. */
+export function settle(node: Exploration, seen: SiteObservation): Site[] {
+  const worthAWarning = /^(MGET|MSET|MULTI)$/.test(seen.site.operation);
+  return settleAt(node, seen, 0)
+    .filter((outcome) => !outcome.isDoubtful || (worthAWarning && statusOf(outcome) === 'unproved'))
+    .map(({ site }) => site);
+}

@@ -1,0 +1,103 @@
+// Finds the keys among the arguments of node-redis and GLIDE, whose methods have signatures of their own.
+import type { KeyForm, Signature } from '../redis/methods.js';
+import { alternatives } from '../trace/force.js';
+import { expand, flatten, itemAt, itemsOf } from '../trace/lists.js';
+import { entriesOf, readMember, readOwn } from '../trace/members.js';
+import type { Tracer } from '../trace/tracer.js';
+import {
+  ABSENT,
+  constant,
+  isNullish,
+  item,
+  peek,
+  within,
+  type Item,
+  type Plain,
+  type Value,
+} from '../trace/values.js';
+import { isListLike, type Arguments } from './wire-arguments.js';
+
+export const COMMAND_OPTIONS = 'commandOptions';
+
+const isObject = ({ shapes }: Plain & { kind: 'unknown' }): boolean =>
+  shapes?.some(({ kind }) => kind === 'members') ?? false;
+
+/** The key of one element: itself, its `key` or `name`, or the first of a pair. */
+function keyOfElement(tracer: Tracer, element: Item): Item[] {
+  const keys = expand(tracer, element.value, (plain) => {
+    if (plain.kind === 'list') return [item(readMember(tracer, plain, constant(0)))];
+    if (plain.kind === 'dictionary')
+      return [item(readOwn(tracer, plain, 'key', () => readMember(tracer, plain, 'name')))];
+    return [item(plain.kind === 'unknown' && isObject(plain) ? readMember(tracer, plain, 'key') : plain)];
+  });
+  return keys.map((key) => within(element, { ...key, place: element.place }));
+}
+
+const propertyNames = (tracer: Tracer, object: Value): Item[] =>
+  entriesOf(tracer, object).map((property) => item(property.key, property));
+
+function keysIn(tracer: Tracer, value: Plain, form: KeyForm, isArrayOnly: boolean): readonly Item[] {
+  if (isNullish(value)) return [];
+  if (form === 'key') return [item(value)];
+  if (value.kind === 'list') {
+    const items = itemsOf(tracer, value);
+    const isFlat =
+      form === 'pairs' &&
+      items.every((entry) =>
+        alternatives(tracer, entry.value).every(({ kind }) => kind !== 'list' && kind !== 'dictionary'),
+      );
+    return items
+      .filter((_, index) => !isFlat || index % 2 === 0)
+      .flatMap((entry) => keyOfElement(tracer, entry));
+  }
+  if (form === 'options') {
+    const isList = value.kind === 'unknown' && isListLike(value, false);
+    return value.kind === 'constant'
+      ? []
+      : itemsOf(tracer, isList ? value : readMember(tracer, value, 'keys'));
+  }
+  if (value.kind === 'dictionary') {
+    const hasKey = form !== 'pairs' && readOwn(tracer, value, 'key') !== ABSENT;
+    return hasKey ? keyOfElement(tracer, item(value)) : propertyNames(tracer, value);
+  }
+  if (value.kind !== 'unknown') return [item(value)];
+  if (form === 'pairs') return propertyNames(tracer, value);
+  return isArrayOnly || isListLike(value, true)
+    ? itemsOf(tracer, value).flatMap((entry) => keyOfElement(tracer, entry))
+    : keyOfElement(tracer, item(value));
+}
+
+/** node-redis 4 takes `commandOptions(...)` before a command's own arguments. */
+function withoutCommandOptions(tracer: Tracer, args: readonly Item[]): readonly Item[] {
+  const [first] = args.length > 1 && args[0] ? alternatives(tracer, args[0].value) : [];
+  return first?.kind === 'native' && first.label === COMMAND_OPTIONS ? args.slice(1) : args;
+}
+
+export function typedArguments(
+  tracer: Tracer,
+  command: string,
+  signature: Signature,
+  given: readonly Item[],
+): Arguments {
+  const args = withoutCommandOptions(tracer, flatten(tracer, given));
+  const keys = signature.flatMap((form, index) => {
+    const [value, place] = [itemAt(tracer, args, index), args[index]?.place];
+    const isWrittenOut = peek(value).kind === 'list' || peek(value).kind === 'dictionary';
+    const isInside = (inner: Item['place']): boolean =>
+      isWrittenOut &&
+      inner?.file === place?.file &&
+      (inner?.start ?? 0) >= (place?.start ?? 0) &&
+      (inner?.end ?? 0) <= (place?.end ?? 0);
+    const found = form
+      ? expand(tracer, value, (plain) => keysIn(tracer, plain, form, command === 'mget'))
+      : [];
+    return found.map((key) => ({ ...key, place: isInside(key.place) ? key.place : place }));
+  });
+  if (!signature.includes('options')) return { keys, leading: [], others: args.slice(signature.length) };
+  const options = itemAt(tracer, args, 1);
+  const argv =
+    peek(options).kind === 'list'
+      ? [itemAt(tracer, args, 2)]
+      : ['arguments', 'args'].map((name) => readMember(tracer, options, name));
+  return { keys, leading: args.slice(0, 1), others: argv.flatMap((list) => itemsOf(tracer, list)) };
+}

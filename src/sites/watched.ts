@@ -1,0 +1,161 @@
+// Which calls, and so which files, may have to do with Redis. Everything else is never parsed.
+import type { Project } from '../project/project.js';
+import { CLIENT_PACKAGES } from '../redis/dialects.js';
+import { evidenceOf } from '../redis/methods.js';
+import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js';
+import type { SourceModule } from '../trace/loader.js';
+import { declarationsOf } from '../trace/syntax/declarations.js';
+import { perNode } from '../trace/syntax/nodes.js';
+import { outlineOf } from '../trace/syntax/outline.js';
+
+const quoted = (names: Iterable<string>): string =>
+  String.raw`['"](?:${[...names].join('|')})(?:/[\w/.]*)?['"]`;
+
+const IMPORTS_CLIENT = new RegExp(quoted(Object.keys(CLIENT_PACKAGES)));
+const IMPORTS_QUEUE = new RegExp(
+  quoted([...Object.keys(QUEUE_PACKAGES), ...Object.keys(NEST_PACKAGES), ...LOCK_PACKAGES]),
+);
+const MENTIONS_REDIS = /[Rr]edis|REDIS|[Vv]alkey/;
+const WRITES_TAG = /[:'"`]\{(?:\$\{|[\w-]*\}:|['"] ?\+)|:\{[\w-]*\}/;
+
+const MAY_BE_CLIENT =
+  /redis|valkey|client|kv|cache|store|db|conn|cluster|node|master|shard|^(tx|trx|txn|r|rc|pub|sub)$|multi|pipe|batch|transaction/i;
+const IS_NO_CLIENT =
+  /^(fs|fsp|fse|fsPromises|promises|stream|Stream|Object|Reflect|Array|Promise|form|vi|jest|cy|page|clipboard|Metrics|metrics)$/;
+const BUILDS_SOMETHING =
+  /^(Redis|IORedis|Valkey|Cluster|create(MultiDb)?(Client|ClientPool|Cluster|Sentinel)|Queue|Worker|FlowProducer|(Cluster)?(Batch|Transaction)|registerQueue(Async)?|forRoot(Async)?)$/;
+const USES_QUEUE_OR_LOCK = /^(add|addBulk|acquire|lock|using|Group)$/;
+
+export const isNamedLikeRedis = (name: string): boolean => /redis|valkey|^rclient/i.test(name);
+
+const evidence = new Map<string, ReturnType<typeof evidenceOf>>();
+const MAX_REMEMBERED_NAMES = 100_000;
+
+export function evidenceOfName(name: string): ReturnType<typeof evidenceOf> {
+  if (evidence.size > MAX_REMEMBERED_NAMES) evidence.clear();
+  if (!evidence.has(name)) evidence.set(name, evidenceOf(name));
+  return evidence.get(name);
+}
+
+/** The methods that a module calls on each receiver, by the receiver's last name. */
+export const methodsByReceiver = perNode((module: SourceModule): Map<string, Set<string>> => {
+  const methods = new Map<string, Set<string>>();
+  for (const { name, receiver } of outlineOf(module).calls) {
+    if (receiver && evidenceOfName(name))
+      methods.set(receiver, (methods.get(receiver) ?? new Set<string>()).add(name));
+  }
+  return methods;
+});
+
+export const hasRedisOnlyMethod = (module: SourceModule, receiver: string): boolean =>
+  [...(methodsByReceiver(module).get(receiver) ?? [])].some((name) => evidenceOfName(name) === 'only Redis');
+
+const importsOf = perNode((module: SourceModule) => {
+  const [client, queue] = [IMPORTS_CLIENT.test(module.text), IMPORTS_QUEUE.test(module.text)];
+  const isFromLibrary = (text: string): boolean => IMPORTS_CLIENT.test(text) || IMPORTS_QUEUE.test(text);
+  const declared = client || queue ? [...declarationsOf(module.program).values] : [];
+  const names = declared.filter(([, declaration]) =>
+    declaration.type === 'import'
+      ? isFromLibrary(`'${declaration.specifier}'`)
+      : declaration.type === 'VariableDeclarator' &&
+        isFromLibrary(module.text.slice(declaration.start, declaration.start + 200)),
+  );
+  return { client, queue, names: new Set(names.map(([name]) => name)) };
+});
+
+export class Watchlist {
+  constructor(
+    /** Names under which clients may be exported or configured. */
+    private readonly clientNames: ReadonlySet<string>,
+    private readonly scriptNames: ReadonlySet<string>,
+  ) {}
+
+  isScript(name: string): boolean {
+    return this.scriptNames.has(name) || this.scriptNames.has(name.replace(/Buffer$/, ''));
+  }
+
+  isExportedClient(receiver: string): boolean {
+    return this.clientNames.has(receiver);
+  }
+
+  mayBeClient(receiver: string): boolean {
+    return MAY_BE_CLIENT.test(receiver) || this.isExportedClient(receiver);
+  }
+
+  /** Whether a file's text shows a call that may go to Redis. */
+  test(text: string): boolean {
+    return mayUseRedis(text, this);
+  }
+
+  watches(written: string, receiver: string | undefined, module: SourceModule): boolean {
+    if (receiver !== undefined && IS_NO_CLIENT.test(receiver)) return false;
+    const imports = importsOf(module);
+    if (imports.names.has(written) || BUILDS_SOMETHING.test(written))
+      return imports.client || imports.queue || MENTIONS_REDIS.test(written);
+    if (USES_QUEUE_OR_LOCK.test(written)) return imports.queue || /flow|redlock/i.test(receiver ?? '');
+    const name =
+      (receiver === undefined || receiver === '' ? outlineOf(module).aliases.get(written) : undefined) ??
+      written;
+    const strength = evidenceOfName(name);
+    if (
+      strength === 'only Redis' ||
+      strength === 'perhaps' ||
+      (name !== written && strength) ||
+      this.isScript(name)
+    )
+      return true;
+    if (receiver === undefined) return /Queue|Worker/.test(name) && imports.queue;
+    // On a receiver that is called `redis`, a method that we do not know may be a script.
+    if (!strength && name !== '') return /(redis|valkey)(client)?$/i.test(receiver);
+    return this.mayBeClient(receiver) || imports.client || hasRedisOnlyMethod(module, receiver);
+  }
+}
+
+const EXPORTED_NAME =
+  /\bexport (?:const|let|var|(?:async )?function|default) (\w+)|\bexports\.(\w+) =|\bas (\w+) ?[,}]/g;
+
+/** What the modules that import a client library export. One of those may be a client, whatever it is called. */
+export function clientNamesOf(project: Project): string[] {
+  return project.derive('client names', () => {
+    const namesIn = (file: string): string[] =>
+      project.derive(`exported names ${file}`, () =>
+        [...(project.readText(file) ?? '').matchAll(EXPORTED_NAME)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
+      );
+    const configured = Object.keys(project.configuration.clients).map((name) => /\w+$/.exec(name)?.[0] ?? '');
+    return [...new Set([...project.filesMatching(IMPORTS_CLIENT).flatMap(namesIn), ...configured])];
+  });
+}
+
+const CALL = /\.(\w+)(?:\?\.)?(?:<[^<>()]*>)?\(|\.(\w+)(?:\.bind|\))/g;
+const RECEIVER = /([\w$]*)(?:\(\))?[\s!?)]*$/;
+const MAX_RECEIVER_LENGTH = 60;
+
+function mayUseRedis(text: string, watchlist: Watchlist): boolean {
+  let isSuggestive: boolean | undefined;
+  for (const match of text.matchAll(CALL)) {
+    const name = match[1] ?? match[2] ?? '';
+    const strength = watchlist.isScript(name) ? 'only Redis' : evidenceOfName(name);
+    if (!strength || (strength === 'little' && match[2])) continue;
+    const receiver =
+      RECEIVER.exec(text.slice(Math.max(0, match.index - MAX_RECEIVER_LENGTH), match.index))?.[1] ?? '';
+    if (IS_NO_CLIENT.test(receiver)) continue;
+    if (strength !== 'little') return true;
+    if (!watchlist.mayBeClient(receiver)) continue;
+    isSuggestive ??= MENTIONS_REDIS.test(text) || WRITES_TAG.test(text);
+    if (
+      isSuggestive ||
+      isNamedLikeRedis(receiver) ||
+      /^(kv|valkey)$/.test(receiver) ||
+      watchlist.isExportedClient(receiver)
+    )
+      return true;
+  }
+  return false;
+}
+
+/** The files worth parsing, judged by their text. */
+export function candidateFiles(project: Project, watchlist: Watchlist): string[] {
+  return [
+    ...new Set([IMPORTS_CLIENT, IMPORTS_QUEUE, watchlist].flatMap((test) => project.filesMatching(test))),
+  ].sort();
+}

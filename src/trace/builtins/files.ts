@@ -1,0 +1,80 @@
+// Paths and files, as far as it takes to find a script that the code reads from the project.
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { argument, type Call } from '../calls.js';
+import { flatten, pair } from '../lists.js';
+import { recordOf } from '../members.js';
+import { callOpaque } from '../opaque.js';
+import { stringOf } from '../text.js';
+import type { Tracer } from '../tracer.js';
+import { ABSENT, constant, unseen, type Native, type Value } from '../values.js';
+import { library } from './library.js';
+
+/** A function that can be carried out when all its arguments are constant strings. */
+function onStrings(tracer: Tracer, compute: (...args: string[]) => Value | undefined): (call: Call) => Value {
+  return (call) => {
+    const args = flatten(tracer, call.args).map(({ value }) => stringOf(tracer, value));
+    return (
+      (args.every((value) => value !== undefined) ? compute(...args) : undefined) ??
+      callOpaque(tracer, ABSENT, call)
+    );
+  };
+}
+
+const LOCAL_FILE_URL = /^file:\/\/\/(?!.*%(2f|5c|[^\da-f]|.[^\da-f]))/i;
+
+export const resolveUrl = (tracer: Tracer, call: Call): Value =>
+  onStrings(tracer, (target = '', base) =>
+    URL.canParse(target, base) ? constant(new URL(target, base).href) : undefined,
+  )(call);
+
+const toPath = (location: string): string =>
+  LOCAL_FILE_URL.test(location) ? fileURLToPath(location) : location;
+
+export const urlPackage = (tracer: Tracer): Native =>
+  library('url', { fileURLToPath: onStrings(tracer, (url = '') => constant(toPath(url))) });
+
+export const pathPackage = (tracer: Tracer): Native =>
+  library('path', {
+    join: onStrings(tracer, (...parts) => constant(path.join(...parts))),
+    resolve: onStrings(tracer, (...parts) =>
+      constant(parts.some((part) => path.isAbsolute(part)) ? path.resolve(...parts) : path.join(...parts)),
+    ),
+    dirname: onStrings(tracer, (file = '') => constant(path.dirname(file))),
+    extname: onStrings(tracer, (file = '') => constant(path.extname(file))),
+    basename: onStrings(tracer, (file = '', suffix) => constant(path.basename(file, suffix))),
+    parse: onStrings(tracer, (file = '') =>
+      recordOf(tracer, { name: constant(path.parse(file).name), ext: constant(path.extname(file)) }),
+    ),
+  });
+
+export function filePackage(tracer: Tracer): Native {
+  const { loader } = tracer;
+  // A relative path starts at the working directory, which is most often the package's.
+  const located = (call: Call): string | undefined => {
+    const location = stringOf(tracer, argument(tracer, call, 0));
+    return location === undefined
+      ? undefined
+      : path.resolve(loader.packageDirectory(call.place.file), toPath(location));
+  };
+  const missing = (call: Call): Value =>
+    unseen(`${call.label}()`, 'the file that it reads was not found in the project');
+  const readFile = (call: Call): Value => {
+    const file = located(call);
+    const text = file === undefined ? undefined : loader.readText(file);
+    return file === undefined || text === undefined
+      ? missing(call)
+      : constant(text, { file, start: 0, end: text.length });
+  };
+  const readdir = (call: Call): Value => {
+    const directory = located(call);
+    const names = directory === undefined ? undefined : loader.listDirectory(directory);
+    return names ? pair(tracer, ...names.map((name) => constant(name))) : missing(call);
+  };
+  const files: Native = library(
+    'fs',
+    { readFile, readFileSync: readFile, readdir, readdirSync: readdir },
+    { member: (name) => (name === 'promises' ? files : undefined) },
+  );
+  return files;
+}

@@ -1,0 +1,247 @@
+import path from 'node:path';
+import { argument, callBack, methodOf, type Call } from '../calls.js';
+import { staticsOf } from '../classes.js';
+import { alternatives, distribute, transform } from '../force.js';
+import { flatten, itemsOf, spreadOf } from '../lists.js';
+import { copyInto, readMember, writable, writeMember } from '../members.js';
+import { instanceOfModule, requireModule } from '../modules.js';
+import type { Scope } from '../scope.js';
+import { literalOf, text } from '../text.js';
+import type { Tracer } from '../tracer.js';
+import { typeOfShapes } from '../types.js';
+import { ABSENT, choose, constant, FALSE, nativeFunction, peek, TRUE, unknown } from '../values.js';
+import type { Native, Plain, Value } from '../values.js';
+import { blankList, mapItems } from './arrays.js';
+import { resolveUrl } from './files.js';
+import { firstArgument, library, pureNumber } from './library.js';
+import { fromEntries, groupBy, viewOf } from './maps.js';
+import { promiseGlobal } from './promises.js';
+
+export function assign(tracer: Tracer, call: Call): Value {
+  const [target, ...sources] = flatten(tracer, call.args);
+  return distribute(tracer, target?.value ?? ABSENT, (plain) => {
+    const object = writable(tracer, plain);
+    if (object) for (const { value } of sources) copyInto(tracer, object, value);
+    return plain;
+  });
+}
+
+function defineProperty(tracer: Tracer, call: Call): Value {
+  const [target, key, descriptor] = [
+    argument(tracer, call, 0),
+    argument(tracer, call, 1),
+    argument(tracer, call, 2),
+  ];
+  const getter = peek(readMember(tracer, descriptor, 'get'));
+  const isGetter = getter.kind === 'closure';
+  writeMember(tracer, target, key, isGetter ? getter : readMember(tracer, descriptor, 'value'), isGetter);
+  return target;
+}
+
+export function inherit(tracer: Tracer, call: Call): Value {
+  for (const child of alternatives(tracer, argument(tracer, call, 0))) {
+    const prototype = child.kind === 'closure' ? staticsOf(tracer, child).entries[0]?.value : undefined;
+    if (prototype?.kind === 'dictionary')
+      prototype.prototype = readMember(tracer, argument(tracer, call, 1), 'prototype');
+  }
+  return ABSENT;
+}
+
+export function isArray(value: Plain): Value {
+  if (value.kind !== 'unknown') return value.kind === 'list' && !value.isSet ? TRUE : FALSE;
+  const isDeclared = value.shapes?.map(({ kind }) => kind === 'array');
+  if (isDeclared?.every(Boolean)) return TRUE;
+  if (typeOfShapes(value.shapes) && !isDeclared?.includes(true)) return FALSE;
+  return unknown('input', `Array.isArray(${value.label})`, {
+    via: 'isArray',
+    from: [value],
+    isUncertain: true,
+  });
+}
+
+function arrayFrom(tracer: Tracer, call: Call): Value {
+  return distribute(tracer, argument(tracer, call, 0), (source) => {
+    const isLength = source.kind === 'dictionary' && !source.isMap;
+    const items = itemsOf(
+      tracer,
+      isLength ? blankList(tracer, readMember(tracer, source, 'length')) : source,
+    );
+    return tracer.list(
+      call.args.length > 1 ? mapItems(tracer, items, argument(tracer, call, 1), call) : [...items],
+    );
+  });
+}
+
+function toNumber(tracer: Tracer, call: Call): Value {
+  return transform(tracer, argument(tracer, call, 0), (plain) => {
+    const literal = literalOf(tracer, plain);
+    if (literal !== undefined) return constant(Number(literal));
+    return plain.kind === 'unknown' && (plain.origin === 'number' || plain.assumed !== undefined)
+      ? plain
+      : unknown('number', plain.kind === 'unknown' ? plain.label : 'number', {
+          via: 'Number',
+          from: [plain],
+        });
+  });
+}
+
+function round(
+  tracer: Tracer,
+  name: 'floor' | 'ceil' | 'round' | 'abs' | 'min' | 'max',
+): (call: Call) => Value {
+  return (call) => {
+    const values = flatten(tracer, call.args)
+      .map(({ value }) => alternatives(tracer, value))
+      .flat();
+    const numbers = values.map((value) => literalOf(tracer, value));
+    if (values.length === call.args.length && numbers.every((number) => typeof number === 'number'))
+      return constant(Math[name](...(numbers as [number])));
+    const isTime = values.some((value) => value.kind === 'unknown' && value.origin === 'clock');
+    return isTime
+      ? unknown('clock', `${call.label}()`, { via: name, from: values, isUnnamed: true })
+      : pureNumber(name)(call);
+  };
+}
+
+function createGlobal(tracer: Tracer, name: string): Value {
+  const first = firstArgument(tracer);
+  const newArray = (call: Call): Value =>
+    call.args.length === 1 ? blankList(tracer, first(call)) : tracer.list([...call.args]);
+  switch (name) {
+    case 'Object':
+      return library(name, {
+        keys: (call) => viewOf(tracer, first(call), 'keys'),
+        values: (call) => viewOf(tracer, first(call), 'values'),
+        entries: (call) => viewOf(tracer, first(call), 'entries'),
+        fromEntries: (call) => fromEntries(tracer, first(call), false),
+        groupBy: (call) => groupBy(tracer, call, false),
+        assign: (call) => assign(tracer, call),
+        defineProperty: (call) => defineProperty(tracer, call),
+        create: (call) => Object.assign(tracer.dictionary(), { prototype: first(call) }),
+        freeze: first,
+        seal: first,
+      });
+    case 'Array':
+      return library(
+        name,
+        {
+          from: (call) => arrayFrom(tracer, call),
+          fromAsync: (call) => arrayFrom(tracer, call),
+          of: (call) => tracer.list([...call.args]),
+          isArray: (call) => transform(tracer, first(call), isArray),
+        },
+        {
+          call: newArray,
+          construct: newArray,
+          hasInstance: (value) => transform(tracer, value, isArray),
+          member: (key) =>
+            key === 'prototype'
+              ? { kind: 'native', label: key, member: (method) => methodOf(tracer, tracer.list([]), method) }
+              : undefined,
+        },
+      );
+    case 'Set':
+      return library(
+        name,
+        {},
+        { construct: (call) => tracer.list(call.args.length > 0 ? spreadOf(first(call)) : [], true) },
+      );
+    case 'Map':
+      return library(
+        name,
+        { groupBy: (call) => groupBy(tracer, call, true) },
+        { construct: (call) => fromEntries(tracer, first(call), true) },
+      );
+    case 'Promise':
+      return promiseGlobal(tracer);
+    case 'Proxy':
+      return library(name, {}, { construct: first });
+    case 'URL':
+      return library(name, {}, { construct: (call) => resolveUrl(tracer, call) });
+    case 'String':
+      return library(
+        name,
+        {},
+        {
+          call: (call) =>
+            transform(tracer, first(call), (plain) =>
+              plain.kind === 'constant' ? text([{ value: plain, place: call.place }]) : plain,
+            ),
+        },
+      );
+    case 'Boolean':
+      return nativeFunction(name, (call) => choose(first(call), TRUE, FALSE));
+    case 'Number':
+    case 'parseInt':
+    case 'parseFloat':
+      return library(
+        name,
+        { parseInt: (call) => toNumber(tracer, call) },
+        { call: (call) => toNumber(tracer, call) },
+      );
+    case 'Math':
+      return library(
+        name,
+        Object.fromEntries(
+          (['floor', 'ceil', 'round', 'abs', 'min', 'max'] as const).map((key) => [key, round(tracer, key)]),
+        ),
+      );
+    case 'Buffer':
+      return library(name, { from: first });
+    case 'JSON':
+      return library(name, {
+        parse: (call) =>
+          transform(tracer, first(call), (source) =>
+            unknown(source.kind === 'unknown' ? source.origin : 'call', 'JSON.parse()', {
+              from: [source],
+              isUnnamed: true,
+              assumed: source.kind === 'unknown' ? source.assumed : undefined,
+            }),
+          ),
+        stringify: (call) => unknown('cut', 'JSON.stringify()', { from: [first(call)], isUnnamed: true }),
+      });
+    case 'process':
+      return library(
+        name,
+        {},
+        {
+          member: (key) =>
+            key === 'env' ? tracer.once(name, key, () => unknown('environment', 'process.env')) : undefined,
+        },
+      );
+    case 'setTimeout':
+    case 'setImmediate':
+    case 'queueMicrotask':
+      return nativeFunction(name, (call) => callBack(tracer, first(call), [], call));
+    case 'structuredClone':
+      return nativeFunction(name, first);
+    case 'global':
+    case 'window':
+      return tracer.once(createGlobal, 'globalThis', () => createGlobal(tracer, 'globalThis'));
+    default:
+      return unknown('input', name, { isAmbient: true });
+  }
+}
+
+export const requireFrom = (tracer: Tracer, { module }: Scope): Native =>
+  nativeFunction('require', (call) =>
+    tracer.lazy(() => requireModule(tracer, module, argument(tracer, call, 0))),
+  );
+
+export function globalNamed(tracer: Tracer, scope: Scope, name: string): Value {
+  const { module } = scope;
+  switch (name) {
+    case 'require':
+      return requireFrom(tracer, scope);
+    case 'module':
+      return instanceOfModule(tracer, module).record;
+    case 'exports':
+      return instanceOfModule(tracer, module).initialExports;
+    case '__dirname':
+      return constant(path.dirname(module.file));
+    case '__filename':
+      return constant(module.file);
+    default:
+      return tracer.once(createGlobal, name, () => createGlobal(tracer, name));
+  }
+}

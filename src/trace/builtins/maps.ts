@@ -1,0 +1,83 @@
+import { argument, callBack, type Call } from '../calls.js';
+import { itemsOf, pair } from '../lists.js';
+import { entriesOf, readMember, readOwn, writeEntry, type Property } from '../members.js';
+import { isUndefined } from '../operators.js';
+import type { Tracer } from '../tracer.js';
+import {
+  ABSENT,
+  choose,
+  coinToss,
+  constant,
+  item,
+  TRUE,
+  type Dictionary,
+  type Item,
+  type List,
+  type Value,
+} from '../values.js';
+import { mapItems } from './arrays.js';
+
+const VIEWS = {
+  keys: (_: Tracer, { key }: Property): Value => key,
+  values: (_: Tracer, { value }: Property): Value => value,
+  entries: (tracer: Tracer, { key, value }: Property): Value => pair(tracer, key, value),
+};
+
+/** `Object.keys`, `map.values` and their kin. */
+export const viewOf = (tracer: Tracer, object: Value, view: keyof typeof VIEWS): List =>
+  tracer.list(entriesOf(tracer, object).map((property) => item(VIEWS[view](tracer, property), property)));
+
+function store(tracer: Tracer, target: Dictionary, entry: Item, key: Value, value: () => Value): void {
+  tracer.under(entry, () => {
+    writeEntry(tracer, target, key, value());
+  });
+}
+
+export function fromEntries(tracer: Tracer, source: Value, isMap: boolean): Dictionary {
+  const target = tracer.dictionary(isMap);
+  for (const entry of itemsOf(tracer, source)) {
+    store(tracer, target, entry, readMember(tracer, entry.value, constant(0)), () =>
+      readMember(tracer, entry.value, constant(1)),
+    );
+  }
+  return target;
+}
+
+export function groupBy(tracer: Tracer, call: Call, isMap: boolean): Dictionary {
+  const [items, selector] = [itemsOf(tracer, argument(tracer, call, 0)), argument(tracer, call, 1)];
+  const keys =
+    selector.kind === 'constant'
+      ? items.map(({ value }) => item(readMember(tracer, value, selector)))
+      : mapItems(tracer, items, selector, call);
+  const groups = tracer.dictionary(isMap);
+  for (const [index, entry] of items.entries())
+    store(tracer, groups, entry, keys[index]?.value ?? ABSENT, () => pair(tracer, entry.value));
+  return groups;
+}
+
+export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, call: Call): Value | undefined {
+  const first = argument(tracer, call, 0);
+  switch (name) {
+    case 'get':
+      return readOwn(tracer, map, first);
+    case 'set':
+      writeEntry(tracer, map, first, argument(tracer, call, 1));
+      return map;
+    case 'has':
+      // A key that this run has not stored may be there from an earlier round or call.
+      return choose(isUndefined(tracer, readOwn(tracer, map, first)), coinToss('has'), TRUE);
+    case 'keys':
+    case 'values':
+    case 'entries':
+      return viewOf(tracer, map, name);
+    case 'forEach':
+      for (const property of entriesOf(tracer, map))
+        tracer.under(property, () => callBack(tracer, first, [property.value, property.key], call));
+      return ABSENT;
+    case 'delete':
+    case 'clear':
+      return ABSENT;
+    default:
+      return undefined;
+  }
+}

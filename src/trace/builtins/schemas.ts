@@ -1,0 +1,88 @@
+// Validation libraries, for the defaults that they give to settings.
+import { argument, type Call } from '../calls.js';
+import { branch, force } from '../force.js';
+import { copyInto, define, entriesOf, readMember, recordOf } from '../members.js';
+import { isUndefined } from '../operators.js';
+import { stringOf } from '../text.js';
+import type { Tracer } from '../tracer.js';
+import { ABSENT, coinToss, nativeFunction, unknown, type Native, type Value } from '../values.js';
+import { library } from './library.js';
+
+interface Rules {
+  readonly fields?: Value;
+  readonly fallback?: Value;
+}
+
+const rulesOf = new WeakMap<Value, Rules>();
+
+function parse(tracer: Tracer, { fields, fallback }: Rules, input: Value): Value {
+  const value = fallback
+    ? branch(
+        tracer,
+        isUndefined(tracer, input),
+        () => fallback,
+        () => input,
+      )
+    : input;
+  if (!fields) return value;
+  const result = tracer.dictionary();
+  result.base = value;
+  for (const { key, value: field } of entriesOf(tracer, fields)) {
+    const name = stringOf(tracer, key) ?? '';
+    define(
+      result,
+      name,
+      tracer.lazy(() =>
+        parse(tracer, rulesOf.get(force(tracer, field)) ?? {}, readMember(tracer, value, name)),
+      ),
+    );
+  }
+  return result;
+}
+
+/** A schema of zod, Joi or Yup. Every method that is not listed narrows it in a way that does not matter here. */
+export function schema(tracer: Tracer, rules: Rules = {}): Native {
+  const method = (name: string, call: Call): Value => {
+    const first = argument(tracer, call, 0);
+    if (/^(default|catch|prefault)$/.test(name)) return schema(tracer, { ...rules, fallback: first });
+    if (/^(parse|parseAsync|validateSync|cast)$/.test(name)) return parse(tracer, rules, first);
+    if (/^(safeParse|safeParseAsync|validate)$/.test(name)) {
+      const data = parse(tracer, rules, first);
+      return recordOf(tracer, {
+        data,
+        value: data,
+        success: coinToss('success'),
+        error: unknown('call', 'error', { isFresh: true }),
+      });
+    }
+    if (!/^(object|strictObject|looseObject|extend|keys|shape)$/.test(name)) return self;
+    const fields = tracer.dictionary();
+    for (const source of [rules.fields ?? ABSENT, first]) copyInto(tracer, fields, source);
+    return schema(tracer, { ...rules, fields });
+  };
+  const member = (name: string): Value | undefined =>
+    /^(z|coerce|default)$/.test(name) ? self : nativeFunction(name, (call) => method(name, call));
+  const self: Native = { kind: 'native', label: 'schema', method, member };
+  rulesOf.set(self, rules);
+  return self;
+}
+
+const environment = (tracer: Tracer): Value =>
+  tracer.once('process', 'env', () => unknown('environment', 'process.env'));
+
+export const t3Env = (tracer: Tracer): Native =>
+  library('t3-env', {
+    createEnv: (call) =>
+      parse(tracer, { fields: readMember(tracer, argument(tracer, call, 0), 'server') }, environment(tracer)),
+  });
+
+export function envalid(tracer: Tracer): Native {
+  const field = (call: Call): Value =>
+    schema(tracer, {
+      fallback: call.args.length > 0 ? readMember(tracer, argument(tracer, call, 0), 'default') : undefined,
+    });
+  return library('envalid', {
+    str: field,
+    cleanEnv: (call) => parse(tracer, { fields: argument(tracer, call, 1) }, argument(tracer, call, 0)),
+  });
+}

@@ -1,0 +1,257 @@
+import { argument, callBack, type Call } from '../calls.js';
+import { force } from '../force.js';
+import { LIMITS } from '../limits.js';
+import { flatten, pair } from '../lists.js';
+import { literalOf, literalOfParts, mapSpellings, numberOf, text, type FlatPart } from '../text.js';
+import type { Tracer } from '../tracer.js';
+import { constant, TRUE, unknown, type Part, type Plain, type Primitive, type Value } from '../values.js';
+import { safeRegExp } from './regexp.js';
+
+/** Gives the result for one spelling of the receiver, or nothing if it cannot be told. */
+type Method = (tracer: Tracer, parts: readonly FlatPart[], call: Call, name: string) => Value | undefined;
+
+const REWRITES = /^(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|normalize|pad(Start|End)|repeat|toFixed)$/;
+const CUTS = /^(slice|substring|substr|split|match|replace(All)?|at|charAt)$/;
+const ASKS =
+  /^(includes|startsWith|endsWith|indexOf|lastIndexOf|charCodeAt|codePointAt|localeCompare|search)$/;
+const KEEPS = /^(toString|valueOf|concat)$/;
+
+export const isTextMethod = (name: string): boolean =>
+  [REWRITES, CUTS, ASKS, KEEPS].some((names) => names.test(name));
+
+const textOf = ({ value }: FlatPart): string | undefined =>
+  value.kind === 'constant' ? String(value.value) : undefined;
+
+const withText = (part: FlatPart, value: string): FlatPart => ({
+  ...part,
+  value: constant(value, part.place),
+});
+
+/** The result of an operation that cannot be carried out: the same for the same inputs, and no more is known. */
+function derived(parts: readonly FlatPart[], name: string, call: Call): Value {
+  const subject = parts.length === 1 && parts[0] ? parts[0].value : text(parts);
+  const from = [subject, ...call.args.map(({ value }) => value)];
+  if (ASKS.test(name)) return unknown('number', `${call.label}()`, { via: name, from });
+  if (subject.kind !== 'unknown')
+    return unknown('cut', `${call.label}()`, { via: name, from, isUnnamed: true });
+  const isKey = subject.origin === 'scan' || /key|prefix|queue/i.test(subject.label);
+  const { label, reason, isUncertain, assumed } = subject;
+  return unknown(isKey && CUTS.test(name) ? 'cut' : subject.origin, label, {
+    via: name,
+    from,
+    reason,
+    isUncertain,
+    assumed,
+    isUnnamed: name === 'split',
+  });
+}
+
+/** Runs the real method on a constant. */
+const onConstant: Method = (tracer, parts, call, name) => {
+  const subject = literalOfParts(parts);
+  const args = flatten(tracer, call.args).map(({ value }): Primitive | RegExp => {
+    const known = force(tracer, value);
+    return known.kind === 'native' && known.regex && subject !== undefined
+      ? safeRegExp(known.regex, subject)
+      : literalOf(tracer, known);
+  });
+  const isHuge =
+    /^(repeat|pad)/.test(name) &&
+    !(Number(args[0]) >= 0 && Number(args[0]) * ((subject?.length ?? 0) + 1) <= LIMITS.textLength);
+  if (
+    subject === undefined ||
+    args.includes(undefined) ||
+    isHuge ||
+    /^(toFixed|normalize|replaceAll|search|toLocale)/.test(name)
+  )
+    return undefined;
+  if (args.some((value) => value instanceof RegExp) !== (name === 'match') && name !== 'split')
+    return undefined;
+  const method = String.prototype[name as 'slice'] as (...values: unknown[]) => Primitive | string[];
+  const result = method.apply(subject, args);
+  const place = parts.find((part) => textOf(part)?.includes('{'))?.place ?? call.place;
+  return Array.isArray(result)
+    ? pair(tracer, ...result.slice(0, LIMITS.listItems).map((value) => constant(value, place)))
+    : constant(result, place);
+};
+
+const eachPart: Method = (_, parts, call, name) =>
+  text(
+    parts.map((part) => {
+      const literal = textOf(part);
+      if (literal === undefined) return { ...part, value: derived([part], name, call) };
+      return withText(part, name.includes('Lower') ? literal.toLowerCase() : literal.toUpperCase());
+    }),
+  );
+
+/** Cuts within the literal text at either end, where the length of the holes does not matter. */
+const slice: Method = (tracer, parts, call, name) => {
+  const [start, end] = [
+    numberOf(tracer, argument(tracer, call, 0)),
+    call.args.length > 1 ? numberOf(tracer, argument(tracer, call, 1)) : -0,
+  ];
+  if (start === undefined || end === undefined || start < 0 || end > 0 || (end < 0 && name !== 'slice'))
+    return undefined;
+  const drop = (rest: readonly FlatPart[], count: number, fromEnd: boolean): FlatPart[] | undefined => {
+    const edge = rest.at(fromEnd ? -1 : 0);
+    const literal = edge && textOf(edge);
+    if (count === 0) return [...rest];
+    if (!edge || literal === undefined) return undefined;
+    const others = fromEnd ? rest.slice(0, -1) : rest.slice(1);
+    if (literal.length <= count) return drop(others, count - literal.length, fromEnd);
+    return fromEnd
+      ? [...others, withText(edge, literal.slice(0, -count))]
+      : [withText(edge, literal.slice(count)), ...others];
+  };
+  const tail = drop(parts, start, false);
+  const kept = tail && drop(tail, -end, true);
+  return kept && text(kept);
+};
+
+/** Holes stand as private-use characters while a real string method runs. */
+const MARK = /[\uE000-\uF8FF]/g;
+const encode = (parts: readonly FlatPart[]): string =>
+  parts.map((part, index) => textOf(part) ?? String.fromCharCode(0xe000 + index)).join('');
+
+function decode(encoded: string, parts: readonly FlatPart[], call: Call): Part[] {
+  const place = parts.find((part) => textOf(part)?.includes('{'))?.place ?? call.place;
+  return encoded.split(/([\uE000-\uF8FF])/).flatMap((chunk, index): Part[] => {
+    const hole = index % 2 === 1 ? parts[chunk.charCodeAt(0) - 0xe000] : undefined;
+    return hole ? [hole] : chunk === '' ? [] : [{ value: constant(chunk, place), place }];
+  });
+}
+
+const replace: Method = (tracer, parts, call, name) => {
+  const encoded = encode(parts);
+  const search = force(tracer, argument(tracer, call, 0));
+  const regex = search.kind === 'native' ? search.regex : undefined;
+  const pattern = regex ? safeRegExp(regex, encoded) : literalOf(tracer, search);
+  if (typeof pattern !== 'string' && !(pattern instanceof RegExp)) return undefined;
+  const isGlobal = name === 'replaceAll' || regex?.flags.includes('g') === true;
+  const finder =
+    typeof pattern === 'string'
+      ? new RegExp(pattern.replace(/[^\w\s]/g, '\\$&'), 'g')
+      : new RegExp(pattern, `${pattern.flags.replace('g', '')}g`);
+  const matches = [...encoded.matchAll(finder)].slice(0, isGlobal ? undefined : 1);
+  const replacement = force(tracer, argument(tracer, call, 1));
+  const isSpecial = replacement.kind === 'constant' && /\$[\d&<]/.test(String(replacement.value));
+  if (isSpecial && literalOfParts(parts) !== undefined)
+    return constant(encoded.replace(isGlobal ? finder : pattern, String(replacement.value)), call.place);
+  if (
+    isSpecial ||
+    matches.some(([found]) => found.search(MARK) >= 0) ||
+    (matches.length === 0 && !parts.some(textOf))
+  )
+    return undefined;
+  // A global search may also match inside a hole.
+  const holes =
+    isGlobal && regex
+      ? parts.map((part) =>
+          textOf(part) === undefined
+            ? { ...part, value: derived([part], 'rewrite', call) as FlatPart['value'] }
+            : part,
+        )
+      : parts;
+  const result: Part[] = [];
+  let position = 0;
+  for (const match of matches) {
+    const isCallback = replacement.kind === 'closure';
+    const value = isCallback
+      ? callBack(
+          tracer,
+          replacement,
+          match.map((group) => constant(group)),
+          call,
+        )
+      : replacement;
+    result.push(...decode(encoded.slice(position, match.index), holes, call), {
+      value,
+      place: call.args[1]?.place ?? call.place,
+    });
+    position = match.index + match[0].length;
+  }
+  return text([...result, ...decode(encoded.slice(position), holes, call)]);
+};
+
+const split: Method = (tracer, parts, call) => {
+  const separator = literalOf(tracer, argument(tracer, call, 0));
+  // A hole that may be a whole key has separators of its own.
+  const isOpen = parts.some(
+    ({ value }, index) =>
+      value.kind === 'unknown' && (index === 0 || value.origin === 'scan' || value.origin === 'cut'),
+  );
+  if (typeof separator !== 'string' || separator === '' || isOpen) return undefined;
+  return pair(
+    tracer,
+    ...encode(parts)
+      .split(separator)
+      .map((chunk) => text(decode(chunk, parts, call))),
+  );
+};
+
+const contains: Method = (tracer, parts, call, name) => {
+  const wanted = literalOf(tracer, argument(tracer, call, 0));
+  if (typeof wanted !== 'string') return undefined;
+  const encoded = encode(parts);
+  if (encoded[name as 'includes'](wanted)) return TRUE;
+  const chunks = encoded.split(MARK);
+  const edge = name === 'includes' ? '' : (chunks.at(name === 'startsWith' ? 0 : -1) ?? '');
+  return edge !== '' && !wanted[name as 'startsWith'](edge) ? constant(false) : undefined;
+};
+
+const keep: Method = (_, parts) => (parts.length > 1 ? text(parts) : undefined);
+
+const METHODS: Readonly<Record<string, Method>> = {
+  toLowerCase: eachPart,
+  toUpperCase: eachPart,
+  trim: keep,
+  slice,
+  substring: slice,
+  substr: slice,
+  replace,
+  replaceAll: replace,
+  split,
+  includes: contains,
+  startsWith: contains,
+  endsWith: contains,
+};
+
+export function callTextMethod(tracer: Tracer, receiver: Plain, name: string, call: Call): Value {
+  const own = { value: receiver, place: call.place };
+  if (name === 'concat')
+    return text([
+      own,
+      ...flatten(tracer, call.args).map(({ value, place = call.place }) => ({ value, place })),
+    ]);
+  const format = literalOf(tracer, argument(tracer, call, 0));
+  if (KEEPS.test(name) && (format === undefined || /^utf-?8$/.test(String(format))))
+    return receiver.kind === 'constant' ? text([own]) : receiver;
+  return mapSpellings(tracer, receiver, call.place, (parts) => {
+    const isReal = isTextMethod(name) && !KEEPS.test(name) && !name.startsWith('replace');
+    const method = Object.hasOwn(METHODS, name) ? METHODS[name] : undefined;
+    return (
+      (isReal ? onConstant(tracer, parts, call, name) : undefined) ??
+      method?.(tracer, parts, call, name) ??
+      derived(parts, name, call)
+    );
+  });
+}
+
+/** `util.format`. */
+export function format(tracer: Tracer, call: Call): Value {
+  const [template, ...values] = flatten(tracer, call.args).map(({ value, place = call.place }): Part => ({
+    value,
+    place,
+  }));
+  if (!template) return constant('');
+  return mapSpellings(tracer, template.value, template.place, (parts) => {
+    const pending = [...values];
+    const filled = encode(parts)
+      .split(/(%[sdij%])/)
+      .flatMap((chunk, index) => {
+        const value = index % 2 === 1 && chunk !== '%%' ? pending.shift() : undefined;
+        return value ? [value] : decode(chunk === '%%' ? '%' : chunk, parts, call);
+      });
+    return text([...filled, ...pending.flatMap((part) => [{ ...part, value: constant(' ') }, part])]);
+  });
+}

@@ -1,0 +1,201 @@
+// Finds the calls that may go to a routine, by name. Running them shows which really do.
+import path from 'node:path';
+import { memberInTypings } from './field-types.js';
+import { LIMITS } from './limits.js';
+import type { ModuleLoader, SourceModule } from './loader.js';
+import { declarationsOf, exportsOf } from './syntax/declarations.js';
+import { holderOf, nameOfDefinition, ownerOf } from './syntax/naming.js';
+import { isClass, keyName, nameOf, unwrap } from './syntax/nodes.js';
+import { outlineOf, type CallSite, type Routine } from './syntax/outline.js';
+
+export interface Callers {
+  readonly sites: readonly CallSite[];
+  /** The routine is handed on as a value, or has more possible callers than are searched. */
+  readonly isIncomplete: boolean;
+}
+
+const TEST_PATH =
+  /(^|[\\/])(tests?|__tests__|__mocks__|specs?|e2e)[\\/]|[.-](test|spec|\w*test)\.[cm]?[jt]sx?$/;
+
+export const isTestFile = (loader: ModuleLoader, file: string): boolean =>
+  TEST_PATH.test(path.relative(loader.packageDirectory(file), file));
+
+/** More files than this that mention a name show it to be a common word. */
+const COMMON_NAME_FILES = 12;
+
+const escaped = (name: string): string => name.replace(/[$.]/g, '\\$&');
+
+function stemOf(file: string): string {
+  const stem = path.basename(file).replace(/\.[^.]+$/, '');
+  return stem === 'index' ? path.basename(path.dirname(file)) : stem;
+}
+
+/** Whether only a routine's own class or file can call it. */
+export function isPrivate(loader: ModuleLoader, routine: Routine): boolean {
+  const name = nameOfDefinition(routine.trail) ?? '';
+  const { module } = routine;
+  if (!ownerOf(routine)) {
+    const isExported = [...exportsOf(module.program).named.values()].includes(name) || name === 'default';
+    const handedOn = new RegExp(String.raw`(?:[{,:=]|return)\s*${escaped(name)}\s*(?:[,};]|$)`, 'm');
+    return (
+      !isExported &&
+      !handedOn.test(module.text) &&
+      holderOf(routine.trail)?.node.type !== 'AssignmentExpression'
+    );
+  }
+  const members = [holderOf(routine.trail)?.node, memberInTypings(loader, module, name)?.member];
+  return (
+    name.startsWith('#') ||
+    members.some((member) => member && 'accessibility' in member && member.accessibility === 'private')
+  );
+}
+
+/** Words of which a file that uses a method is likely to hold one: its class, interface, module or instance. */
+function wordsFor(loader: ModuleLoader, routine: Routine): string[] {
+  const owner = ownerOf(routine);
+  const type = owner && 'routine' in owner ? owner.routine : undefined;
+  const ownerName = type
+    ? nameOfDefinition(type.trail)
+    : owner && 'node' in owner
+      ? nameOf(owner.node)
+      : undefined;
+  const parents =
+    type && isClass(type.node)
+      ? [type.node.superClass, ...(type.node.implements ?? []).map(({ expression }) => expression)]
+      : [];
+  const makers = [ownerName, routine.parent && nameOfDefinition(routine.parent.trail)]
+    .filter((name) => name !== undefined)
+    .filter((name) => !/^(default|exports|module)$/.test(name));
+  const instances = [...new Set(makers)].flatMap((maker) => {
+    const made = new RegExp(
+      String.raw`export (?:const|let|(?:async )?function) (\w+)[^;]{0,200}?\b${escaped(maker)}\b`,
+      'g',
+    );
+    return loader
+      .filesMentioning(maker)
+      .slice(0, LIMITS.callerFiles)
+      .flatMap((file) => [...(loader.readText(file) ?? '').matchAll(made)].map(([, name]) => name));
+  });
+  const words = [
+    ...makers,
+    ...instances,
+    ...parents.map((node) => node && nameOf(node)),
+    `/${stemOf(routine.module.file)}`,
+  ];
+  return [...new Set(words.filter((word) => typeof word === 'string'))];
+}
+
+function filesToSearch(loader: ModuleLoader, routine: Routine, name: string, isDefault: boolean): string[] {
+  const { file } = routine.module;
+  if (isPrivate(loader, routine)) return [file];
+  const importers = isDefault ? loader.filesMentioning(`/${stemOf(file)}`) : [];
+  const isMethod = ownerOf(routine) !== undefined;
+  let mentions = name === 'default' ? [] : loader.filesMentioning(name);
+  if (mentions.length > COMMON_NAME_FILES && (isMethod || !/[a-z][A-Z]/.test(name))) {
+    const words = wordsFor(loader, routine);
+    mentions = mentions.filter((other) => words.some((word) => loader.mentions(other, word)));
+  }
+  const used = new RegExp(
+    String.raw`\b${escaped(name)}\b${isMethod ? String.raw`\s*(?:[(<,)}]|\?\.|\.(?:bind|call|apply))` : ''}`,
+  );
+  return [
+    ...new Set([file, ...importers, ...mentions.filter((other) => used.test(loader.readText(other) ?? ''))]),
+  ];
+}
+
+/** The names under which a module may know a routine. */
+function localNames(
+  loader: ModuleLoader,
+  module: SourceModule,
+  routine: Routine,
+  name: string,
+  isDefault: boolean,
+): Set<string> {
+  const names = new Set([name]);
+  const leadsHome = (specifier: string): boolean => {
+    const target = loader.resolve(specifier, module.file);
+    return target.kind === 'file' && target.file === routine.module.file;
+  };
+  for (const [local, declaration] of declarationsOf(module.program).values) {
+    if (declaration.type === 'import') {
+      if (
+        declaration.name === name ||
+        (isDefault && /^(default|\*)$/.test(declaration.name) && leadsHome(declaration.specifier))
+      )
+        names.add(local);
+    } else if (declaration.type === 'VariableDeclarator' && declaration.init) {
+      const source = module.text.slice(
+        declaration.start,
+        Math.min(declaration.end, declaration.init.start + 200),
+      );
+      const specifier = isDefault ? /require\(['"]([^'"]+)/.exec(source)?.[1] : undefined;
+      if (specifier && leadsHome(specifier)) names.add(local).add('default');
+      const properties = declaration.id.type === 'ObjectPattern' ? declaration.id.properties : [];
+      if (
+        properties.some(
+          (property) =>
+            'key' in property && keyName(property.key) === name && nameOf(property.value) === local,
+        )
+      )
+        names.add(local);
+    }
+  }
+  for (const [alias, method] of outlineOf(module).aliases) if (method === name) names.add(alias);
+  return names;
+}
+
+function isHandedOn({ node, name, receiver }: CallSite, names: Set<string>): boolean {
+  if (name === 'bind') return names.has(receiver ?? '');
+  return (
+    'arguments' in node &&
+    node.arguments
+      .map(unwrap)
+      .some(
+        (argument) =>
+          argument.type !== 'CallExpression' &&
+          argument.type !== 'AwaitExpression' &&
+          names.has(nameOf(argument) ?? ''),
+      )
+  );
+}
+
+function search(loader: ModuleLoader, routine: Routine, inTests: boolean): Callers {
+  const name = routine.parent && nameOfDefinition(routine.trail);
+  if (!name) return { sites: [], isIncomplete: true };
+  const { text, program } = routine.module;
+  const isDefault =
+    name === 'default' ||
+    exportsOf(program).named.get('default') === name ||
+    new RegExp(String.raw`exports(\.default)? = (\w+ )?${escaped(name)}\b`).test(text);
+  const isOwnTest = isTestFile(loader, routine.module.file);
+  const files = filesToSearch(loader, routine, name, isDefault).filter(
+    (file) => (!isOwnTest && isTestFile(loader, file)) === inTests,
+  );
+  let isIncomplete = files.length > LIMITS.callerFiles;
+  const sites = files.slice(0, LIMITS.callerFiles).flatMap((file) => {
+    const module = loader.load(file);
+    if ('problem' in module) return [];
+    const names = localNames(loader, module, routine, name, isDefault);
+    const { calls } = outlineOf(module);
+    // A class that is handed to an injector is still built with what its types say.
+    isIncomplete ||= !isClass(routine.node) && calls.some((site) => isHandedOn(site, names));
+    return calls.filter((site) => names.has(site.name) && site.routine !== routine);
+  });
+  return { sites, isIncomplete };
+}
+
+function derivedSearch(loader: ModuleLoader, routine: Routine, inTests: boolean): Callers {
+  const { node, module } = routine;
+  return loader.derive(`callers ${inTests} ${node.start} ${node.type} ${module.file}`, () => {
+    // Routines are compared by identity, so the answer must end with this parse of the file.
+    loader.load(module.file);
+    return search(loader, routine, inTests);
+  });
+}
+
+/** The callers that are not tests. */
+export const callersOf = (loader: ModuleLoader, routine: Routine): Callers =>
+  derivedSearch(loader, routine, false);
+
+export const testCallersOf = (loader: ModuleLoader, routine: Routine): readonly CallSite[] =>
+  derivedSearch(loader, routine, true).sites;

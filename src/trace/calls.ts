@@ -1,0 +1,263 @@
+import type { Place } from '../keys/pattern.js';
+import { declarePattern } from './bindings.js';
+import { callListMethod } from './builtins/arrays.js';
+import { callMapMethod } from './builtins/maps.js';
+import { callPromiseMethod } from './builtins/promises.js';
+import { callTextMethod } from './builtins/strings.js';
+import { construct } from './classes.js';
+import { distribute } from './force.js';
+import { documentedType } from './jsdoc.js';
+import { LIMITS } from './limits.js';
+import { flatten, itemAt, settle, spreadOf } from './lists.js';
+import { readMember, writtenMember } from './members.js';
+import { callOpaque, callUnknownMethod } from './opaque.js';
+import { openScope, type Scope } from './scope.js';
+import { executeAll, recordReturn, type Flow } from './statements.js';
+import { isClass, placeOf, type CallNode, type FunctionNode } from './syntax/nodes.js';
+import { outlineOf } from './syntax/outline.js';
+import type { Frame, Moment, Tracer } from './tracer.js';
+import { withType } from './types.js';
+import { ABSENT, constant, guarded, isCertain, item, NEVER, peek, unseen } from './values.js';
+import type { Closure, Item, Native, Plain, Value } from './values.js';
+
+export interface Call {
+  readonly args: readonly Item[];
+  readonly receiver?: Value;
+  readonly place: Place;
+  readonly scope?: Scope;
+  readonly node?: CallNode;
+  /** The callee as it is written. */
+  readonly label: string;
+  /** The function must run now, for its effects, rather than when its result is needed. */
+  readonly isUrgent?: boolean;
+  readonly isDiscarded?: boolean;
+}
+
+export const argument = (tracer: Tracer, call: Call, index: number): Value =>
+  itemAt(
+    tracer,
+    call.args.slice(0, index + 1).some(({ isSpread }) => isSpread) ? flatten(tracer, call.args) : call.args,
+    index,
+  );
+
+/** A call that no source spells out, as of a getter. */
+export function bareCall(tracer: Tracer, callee: Value, args: readonly Value[]): Call {
+  const known = peek(callee);
+  const place =
+    known.kind === 'closure' ? placeOf(known.scope.module, known.node) : tracer.moment.frame.call?.place;
+  return {
+    args: args.map((value) => item(value)),
+    label: 'function',
+    place: place ?? { file: '', start: 0, end: 0 },
+  };
+}
+
+/** Calls a function that was handed to a built-in or to the host, as part of that call. */
+export const callBack = (tracer: Tracer, callback: Value, args: readonly Value[], outer: Call): Value =>
+  callValue(tracer, callback, {
+    ...outer,
+    node: undefined,
+    receiver: undefined,
+    args: args.map((value) => item(value)),
+  });
+
+/** A method as a value, which remembers its object. */
+export const methodOf = (tracer: Tracer, object: Plain, name: string): Native => ({
+  kind: 'native',
+  label: name,
+  call: (call) => {
+    const receiver = object.kind === 'list' ? (call.receiver ?? object) : object;
+    return distribute(tracer, receiver, (plain) => callMethod(tracer, plain, name, call));
+  },
+});
+
+function bindParameters(tracer: Tracer, scope: Scope, node: FunctionNode, args: readonly Item[]): void {
+  for (const [index, parameter] of node.params.entries()) {
+    const value =
+      parameter.type === 'RestElement'
+        ? tracer.list(args.filter((entry, position) => position >= index || !isCertain(entry)))
+        : itemAt(tracer, args, index);
+    declarePattern(tracer, scope, parameter, withType(tracer, value, documentedType(scope, node, parameter)));
+  }
+}
+
+function resultOf(tracer: Tracer, node: FunctionNode, { returns, yields }: Frame, flow: Flow): Value {
+  if (node.generator && returns.every(({ value }) => value === ABSENT)) return tracer.list(yields);
+  return returns.reduceRight<Value>(
+    (later, { value, when, rounds }) =>
+      guarded(
+        when,
+        settle(
+          tracer,
+          value,
+          rounds.flatMap(({ loops }) => loops),
+          constant('found'),
+        ),
+        later,
+      ),
+    flow === 'next' ? ABSENT : NEVER,
+  );
+}
+
+function refusal(tracer: Tracer, { node }: Closure): string | undefined {
+  const { frame } = tracer.moment;
+  if (frame.depth >= LIMITS.callDepth) return `it is more than ${LIMITS.callDepth} calls deep`;
+  let activations = 0;
+  for (let outer: Frame | undefined = frame; outer; outer = outer.caller)
+    if (outer.closure?.node === node) activations++;
+  return activations >= LIMITS.recursion ? 'it comes from a recursive call' : undefined;
+}
+
+export function enterFrame(tracer: Tracer, closure: Closure, call: Call): Moment {
+  const { moment, observed } = tracer;
+  const { module } = closure.scope;
+  const isObserved =
+    !moment.isShared &&
+    module === observed?.module &&
+    outlineOf(module).routineOf.get(closure.node) === observed;
+  const { depth, isLoading } = moment.frame;
+  const frame = {
+    closure,
+    call,
+    caller: moment.frame,
+    depth: depth + 1,
+    isObserved,
+    isLoading,
+    start: moment,
+    returns: [],
+    yields: [],
+    breaks: 0,
+  };
+  return { ...moment, frame };
+}
+
+/** Runs a function's body. `prologue` runs between its parameters and its first statement. */
+export function invoke(
+  tracer: Tracer,
+  closure: Closure,
+  call: Call,
+  prologue?: (scope: Scope) => void,
+): Value {
+  const { node, scope: outer } = closure;
+  if (isClass(node)) return construct(tracer, closure, call);
+  const reason = refusal(tracer, closure);
+  if (reason) return unseen(`${call.label}()`, reason, [closure, ...call.args.map(({ value }) => value)]);
+  closure.wasCalled = true;
+  const moment = enterFrame(tracer, closure, call);
+  const { frame } = moment;
+  const args = flatten(tracer, call.args);
+  const result = tracer.at(moment, () => {
+    const scope = openScope(tracer, node, outer.module, outer);
+    scope.closure = closure;
+    if (node.type !== 'ArrowFunctionExpression') {
+      scope.receiver = call.receiver ?? ABSENT;
+      scope.arguments = tracer.list([...args]);
+    }
+    bindParameters(tracer, scope, node, args);
+    prologue?.(scope);
+    if (node.body?.type === 'BlockStatement')
+      return resultOf(tracer, node, frame, executeAll(tracer, scope, node.body.body));
+    recordReturn(tracer, scope, node.body);
+    return resultOf(tracer, node, frame, 'return');
+  });
+  frame.isDone = true;
+  return withType(
+    tracer,
+    result,
+    node.returnType ? { node: node.returnType.typeAnnotation, scope: outer } : documentedType(outer, node),
+  );
+}
+
+/** Hands a call to an ambush that waits for it. */
+export function isCaught(tracer: Tracer, closure: Closure, call: Call): boolean {
+  const ambush = tracer.ambushes.find(
+    ({ site, routine, isOver }) => !isOver && site.node === call.node && routine.node === closure.node,
+  );
+  const args = call.args.map((entry) => {
+    const value = peek(entry.value);
+    return value.kind === 'list' ? { ...entry, value: { ...value, items: [...value.items] } } : entry;
+  });
+  ambush?.caught.push({ closure, call: { ...call, args }, moment: tracer.moment });
+  return ambush !== undefined;
+}
+
+function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
+  if (callee.kind === 'native' && callee.call) return callee.call(call);
+  if (callee.kind === 'constant') return NEVER;
+  if (callee.kind === 'unknown' && callee.owner && !callee.from) {
+    return callUnknownMethod(tracer, callee.owner, callee.via, call);
+  }
+  if (callee.kind !== 'closure') return callOpaque(tracer, callee, call);
+  const isWaitedFor = tracer.ambushes.length > 0 && isCaught(tracer, callee, call);
+  if (call.isUrgent && !isWaitedFor) return invoke(tracer, callee, call);
+  return tracer.lazy(() => invoke(tracer, callee, call));
+}
+
+export const callValue = (tracer: Tracer, callee: Value, call: Call): Value =>
+  distribute(tracer, callee, (plain) => callPlain(tracer, plain, call));
+
+/** `call`, `apply` and `bind`. */
+function callFunctionMethod(tracer: Tracer, callee: Plain, name: string, call: Call): Value | undefined {
+  if (name !== 'call' && name !== 'apply' && name !== 'bind') return undefined;
+  const receiver = argument(tracer, call, 0);
+  const args =
+    name === 'apply' ? spreadOf(argument(tracer, call, 1), call.args[1]?.place) : call.args.slice(1);
+  if (name !== 'bind') return callPlain(tracer, callee, { ...call, receiver, args });
+  const bound = (later: Call): Value =>
+    callPlain(tracer, callee, { ...later, receiver, args: [...args, ...later.args] });
+  return { kind: 'native', label: call.label, call: bound };
+}
+
+function callNativeMethod(tracer: Tracer, object: Native, name: string, call: Call): Value {
+  const result =
+    object.method?.(name, call) ?? (object.call && callFunctionMethod(tracer, object, name, call));
+  if (result) return result;
+  const member = writtenMember(tracer, object, name, () => object.member?.(name) ?? ABSENT);
+  if (member !== ABSENT) return callValue(tracer, member, call);
+  return callPromiseMethod(tracer, object, name, call) ?? callOpaque(tracer, object, call, name);
+}
+
+function callBuiltIn(tracer: Tracer, object: Plain, name: string, call: Call): Value | undefined {
+  switch (object.kind) {
+    case 'native':
+      return callNativeMethod(tracer, object, name, call);
+    case 'unknown': {
+      const isFunction =
+        object.owner !== undefined &&
+        (name === 'bind' || call.args[0]?.value === object.owner || name === 'apply');
+      return (
+        (isFunction ? callFunctionMethod(tracer, object, name, call) : undefined) ??
+        callUnknownMethod(tracer, object, name, call)
+      );
+    }
+    case 'closure':
+      return callFunctionMethod(tracer, object, name, call);
+    case 'list':
+      return (
+        callListMethod(tracer, object, name, call) ??
+        callPromiseMethod(tracer, object, name, call) ??
+        callOpaque(tracer, object, call, name)
+      );
+    case 'dictionary':
+      return (
+        (object.isMap ? callMapMethod(tracer, object, name, call) : undefined) ??
+        (name === 'then' || name === 'catch' || name === 'finally'
+          ? callPromiseMethod(tracer, object, name, call)
+          : undefined)
+      );
+    default:
+      return (
+        callPromiseMethod(tracer, object, name, call) ??
+        (object.kind === 'constant' && object.value == null
+          ? NEVER
+          : callTextMethod(tracer, object, name, call))
+      );
+  }
+}
+
+export function callMethod(tracer: Tracer, receiver: Plain, name: string, plainCall: Call): Value {
+  const call = { ...plainCall, receiver };
+  return (
+    callBuiltIn(tracer, receiver, name, call) ?? callValue(tracer, readMember(tracer, receiver, name), call)
+  );
+}

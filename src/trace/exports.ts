@@ -1,0 +1,92 @@
+// Follows one exported name through re-exports and barrels, parsing only the files that mention it.
+import type { ModuleLoader } from './loader.js';
+import { declarationsOf, exportsOf, type ImportedName } from './syntax/declarations.js';
+
+/** Where an import leads. A `name` of `*` is the module as a whole. */
+export type Origin =
+  | { readonly kind: 'variable'; readonly file: string; readonly name: string }
+  /** A default export, or a property of `module.exports`: known only once the module has run. */
+  | { readonly kind: 'export'; readonly file: string; readonly name: string }
+  | {
+      readonly kind: 'package';
+      readonly packageName: string;
+      readonly subpath: string;
+      readonly name: string;
+    }
+  | { readonly kind: 'unseen'; readonly reason: string };
+
+const MAX_FILES_SEARCHED = 1000;
+
+function follow(
+  loader: ModuleLoader,
+  importer: string,
+  { specifier, name }: Omit<ImportedName, 'type'>,
+  seen: Set<string>,
+): Origin | undefined {
+  const target = loader.resolve(specifier, importer);
+  if (target.kind === 'missing')
+    return { kind: 'unseen', reason: `the import of '${specifier}' does not resolve` };
+  if (target.kind === 'package')
+    return { kind: 'package', packageName: target.name, subpath: target.subpath, name };
+  return search(loader, target.file, name, seen);
+}
+
+function searchStars(
+  loader: ModuleLoader,
+  file: string,
+  stars: readonly string[],
+  name: string,
+  seen: Set<string>,
+): Origin | undefined {
+  const targets = stars.map((specifier) => ({ specifier, target: loader.resolve(specifier, file) }));
+  for (const text of [name, 'export *']) {
+    for (const { target } of targets) {
+      const found =
+        target.kind === 'file' &&
+        loader.mentions(target.file, text) &&
+        search(loader, target.file, name, seen);
+      if (found && found.kind !== 'unseen' && (found.kind !== 'package' || text === name)) return found;
+    }
+  }
+  const outside = targets.find(({ target }) => target.kind !== 'file');
+  return outside && follow(loader, file, { specifier: outside.specifier, name }, seen);
+}
+
+function search(loader: ModuleLoader, file: string, name: string, seen: Set<string>): Origin | undefined {
+  if (name === '*') return { kind: 'export', file, name };
+  if (seen.has(`${file} ${name}`)) return undefined;
+  if (seen.size > MAX_FILES_SEARCHED) return { kind: 'unseen', reason: 'it is re-exported too many times' };
+  seen.add(`${file} ${name}`);
+  const module = loader.load(file);
+  if ('problem' in module)
+    return { kind: 'unseen', reason: `the file that it comes from is left out: ${module.problem}` };
+  const { named, stars, isEsm, defaultNode } = exportsOf(module.program);
+  if (!isEsm || (name === 'default' && defaultNode)) return { kind: 'export', file, name };
+  const local = named.get(name);
+  if (local === undefined)
+    return name === 'default' ? undefined : searchStars(loader, file, stars, name, seen);
+  const imported = typeof local === 'string' ? declarationsOf(module.program).values.get(local) : local;
+  if (imported?.type === 'import') return follow(loader, file, imported, seen);
+  return typeof local === 'string' ? { kind: 'variable', file, name: local } : undefined;
+}
+
+export function originOfExport(loader: ModuleLoader, file: string, name: string): Origin {
+  return loader.derive(
+    `export ${name} ${file}`,
+    () =>
+      search(loader, file, name, new Set()) ?? {
+        kind: 'unseen',
+        reason: `no export named \`${name}\` was found`,
+      },
+  );
+}
+
+export function originOfImport(
+  loader: ModuleLoader,
+  importer: string,
+  imported: Omit<ImportedName, 'type'>,
+): Origin {
+  const target = loader.resolve(imported.specifier, importer);
+  if (target.kind === 'file') return originOfExport(loader, target.file, imported.name);
+  return follow(loader, importer, imported, new Set()) as Origin;
+}

@@ -1,0 +1,310 @@
+import type * as Oxc from 'oxc-parser';
+import { targetOf } from './bindings.js';
+import { evaluateCall, evaluateTaggedTemplate } from './call-expressions.js';
+import { superOf } from './classes.js';
+import { closureOf } from './declared.js';
+import { branch, transform } from './force.js';
+import { spreadOf } from './lists.js';
+import { copyInto, define, readMember } from './members.js';
+import { importMeta, requireModule } from './modules.js';
+import { add, equals, isNullishValue, operate, typeOf } from './operators.js';
+import { findVariable, functionScope, readVariable, type Scope } from './scope.js';
+import { childrenOf, keyName, nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
+import { text } from './text.js';
+import type { Tracer } from './tracer.js';
+import { withType } from './types.js';
+import { ABSENT, constant, isNullish, item, negate, TRUE, unknown, within } from './values.js';
+import type { Item, Part, Value } from './values.js';
+
+export const propertyKey = (tracer: Tracer, scope: Scope, key: Node, isComputed: boolean): string | Value =>
+  keyName(key, isComputed) ?? evaluate(tracer, scope, key);
+
+export function evaluateItems(tracer: Tracer, scope: Scope, nodes: readonly (Node | null)[]): Item[] {
+  const items: Item[] = [];
+  for (const node of nodes) {
+    const place = node ? placeOf(scope.module, node) : undefined;
+    if (node?.type === 'SpreadElement')
+      items.push(...spreadOf(evaluate(tracer, scope, node.argument), place));
+    else items.push(item(node ? evaluate(tracer, scope, node) : ABSENT, undefined, place));
+  }
+  return items;
+}
+
+export function evaluatePart(tracer: Tracer, scope: Scope, node: Node): Part {
+  const isWrittenOut = node.type === 'Literal' || node.type === 'TemplateLiteral';
+  return {
+    value: evaluate(tracer, scope, node),
+    place: placeOf(scope.module, node),
+    expression: isWrittenOut ? undefined : sourceOf(scope.module, node),
+    type: node.type === 'Identifier' ? findVariable(tracer, scope, node.name)?.type : undefined,
+  };
+}
+
+export function evaluateTemplate(
+  tracer: Tracer,
+  scope: Scope,
+  node: Oxc.TemplateLiteral,
+  form: 'cooked' | 'raw',
+): Value {
+  const place = placeOf(scope.module, node);
+  const literalAt = (index: number): Value => constant(node.quasis[index]?.value[form] ?? '', place);
+  if (node.expressions.length === 0) return literalAt(0);
+  const parts: Part[] = [];
+  for (const [index, quasi] of node.quasis.entries()) {
+    if (quasi.value.raw !== '') parts.push({ value: literalAt(index), place });
+    const expression = node.expressions[index];
+    if (expression) parts.push(evaluatePart(tracer, scope, expression));
+  }
+  return text(parts);
+}
+
+/** Settings objects are large and mostly unread, so their properties wait until they are. */
+const LARGE_OBJECT = 12;
+
+function evaluateObject(tracer: Tracer, scope: Scope, { properties }: Oxc.ObjectExpression): Value {
+  const object = tracer.dictionary();
+  if (tracer.moment.frame.depth === 0) object.module = scope.module;
+  const isDeferred = tracer.moment.frame.isLoading && properties.length > LARGE_OBJECT;
+  for (const property of properties) {
+    if (property.type === 'SpreadElement') {
+      copyInto(tracer, object, evaluate(tracer, scope, property.argument));
+      continue;
+    }
+    const { kind } = property as { kind: string };
+    if (kind === 'set') continue;
+    const key = propertyKey(tracer, scope, property.key, property.computed);
+    const compute = (): Value => evaluate(tracer, scope, property.value);
+    define(object, key, isDeferred ? tracer.lazy(compute) : compute(), kind === 'get');
+  }
+  return object;
+}
+
+function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): Value {
+  // Along the left edge in a loop: a script may be a thousand lines joined by `+`.
+  const terms: Node[] = [];
+  let first: Node = node;
+  for (; first.type === 'BinaryExpression' && first.operator === '+'; first = first.left)
+    terms.push(first.right);
+  const [place, label] = [placeOf(scope.module, node), sourceOf(scope.module, node)];
+  let sum = evaluatePart(tracer, scope, first);
+  let ownParts: Part[] | undefined;
+  for (const term of terms.reverse()) {
+    const part = evaluatePart(tracer, scope, term);
+    if (ownParts) {
+      ownParts.push(part);
+      continue;
+    }
+    const value = add(tracer, sum, part, label);
+    if (value.kind === 'text') ownParts = [...value.parts];
+    sum = { value, place };
+  }
+  return ownParts ? text(ownParts) : sum.value;
+}
+
+export function evaluateEquality(
+  tracer: Tracer,
+  scope: Scope,
+  subject: Node,
+  left: Value,
+  right: Value,
+  isLoose = false,
+): Value {
+  const isText = right.kind === 'constant' && typeof right.value === 'string';
+  const settled = isText
+    ? tracer.host.compareToText(sourceOf(scope.module, subject), right.value)
+    : undefined;
+  return settled ?? equals(tracer, left, right, isLoose);
+}
+
+function evaluateBinary(
+  tracer: Tracer,
+  scope: Scope,
+  node: Oxc.BinaryExpression | Oxc.PrivateInExpression,
+): Value {
+  if (node.operator === '+') return evaluateSum(tracer, scope, node);
+  const [left, right] = [evaluate(tracer, scope, node.left), evaluate(tracer, scope, node.right)];
+  if (/^[!=]==?$/.test(node.operator)) {
+    const isEqual = evaluateEquality(tracer, scope, node.left, left, right, node.operator.length === 2);
+    return node.operator.startsWith('!') ? negate(isEqual) : isEqual;
+  }
+  return operate(tracer, node.operator, left, right, sourceOf(scope.module, node));
+}
+
+function shortCircuit(tracer: Tracer, operator: string, left: Value, right: () => Value): Value {
+  if (operator === '&&') return branch(tracer, left, right, () => left);
+  if (operator === '||') return branch(tracer, left, () => left, right);
+  return branch(tracer, isNullishValue(tracer, left), right, () => left);
+}
+
+function evaluateAssignment(tracer: Tracer, scope: Scope, node: Oxc.AssignmentExpression): Value {
+  const target = targetOf(tracer, scope, node.left);
+  const store = (value: Value): Value => {
+    target.write(value);
+    return value;
+  };
+  const operator = node.operator.slice(0, -1);
+  const right = (): Value => evaluate(tracer, scope, node.right);
+  if (operator === '') return store(right());
+  if (/^(&&|\|\||\?\?)$/.test(operator))
+    return shortCircuit(tracer, operator, target.read(), () => store(right()));
+  const label = sourceOf(scope.module, node.left);
+  if (operator !== '+') return store(operate(tracer, operator, target.read(), right(), label));
+  const left = { value: target.read(), place: placeOf(scope.module, node.left), expression: label };
+  return store(add(tracer, left, evaluatePart(tracer, scope, node.right), label));
+}
+
+function evaluateUpdate(tracer: Tracer, scope: Scope, node: Oxc.UpdateExpression): Value {
+  const target = targetOf(tracer, scope, node.argument);
+  const before = target.read();
+  const after = operate(
+    tracer,
+    '-',
+    before,
+    constant(node.operator === '++' ? -1 : 1),
+    sourceOf(scope.module, node.argument),
+  );
+  target.write(after);
+  return node.prefix ? after : before;
+}
+
+function evaluateUnary(tracer: Tracer, scope: Scope, node: Oxc.UnaryExpression): Value {
+  const operand = evaluate(tracer, scope, node.argument);
+  const label = sourceOf(scope.module, node);
+  switch (node.operator) {
+    case '!':
+      return negate(operand);
+    case 'typeof':
+      return typeOf(tracer, operand);
+    case 'void':
+      return constant(undefined, placeOf(scope.module, node));
+    case 'delete':
+      return TRUE;
+    case '+':
+      return operand;
+    case '-':
+      return operate(tracer, '-', constant(0), operand, label);
+    case '~':
+      return operate(tracer, '^', operand, constant(-1), label);
+  }
+}
+
+/** Lets the host overrule a value by the name that it is read under. */
+function asRead(tracer: Tracer, scope: Scope, node: Node, value: Value): Value {
+  const name = nameOf(node);
+  if (name === undefined || !tracer.host.knowsName(name)) return value;
+  return tracer.host.reinterpret(sourceOf(scope.module, node), value);
+}
+
+function evaluateMember(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression): Value {
+  const object = evaluate(tracer, scope, node.object);
+  const key = propertyKey(tracer, scope, node.property, node.computed);
+  if (!node.optional && unwrap(node.object).type !== 'MemberExpression')
+    return readMember(tracer, object, key);
+  return transform(tracer, object, (plain) => (isNullish(plain) ? ABSENT : readMember(tracer, plain, key)));
+}
+
+function evaluateLiteral(scope: Scope, node: Node & { type: 'Literal' }): Value {
+  if ('regex' in node) return { kind: 'native', label: 'RegExp', regex: node.regex };
+  return constant(
+    typeof node.value === 'bigint' ? Number(node.value) : node.value,
+    placeOf(scope.module, node),
+  );
+}
+
+function evaluateYield(tracer: Tracer, scope: Scope, node: Oxc.YieldExpression): Value {
+  const value = node.argument ? evaluate(tracer, scope, node.argument) : ABSENT;
+  const { yields, start } = tracer.moment.frame;
+  for (const entry of node.delegate ? spreadOf(value) : [item(value)])
+    yields.push(within(tracer.since(start), entry));
+  // Compiled `async` functions wait with `yield`.
+  return value;
+}
+
+function evaluateNode(tracer: Tracer, scope: Scope, node: Node, isDiscarded: boolean): Value {
+  const valueOf = (child: Node): Value => evaluate(tracer, scope, child, isDiscarded);
+  switch (node.type) {
+    case 'Literal':
+      return evaluateLiteral(scope, node);
+    case 'TemplateLiteral':
+      return evaluateTemplate(tracer, scope, node, 'cooked');
+    case 'Identifier':
+      if (node.name === 'undefined') return constant(undefined, placeOf(scope.module, node));
+      return asRead(tracer, scope, node, readVariable(tracer, scope, node.name));
+    case 'MemberExpression':
+      return asRead(tracer, scope, node, evaluateMember(tracer, scope, node));
+    case 'CallExpression':
+    case 'NewExpression':
+      return evaluateCall(tracer, scope, node, isDiscarded);
+    case 'TaggedTemplateExpression':
+      return evaluateTaggedTemplate(tracer, scope, node);
+    case 'ThisExpression':
+      return functionScope(scope).receiver ?? ABSENT;
+    case 'Super':
+      return superOf(tracer, scope);
+    case 'ArrayExpression':
+      return tracer.list(evaluateItems(tracer, scope, node.elements));
+    case 'ObjectExpression':
+      return evaluateObject(tracer, scope, node);
+    case 'ArrowFunctionExpression':
+    case 'FunctionExpression':
+    case 'FunctionDeclaration':
+    case 'ClassExpression':
+    case 'ClassDeclaration':
+      return closureOf(tracer, scope, node);
+    case 'BinaryExpression':
+      return evaluateBinary(tracer, scope, node);
+    case 'LogicalExpression':
+      return shortCircuit(tracer, node.operator, evaluate(tracer, scope, node.left), () =>
+        valueOf(node.right),
+      );
+    case 'ConditionalExpression':
+      return branch(
+        tracer,
+        evaluate(tracer, scope, node.test),
+        () => valueOf(node.consequent),
+        () => valueOf(node.alternate),
+      );
+    case 'AssignmentExpression':
+      return evaluateAssignment(tracer, scope, node);
+    case 'UpdateExpression':
+      return evaluateUpdate(tracer, scope, node);
+    case 'UnaryExpression':
+      return evaluateUnary(tracer, scope, node);
+    case 'SequenceExpression':
+      return (
+        node.expressions
+          .map((child, index, { length }) =>
+            evaluate(tracer, scope, child, isDiscarded || index < length - 1),
+          )
+          .at(-1) ?? ABSENT
+      );
+    case 'AwaitExpression':
+      return valueOf(node.argument);
+    case 'YieldExpression':
+      return evaluateYield(tracer, scope, node);
+    case 'TSAsExpression':
+    case 'TSTypeAssertion':
+      return withType(tracer, valueOf(node.expression), { node: node.typeAnnotation, scope });
+    case 'ChainExpression':
+    case 'TSSatisfiesExpression':
+    case 'TSNonNullExpression':
+    case 'TSInstantiationExpression':
+      return valueOf(node.expression);
+    case 'ImportExpression': {
+      const specifier = evaluate(tracer, scope, node.source);
+      return tracer.lazy(() => requireModule(tracer, scope.module, specifier));
+    }
+    case 'MetaProperty':
+      return importMeta(tracer, scope.module);
+    default:
+      // JSX, whose value is of no interest but whose expressions may be.
+      for (const child of childrenOf(node)) evaluate(tracer, scope, child);
+      return unknown('call', node.type, { isFresh: true });
+  }
+}
+
+/** `isDiscarded` says that the expression is there for its effects alone. */
+export function evaluate(tracer: Tracer, scope: Scope, node: Node, isDiscarded = false): Value {
+  tracer.enter();
+  return tracer.leave(evaluateNode(tracer, scope, node, isDiscarded));
+}

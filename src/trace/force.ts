@@ -1,0 +1,133 @@
+import { conditionOf } from './conditions.js';
+import { LIMITS } from './limits.js';
+import type { Tracer } from './tracer.js';
+import { choose, christen, peek, unseen } from './values.js';
+import type { Choice, Guard, Lazy, Plain, Presence, Value } from './values.js';
+
+const MAX_DECISION_DEPTH = 6;
+
+/** The truth of a value, if that is plain from what has been worked out and from the branches taken. */
+export function decide(tracer: Tracer, test: Value, depth = 0): boolean | undefined {
+  const value = peek(test);
+  if (value.kind === 'constant') return Boolean(value.value);
+  if (value.kind === 'text') return value.parts.some(isFilledText) || undefined;
+  if (value.kind !== 'unknown' && value.kind !== 'lazy' && value.kind !== 'choice') return true;
+  const taken = tracer.moment.path.findLast((guard) => peek(guard.test) === value);
+  if (taken || value.kind !== 'choice' || depth > MAX_DECISION_DEPTH) return taken?.holds;
+  const branch = decide(tracer, value.test, depth + 1);
+  if (branch !== undefined) return decide(tracer, branch ? value.yes : value.no, depth + 1);
+  const yes = value.yes === value.test || decide(tracer, value.yes, depth + 1);
+  if (yes === undefined) return undefined;
+  return yes === (value.no !== value.test && decide(tracer, value.no, depth + 1)) ? yes : undefined;
+}
+
+const isFilledText = ({ value }: { value: Value }): boolean =>
+  value.kind === 'constant' && value.value !== '';
+
+/** The guards for one outcome of a test, with `!`, `&&` and `||` taken apart where that loses nothing. */
+export function guardsFor(test: Value, holds: boolean): Guard[] {
+  if (test.kind !== 'choice') return [{ test, holds }];
+  const excluded = (branch: Value, whenTestIs: boolean): boolean =>
+    branch === test.test
+      ? whenTestIs !== holds
+      : branch.kind === 'constant' && Boolean(branch.value) !== holds;
+  const needs = (branch: Value): Guard[] =>
+    branch === test.test || branch.kind === 'constant' ? [] : guardsFor(branch, holds);
+  if (excluded(test.no, false) && !excluded(test.yes, true))
+    return [...guardsFor(test.test, true), ...needs(test.yes)];
+  if (excluded(test.yes, true) && !excluded(test.no, false))
+    return [...guardsFor(test.test, false), ...needs(test.no)];
+  return [{ test, holds }];
+}
+
+export const given = (test: Value, holds: boolean): Presence => ({
+  when: guardsFor(test, holds),
+  rounds: [],
+});
+
+/** Evaluates one or both sides of a conditional expression. */
+export function branch(tracer: Tracer, test: Value, yes: () => Value, no: () => Value): Value {
+  const decided = decide(tracer, test);
+  if (decided !== undefined) return decided ? yes() : no();
+  return choose(test, tracer.under(given(test, true), yes), tracer.under(given(test, false), no));
+}
+
+/** Drops the alternatives that the branches taken rule out, without working anything out. */
+export function narrow(tracer: Tracer, value: Value): Value {
+  let current = peek(value);
+  while (current.kind === 'choice') {
+    const decided = decide(tracer, current.test);
+    if (decided === undefined) break;
+    current = peek(decided ? current.yes : current.no);
+  }
+  return current;
+}
+
+/** Works a deferred value out. The result does not depend on where evaluation stands. */
+export function resolve(tracer: Tracer, value: Value): Exclude<Value, Lazy> {
+  const current = peek(value);
+  if (current.kind !== 'lazy') return current;
+  if (current.isRunning) {
+    return current.meanwhile
+      ? resolve(tracer, current.meanwhile)
+      : unseen(current.name ?? 'value', 'it is defined in terms of itself');
+  }
+  tracer.enter();
+  current.isRunning = true;
+  const result = resolve(tracer, tracer.at(current.moment, current.compute));
+  current.result = result;
+  if (current.name) christen(result, current.name);
+  return tracer.leave(result);
+}
+
+/** Works a value out as far as a plain value, or a choice that can really go both ways from here. */
+export function force(tracer: Tracer, value: Value): Plain | Choice {
+  let current = resolve(tracer, value);
+  while (current.kind === 'choice') {
+    const truth = decide(tracer, current.test) ?? conditionOf(tracer, current.test);
+    if (typeof truth !== 'boolean') break;
+    current = resolve(tracer, truth ? current.yes : current.no);
+  }
+  return current;
+}
+
+function mapAlternatives(
+  tracer: Tracer,
+  root: Value,
+  isEager: boolean,
+  apply: (value: Plain) => Value,
+): Value {
+  let forks = 0;
+  const visit = (value: Value): Value => {
+    const current = isEager ? force(tracer, value) : narrow(tracer, value);
+    if (current.kind === 'lazy') return tracer.lazy(() => mapAlternatives(tracer, current, true, apply));
+    if (current.kind !== 'choice') return apply(current);
+    if (++forks > LIMITS.choices) return tooManyChoices(current);
+    tracer.enter();
+    const side = (holds: boolean): Value =>
+      tracer.under(given(current.test, holds), () => visit(holds ? current.yes : current.no));
+    return tracer.leave(choose(current.test, side(true), side(false)));
+  };
+  return visit(root);
+}
+
+export const tooManyChoices = (value: Value): Value =>
+  unseen('value', `it has more than ${LIMITS.choices} alternatives`, [value]);
+
+/** Applies an operation to each alternative of a value, now. */
+export const distribute = (tracer: Tracer, value: Value, apply: (value: Plain) => Value): Value =>
+  mapAlternatives(tracer, value, true, apply);
+
+/** Applies an operation to each alternative of a value; to a deferred one, only when that is needed. */
+export const transform = (tracer: Tracer, value: Value, apply: (value: Plain) => Value): Value =>
+  mapAlternatives(tracer, value, false, apply);
+
+/** Every plain value that a value may be. */
+export function alternatives(tracer: Tracer, value: Value): Plain[] {
+  const found = new Set<Plain>();
+  distribute(tracer, value, (alternative) => {
+    found.add(alternative);
+    return alternative;
+  });
+  return [...found];
+}

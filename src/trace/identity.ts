@@ -1,0 +1,138 @@
+import type { Hole } from '../keys/pattern.js';
+import { conditionOf } from './conditions.js';
+import { resolve } from './force.js';
+import type { Routine } from './syntax/outline.js';
+import type { Tracer } from './tracer.js';
+import type { Presence, Unknown, Value } from './values.js';
+
+interface Summary {
+  readonly id: string;
+  readonly holes: readonly Hole[];
+  readonly loops: readonly string[];
+}
+
+const NOTHING: readonly never[] = [];
+
+/** Gives equal values equal names, and turns unknown values into the holes that keys are made of. */
+export class Identities {
+  private readonly names = new Map<string, string>();
+  private readonly summaries = new WeakMap<Value, Summary>();
+  private readonly suppliers = new Map<string, readonly Routine[]>();
+  private serial = 0;
+
+  constructor(private readonly tracer: Tracer) {}
+
+  of(value: Value): string {
+    return this.summarise(value).id;
+  }
+
+  holesIn(value: Value): readonly Hole[] {
+    return this.summarise(value).holes;
+  }
+
+  loopsOf(value: Value): readonly string[] {
+    return this.summarise(value).loops;
+  }
+
+  holeOf(value: Unknown): Hole {
+    if (value.hole) return value.hole;
+    const { origin, label, offset, reason, settledLoops = NOTHING } = value;
+    // What an input refers back to while it is summarised, if it does.
+    value.hole = { id: this.fresh(), origin, label, from: NOTHING, loops: NOTHING };
+    const owner = value.owner && this.holeOf(value.owner);
+    const inputs = this.combine(value.via, value.from ?? NOTHING);
+    const id = value.isFresh ? value.hole.id : this.intern(`${owner?.id ?? ''}.${inputs.id}`);
+    const inherited = inputs.loops.filter((loop) => !settledLoops.includes(loop));
+    const loops = [...new Set([...(value.loops ?? NOTHING), ...(owner?.loops ?? NOTHING), ...inherited])];
+    const via = value.from && !owner ? value.via : undefined;
+    if (value.parameterOf) this.suppliers.set(id, value.parameterOf);
+    value.hole = { id, origin, label, owner, via, from: inputs.holes, offset, loops, reason };
+    return value.hole;
+  }
+
+  /** The functions whose callers could say more about these holes. */
+  suppliersOf(holes: Iterable<Hole>): Routine[] {
+    const pending = new Set(holes);
+    const routines = new Set<Routine>();
+    for (const hole of pending) {
+      for (const routine of this.suppliers.get(hole.id) ?? NOTHING) routines.add(routine);
+      for (const source of hole.owner ? [hole.owner, ...hole.from] : hole.from) pending.add(source);
+    }
+    return [...routines];
+  }
+
+  private fresh(): string {
+    return `#${++this.serial}`;
+  }
+
+  private intern(description: string): string {
+    const name = this.names.get(description) ?? this.fresh();
+    this.names.set(description, name);
+    return name;
+  }
+
+  private combine(tag: string, values: readonly Value[], presences: readonly Presence[] = NOTHING): Summary {
+    if (values.length === 0) return { id: tag, holes: NOTHING, loops: NOTHING };
+    const parts = values.map((value) => this.summarise(value));
+    // A list as a whole does not change in the loop that filled it.
+    const filledIn = presences.flatMap(({ rounds }) => rounds.flatMap(({ loops }) => loops));
+    return {
+      id: this.intern(`${tag}(${parts.map(({ id }) => id).join()})`),
+      holes: [...new Set(parts.flatMap(({ holes }) => holes))],
+      loops: [...new Set(parts.flatMap(({ loops }) => loops))].filter((loop) => !filledIn.includes(loop)),
+    };
+  }
+
+  private summarise(deferred: Value): Summary {
+    const value = resolve(this.tracer, deferred);
+    if (value.kind === 'constant')
+      return { id: this.intern(`=${value.value}`), holes: NOTHING, loops: NOTHING };
+    const cached = this.summaries.get(value);
+    if (cached) return cached;
+    const opaque = { id: this.fresh(), holes: NOTHING, loops: NOTHING };
+    this.summaries.set(value, opaque);
+    this.tracer.enter();
+    const summary = this.tracer.leave(this.describe(value) ?? opaque);
+    this.summaries.set(value, summary);
+    return summary;
+  }
+
+  private describe(value: Value): Summary | undefined {
+    switch (value.kind) {
+      case 'unknown': {
+        const hole = this.holeOf(value);
+        return { id: hole.id, holes: [hole], loops: hole.loops };
+      }
+      case 'text': {
+        const parts = value.parts.map((part) => part.value);
+        return parts[0] && parts.length === 1 ? this.summarise(parts[0]) : this.combine('text', parts);
+      }
+      case 'choice': {
+        const truth = conditionOf(this.tracer, value.test);
+        if (typeof truth === 'boolean') return this.summarise(truth ? value.yes : value.no);
+        return this.combine('choice', [value.test, value.yes, value.no]);
+      }
+      case 'list':
+        return this.combine(
+          'list',
+          value.items.map((entry) => entry.value),
+          value.items,
+        );
+      case 'dictionary': {
+        if (value.builtBy) return value.rest && this.summarise(value.rest);
+        const keys = value.entries.map(({ key }) => (typeof key === 'string' ? key : '')).join();
+        return this.combine(
+          `{${keys}}`,
+          value.entries.map((entry) => entry.value),
+          value.entries,
+        );
+      }
+      case 'native':
+        return value.regex && this.combine(`/${value.regex.pattern}/${value.regex.flags}`, NOTHING);
+      case 'closure':
+        return this.combine(`${value.scope.module.file}:${value.node.start}`, NOTHING);
+      default:
+        return undefined;
+    }
+  }
+}

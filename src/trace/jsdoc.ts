@@ -1,0 +1,58 @@
+import { parseSync, type TSType } from 'oxc-parser';
+import type { SourceModule } from './loader.js';
+import type { Scope } from './scope.js';
+import { declarationsOf, type Declarations } from './syntax/declarations.js';
+import { isFunction, namesIn, perNode, type Node } from './syntax/nodes.js';
+import type { TypeRef } from './shapes.js';
+
+const MAX_TYPE_LENGTH = 300;
+const TYPE = String.raw`\{((?:[^{}\n]|\{[^{}\n]*\}){1,${MAX_TYPE_LENGTH}})\}`;
+/** What may stand between a comment and the function or variable that it describes. */
+const LEAD_IN = /^\s*(?:[\w$#.*]+[ \t]*[=:]?[ \t]*){0,6}$/;
+const MAX_LEAD_IN = 100;
+
+const parseTypes = (source: string): Declarations =>
+  declarationsOf(parseSync('jsdoc.ts', source, { preserveParens: false }).program);
+
+const isDocumented = perNode(
+  ({ file, text }: SourceModule): boolean =>
+    !/\.[cm]?tsx?$/.test(file) && /@(param|type|returns?) \{/.test(text),
+);
+
+function commentBefore({ text }: SourceModule, node: Node): string {
+  const before = text.slice(Math.max(0, node.start - MAX_LEAD_IN), node.start);
+  const close = before.lastIndexOf('*/');
+  if (close < 0 || !LEAD_IN.test(before.slice(close + 2).replace(/\w+/g, 'w'))) return '';
+  const end = node.start - before.length + close;
+  return text.slice(text.lastIndexOf('/*', end), end);
+}
+
+const parsed = new WeakMap<Node, TSType | null>();
+
+/** The type that a JSDoc comment gives to a variable, a field, a function's result or one of its parameters. */
+export function documentedType(scope: Scope, node: Node, parameter?: Node): TypeRef | undefined {
+  if (!isDocumented(scope.module)) return undefined;
+  let type = parsed.get(parameter ?? node);
+  if (type === undefined) {
+    const name = parameter ? namesIn(parameter)[0]?.replaceAll('$', '\\$') : undefined;
+    const tag = parameter
+      ? String.raw`@param ${TYPE} \[?${name}[\s\]=]`
+      : `@${isFunction(node) ? 'returns?' : 'type'} ${TYPE}`;
+    const source = new RegExp(tag).exec(commentBefore(scope.module, node))?.[1]?.replace(/^[?!]|=$/, '');
+    const alias = source === undefined ? undefined : parseTypes(`type T = ${source}`).types.get('T')?.[0];
+    type = alias?.type === 'TSTypeAliasDeclaration' ? alias.typeAnnotation : null;
+    parsed.set(parameter ?? node, type);
+  }
+  return type ? { node: type, scope } : undefined;
+}
+
+/** The types that a module's `@typedef` and `@import` tags name. */
+export const documentedDeclarations = perNode(({ text }: SourceModule): Declarations => {
+  const aliases = [...text.matchAll(new RegExp(String.raw`@typedef ${TYPE} (\w+)`, 'g'))].map(
+    ([, type, name]) => `type ${name} = ${type}`,
+  );
+  const imports = [...text.matchAll(/@(import [^\n]{1,300}? from ['"][^'"\n]+['"])/g)].map(
+    ([, statement]) => statement,
+  );
+  return parseTypes([...imports, ...aliases].join(';\n'));
+});

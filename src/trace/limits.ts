@@ -1,0 +1,21 @@
+/** Bounds on the work for one function. Past one, a value is unknown or the function's sites are unproved. */
+export const LIMITS = {
+  /** Evaluation steps for one function with everything that it calls. */
+  steps: 400_000,
+  /** Expressions, statements and deferred values inside each other. */
+  nesting: 700,
+  callDepth: 48,
+  /** Activations of one function inside each other. */
+  recursion: 2,
+  /** Alternatives of one value. */
+  choices: 64,
+  /** Rounds of a counting loop that are run one by one. A longer loop is treated as unbounded. */
+  unrolledRounds: 64,
+  listItems: 5000,
+  textLength: 200_000,
+  /** Files searched for the callers of one function. */
+  callerFiles: 80,
+} as const;
+
+/** Ends the evaluation of one function. Its message completes "The analysis stopped because …". */
+export class LimitExceeded extends Error {}

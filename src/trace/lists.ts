@@ -1,0 +1,256 @@
+import type { Place } from '../keys/pattern.js';
+import { conditionOf, conditionOfGuards } from './conditions.js';
+import { force, given, transform } from './force.js';
+import { LimitExceeded, LIMITS } from './limits.js';
+import { entriesOf } from './members.js';
+import { stringOf, text } from './text.js';
+import type { Tracer } from './tracer.js';
+import { elementTyped } from './types.js';
+import { ABSENT, choose, conjunction, constant, FALSE, guarded, isCertain, item } from './values.js';
+import { NEVER, peek, TRUE, unknown, unseen, within } from './values.js';
+import type { Item, List, Part, Plain, Presence, Unknown, Value } from './values.js';
+
+export const repeatedIn = (loop: string): Presence => ({ when: [], rounds: [{ loops: [loop] }] });
+
+/** Stands for every element of a list that is not known. */
+export function elementOf(tracer: Tracer, list: Unknown): Item {
+  const loop = tracer.identities.of(list);
+  const element = tracer.once(elementOf, list, () => {
+    const traits = { via: '[]', owner: list, loops: [loop], isUnnamed: true, reason: list.reason };
+    return elementTyped(tracer, list, unknown(list.origin, `${list.label}[i]`, traits));
+  });
+  return item(element, repeatedIn(loop));
+}
+
+function itemsOfPlain(tracer: Tracer, value: Plain): readonly Item[] {
+  switch (value.kind) {
+    case 'list':
+      return flatten(tracer, value.items);
+    case 'unknown':
+      return [elementOf(tracer, value)];
+    case 'dictionary':
+      if (!value.isMap) break;
+      return entriesOf(tracer, value).map((entry) => item(pair(tracer, entry.key, entry.value), entry));
+    case 'native':
+      if (!value.elements) break;
+      return itemsOf(tracer, value.elements());
+    case 'constant':
+      if (typeof value.value !== 'string') return [];
+      break;
+    default:
+  }
+  return [elementOf(tracer, unknown('call', 'element', { via: 'iterate', from: [value] }))];
+}
+
+export const pair = (tracer: Tracer, ...values: Value[]): List =>
+  tracer.list(values.map((value) => item(value)));
+
+/** Replaces a value by the items that each of its alternatives gives, under that alternative's condition. */
+export function expand(
+  tracer: Tracer,
+  root: Value,
+  itemsIn: (value: Plain) => readonly Item[],
+): readonly Item[] {
+  let forks = 0;
+  const visit = (deferred: Value): readonly Item[] => {
+    const value = force(tracer, deferred);
+    if (value.kind !== 'choice') return itemsIn(value);
+    if (++forks > LIMITS.choices) return [elementOf(tracer, unseen('list', 'it has too many alternatives'))];
+    const [yes = [], no = []] = [true, false].map((holds) =>
+      tracer.under(given(value.test, holds), () => visit(holds ? value.yes : value.no)),
+    );
+    // `keys = [...keys, key]` in a branch repeats the earlier items on both sides.
+    let shared = 0;
+    while (shared < yes.length && isSameItem(yes[shared], no[shared])) shared++;
+    const own = (items: readonly Item[], holds: boolean): Item[] =>
+      items.slice(shared).map((entry) => within(given(value.test, holds), entry));
+    return [...yes.slice(0, shared), ...own(yes, true), ...own(no, false)];
+  };
+  tracer.enter();
+  return tracer.leave(visit(root));
+}
+
+const isSameItem = (a?: Item, b?: Item): boolean =>
+  a?.value === b?.value &&
+  a?.when.length === b?.when.length &&
+  a?.rounds.length === b?.rounds.length &&
+  (a?.when.every(
+    (guard, index) => guard.test === b?.when[index]?.test && guard.holds === b.when[index].holds,
+  ) ??
+    false);
+
+/** The items that iterating a value gives. */
+export const itemsOf = (tracer: Tracer, value: Value): readonly Item[] =>
+  expand(tracer, value, (plain) => itemsOfPlain(tracer, plain));
+
+/** Works out the spreads among some items. */
+export function flatten(tracer: Tracer, items: readonly Item[]): readonly Item[] {
+  if (!items.some(({ isSpread }) => isSpread)) return [...items];
+  const flat = items.flatMap((entry) =>
+    entry.isSpread
+      ? itemsOf(tracer, entry.value).map((inner) => within(entry, { ...inner, place: entry.place }))
+      : [entry],
+  );
+  return bounded(flat);
+}
+
+export function bounded<T>(items: T[]): T[] {
+  if (items.length > LIMITS.listItems)
+    throw new LimitExceeded(`a list has more than ${LIMITS.listItems} items`);
+  return items;
+}
+
+/** The items for `...value`: a copy of a list that is at hand, else a spread to work out later. */
+export function spreadOf(value: Value, place?: Place): Item[] {
+  const current = peek(value);
+  if (current.kind === 'list') return bounded(current.items.map((entry) => ({ ...entry, place })));
+  return [{ ...item(value, undefined, place), isSpread: true }];
+}
+
+/** Drops the items, and the guards, whose conditions are settled. */
+export function present(tracer: Tracer, items: readonly Item[]): Item[] {
+  return items
+    .filter(({ when }) => conditionOfGuards(tracer, when) !== false)
+    .map((entry) => ({
+      ...entry,
+      when: entry.when.filter(({ test }) => typeof conditionOf(tracer, test) !== 'boolean'),
+    }));
+}
+
+export function append(tracer: Tracer, list: List, items: readonly Item[], atStart = false): void {
+  if (!tracer.mayWrite(list.born, list)) return;
+  const presence = tracer.since(list.born);
+  const added = items.map((entry) => within(presence, entry));
+  if (atStart) list.items.unshift(...added);
+  else list.items.push(...added);
+  bounded(list.items);
+}
+
+/** Pins a value that changes in some loops to the one round that `which` names. */
+export function settle(tracer: Tracer, value: Value, loops: readonly string[], which: Value): Value {
+  if (loops.length === 0) return value;
+  const again = (inner: Value): Value => tracer.lazy(() => settle(tracer, inner, loops, which));
+  return transform(tracer, value, (plain) => {
+    if (!tracer.identities.loopsOf(plain).some((loop) => loops.includes(loop))) return plain;
+    if (plain.kind === 'text')
+      return text(plain.parts.map((part) => ({ ...part, value: again(part.value) })));
+    if (plain.kind === 'list')
+      return tracer.list(plain.items.map((entry) => ({ ...entry, value: again(entry.value) })));
+    if (plain.kind === 'dictionary' && !plain.builtBy) {
+      return { ...plain, entries: plain.entries.map((entry) => ({ ...entry, value: again(entry.value) })) };
+    }
+    if (plain.kind !== 'unknown') return plain;
+    const { origin, label, shapes, reason } = plain;
+    return unknown(origin, label, {
+      via: 'round',
+      from: [plain, which],
+      settledLoops: loops,
+      shapes,
+      reason,
+    });
+  });
+}
+
+const loopsOf = ({ rounds }: Presence): string[] => rounds.flatMap(({ loops }) => loops);
+
+/** Any one of some items; `which` tells one pick from another. */
+export function anyOf(tracer: Tracer, items: readonly Item[], which: Value): Value {
+  const picked = items.reduceRight<Value>((rest, entry, index) => {
+    const isThisOne = unknown('number', 'index', { via: `is ${index}`, from: [which] });
+    const when = [{ test: isThisOne, holds: true }, ...entry.when];
+    return guarded(when, settle(tracer, entry.value, loopsOf(entry), which), rest);
+  }, NEVER);
+  return picked === NEVER ? ABSENT : picked;
+}
+
+/** The item at a position, counted through items that may be missing or repeated. */
+export function itemAt(tracer: Tracer, items: readonly Item[], index: number): Value {
+  let position = 0;
+  while (position < index && items[position] && isCertain(items[position] as Item)) position++;
+  const [first, rest, skipped] = [items[position], items.slice(position + 1), index - position];
+  if (!first) return ABSENT;
+  tracer.step();
+  if (isCertain(first)) return first.value;
+  if (first.rounds.length > 0) {
+    const candidates = skipped === 0 ? [first] : [first, ...rest];
+    return anyOf(tracer, candidates, constant(index));
+  }
+  const ifPresent = skipped === 0 ? first.value : itemAt(tracer, rest, skipped - 1);
+  return guarded(
+    first.when,
+    ifPresent,
+    tracer.lazy(() => itemAt(tracer, rest, skipped)),
+  );
+}
+
+export function readIndex(tracer: Tracer, list: List, index: Value): Value {
+  const snapshot = [...list.items];
+  const known = peek(index);
+  const read = (position: Plain): Value => {
+    const items = flatten(tracer, snapshot);
+    const number = Number(position.kind === 'constant' ? position.value : stringOf(tracer, position));
+    return Number.isInteger(number) ? itemAt(tracer, items, number) : anyOf(tracer, items, position);
+  };
+  if (known.kind === 'constant' && !snapshot.some(({ isSpread }) => isSpread)) return read(known);
+  return tracer.lazy(() => transform(tracer, index, read));
+}
+
+export function lengthOf(tracer: Tracer, list: List): Value {
+  const snapshot = { ...list, items: [...list.items] };
+  // In a loop, a list from outside it may hold what earlier rounds added.
+  const mayHaveGrown = list.items.length === 0 && tracer.since(list.born).rounds.length > 0;
+  const measure = (items: readonly Item[]): Value =>
+    items.every(isCertain) && !mayHaveGrown
+      ? constant(items.length)
+      : unknown('number', 'length', { from: [snapshot], lengthOf: mayHaveGrown ? undefined : snapshot });
+  if (snapshot.items.every((entry) => !entry.isSpread && entry.when.length === 0))
+    return measure(snapshot.items);
+  return tracer.lazy(() => measure(present(tracer, flatten(tracer, snapshot.items))));
+}
+
+const MAX_COUNTED_ITEMS = 8;
+
+/** The boolean that says whether a list has two or more elements. */
+export function hasSeveral(tracer: Tracer, list: Value): Value {
+  const items = itemsOf(tracer, list);
+  if (items.length > MAX_COUNTED_ITEMS) return unknown('number', 'length', { via: 'several', from: [list] });
+  const repeats = (loop: string): Value =>
+    unknown('number', `several ${loop}`, { question: { test: 'several', loop } });
+  const ways = items.flatMap((entry, index) => [
+    ...loopsOf(entry).map((loop) => [...entry.when, { test: repeats(loop), holds: true }]),
+    ...items.slice(0, index).map((earlier) => [...earlier.when, ...entry.when]),
+  ]);
+  return ways.reduce<Value>((rest, guards) => choose(conjunction(guards), TRUE, rest), FALSE);
+}
+
+export function joinList(tracer: Tracer, list: Value, separator: Value, place: Place): Value {
+  const parts: Part[] = [];
+  let hasStarted: Value = FALSE;
+  for (const entry of present(tracer, itemsOf(tracer, list))) {
+    const value = entry.rounds.length > 0 ? joinedRounds(tracer, entry, separator, place) : entry.value;
+    const shown = transform(tracer, value, (plain) =>
+      plain.kind === 'constant' && plain.value == null ? constant('') : plain,
+    );
+    const own: Part[] = [{ value: shown, place: entry.place ?? place }];
+    if (hasStarted !== FALSE) own.unshift({ value: choose(hasStarted, separator, text([])), place });
+    if (entry.when.length === 0) parts.push(...own);
+    else parts.push({ value: guarded(entry.when, text(own), text([])), place });
+    hasStarted = hasStarted === TRUE ? TRUE : choose(conjunction(entry.when), TRUE, hasStarted);
+  }
+  return text(parts);
+}
+
+/** The first round's text, which may hold the key's tag, and a hole for all the later rounds. */
+function joinedRounds(tracer: Tracer, entry: Item, separator: Value, place: Place): Value {
+  const all = tracer.list([entry]);
+  const element = peek(entry.value);
+  if (element.kind === 'unknown') {
+    return unknown(element.origin, element.owner?.label ?? element.label, {
+      via: 'join',
+      from: [all, separator],
+    });
+  }
+  const first = settle(tracer, entry.value, loopsOf(entry), constant(0));
+  const later = unknown('input', 'rest', { via: 'join', from: [all, separator] });
+  return text([first, later].map((value) => ({ value, place })));
+}

@@ -1,0 +1,171 @@
+import type * as Oxc from 'oxc-parser';
+import { assignPattern, declarePattern } from './bindings.js';
+import { conditionOf } from './conditions.js';
+import { evaluate } from './expressions.js';
+import { decide, force, given } from './force.js';
+import { LIMITS } from './limits.js';
+import { itemsOf, repeatedIn, settle } from './lists.js';
+import { entriesOf } from './members.js';
+import { findVariable, openScope, type Scope, type Variable } from './scope.js';
+import { execute, type Flow } from './statements.js';
+import { nameOf, type Node } from './syntax/nodes.js';
+import { assignedIn, callsIn } from './syntax/outline.js';
+import type { Tracer } from './tracer.js';
+import { constant, item, peek, TRUE, unknown, within } from './values.js';
+import type { Item, Presence, Value } from './values.js';
+
+/** What a value left by a loop depends on, so that the same call on the same arguments gives the same one. */
+const inputsOfCall = (tracer: Tracer): Value[] =>
+  tracer.moment.frame.call?.args.map(({ value }) => value) ?? [];
+
+/** Stands for whatever earlier rounds have left in a variable. Lists and objects stay, and are added to. */
+function leftByEarlierRounds(
+  tracer: Tracer,
+  name: string,
+  before: Value,
+  where: string,
+  loops: string[],
+): Value {
+  const traits = { via: `${where} ${name}`, from: [before, ...inputsOfCall(tracer)], loops };
+  return tracer.lazy(() => {
+    const value = force(tracer, before);
+    if (value.kind === 'constant' && typeof value.value === 'number') return unknown('number', name, traits);
+    if (value.kind === 'unknown') return unknown(value.origin, name, traits);
+    if (value.kind === 'constant' && value.value == null)
+      return unknown('input', name, { ...traits, isAmbient: true });
+    if (value.kind !== 'constant' && value.kind !== 'text') return value;
+    return unknown('unseen', name, { ...traits, reason: 'a loop builds it up' });
+  });
+}
+
+/** What a variable holds once all rounds are over, given what one round made of it. */
+export function afterAllRounds(tracer: Tracer, before: Value, after: Value, presence: Presence): Value {
+  const loops = presence.rounds.flatMap((round) => round.loops);
+  return tracer.lazy(() => {
+    const [start, end] = [force(tracer, before), force(tracer, after)];
+    if (start === end) return end;
+    const repeat = <T extends Presence & { value: Value }>(old: readonly T[], added: readonly T[]): T[] =>
+      added.map((entry) =>
+        old.some(({ value }) => value === entry.value)
+          ? entry
+          : within({ when: [], rounds: presence.rounds }, entry),
+      );
+    if (start.kind === 'list') return tracer.list(repeat(itemsOf(tracer, start), itemsOf(tracer, end)));
+    if (start.kind === 'dictionary' && end.kind === 'dictionary')
+      return { ...end, entries: repeat(start.entries, end.entries) };
+    return settle(tracer, end, loops, constant('last'));
+  });
+}
+
+/** Runs a body once in place of all its rounds, allowing for the variables that it carries between them. */
+export function runRounds<T>(tracer: Tracer, scope: Scope, body: Node, presence: Presence, run: () => T): T {
+  if (presence.rounds.length === 0) return tracer.under(presence, run);
+  const loops = presence.rounds.flatMap((round) => round.loops);
+  const carried = new Map<Variable, { before: Value; during: Value }>();
+  for (const name of assignedIn(body)) {
+    const variable = findVariable(tracer, scope, name);
+    if (!variable || !tracer.mayWrite(variable.scope.born)) continue;
+    const before = variable.value;
+    const isContainer = /list|dictionary|native/.test(peek(before).kind);
+    const during = isContainer
+      ? before
+      : leftByEarlierRounds(tracer, name, before, `${scope.module.file}:${body.start}`, loops);
+    carried.set(variable, { before, during });
+    variable.value = during;
+  }
+  const result = tracer.under(presence, run);
+  for (const [variable, { before, during }] of carried) {
+    variable.value =
+      variable.value === during ? before : afterAllRounds(tracer, before, variable.value, presence);
+  }
+  return result;
+}
+
+/** Whether a body uses a list before it adds to it, as one does that flushes a full batch first. */
+function usesBeforeAdding(tracer: Tracer, { module }: Scope, body: Node): boolean {
+  const used = new Set<string | undefined>();
+  for (const { node, name, receiver } of callsIn(module, body)) {
+    if (name === 'push' && used.has(receiver)) return true;
+    if (!('arguments' in node) || !tracer.host.watches(name, receiver, module)) continue;
+    for (const argument of node.arguments)
+      used.add(nameOf(argument.type === 'SpreadElement' ? argument.argument : argument) ?? ' ');
+  }
+  return false;
+}
+
+function runBody(tracer: Tracer, scope: Scope, body: Node, presence: Presence): Flow {
+  const { moment } = tracer;
+  const { breaks } = moment.frame;
+  if (presence.rounds.length > 0 && moment.frame.isObserved && usesBeforeAdding(tracer, scope, body)) {
+    tracer.at(moment, () => execute(tracer, scope, body));
+  }
+  const flow = tracer.at(moment, () => execute(tracer, scope, body));
+  moment.frame.breaks = breaks;
+  return flow;
+}
+
+const endsLoop = (flow: Flow): boolean => flow !== 'next' && flow !== 'continue';
+
+export function runIteration(
+  tracer: Tracer,
+  outer: Scope,
+  node: Oxc.ForOfStatement | Oxc.ForInStatement,
+): Flow {
+  const source = evaluate(tracer, outer, node.right);
+  const items: readonly Item[] =
+    node.type === 'ForOfStatement'
+      ? itemsOf(tracer, source)
+      : entriesOf(tracer, source).map((entry) => item(entry.key, entry));
+  for (const entry of items) {
+    const flow = runRounds(tracer, outer, node.body, entry, () => {
+      const scope = openScope(tracer, node, outer.module, outer);
+      const declarator = node.left.type === 'VariableDeclaration' ? node.left.declarations[0] : undefined;
+      if (declarator) declarePattern(tracer, scope, declarator.id, entry.value);
+      else assignPattern(tracer, scope, node.left, entry.value);
+      return runBody(tracer, scope, node.body, entry);
+    });
+    if (endsLoop(flow) && entry.when.length + entry.rounds.length === 0)
+      return flow === 'break' ? 'next' : flow;
+  }
+  return 'next';
+}
+
+type CountingLoop = Oxc.ForStatement | Oxc.WhileStatement | Oxc.DoWhileStatement;
+
+export function runCountingLoop(tracer: Tracer, outer: Scope, node: CountingLoop): Flow {
+  const scope = openScope(tracer, node, outer.module, outer);
+  const { init, update } = node.type === 'ForStatement' ? node : { init: null, update: null };
+  if (init?.type === 'VariableDeclaration') execute(tracer, scope, init);
+  else if (init) evaluate(tracer, scope, init, true);
+  const test = (): Value => (node.test ? evaluate(tracer, scope, node.test) : TRUE);
+  const round = (presence: Presence): Flow => {
+    const flow = runBody(tracer, scope, node.body, presence);
+    if (update && !endsLoop(flow)) evaluate(tracer, scope, update, true);
+    return flow;
+  };
+  // A loop that counts to a known bound is run round by round, so that `keys[i]` is exact.
+  for (let count = 0; update && node.test && count < LIMITS.unrolledRounds; count++) {
+    const goesOn = conditionOf(tracer, test());
+    if (goesOn === false) return 'next';
+    if (goesOn !== true || !isShort(tracer, scope, node.test)) break;
+    const flow = round({ when: [], rounds: [] });
+    if (endsLoop(flow)) return flow === 'break' ? 'next' : flow;
+  }
+  const presence = repeatedIn(`${scope.module.file}:${node.start}`);
+  runRounds(tracer, scope, node, presence, () => {
+    const goesOn = node.type === 'DoWhileStatement' ? TRUE : test();
+    const decided = decide(tracer, goesOn);
+    // A test that is false now may turn true in the rounds that this one stands for.
+    tracer.under(decided === undefined ? given(goesOn, true) : { when: [], rounds: [] }, () =>
+      round(presence),
+    );
+  });
+  return 'next';
+}
+
+/** Whether a test such as `i < 5` bounds its loop closely enough to unroll it. */
+function isShort(tracer: Tracer, scope: Scope, test: Node): boolean {
+  if (test.type !== 'BinaryExpression') return false;
+  const bound = force(tracer, evaluate(tracer, scope, test.right));
+  return bound.kind === 'constant' && Math.abs(Number(bound.value)) <= LIMITS.unrolledRounds / 2;
+}

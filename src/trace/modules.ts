@@ -1,0 +1,167 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { builtInPackage } from './builtins/packages.js';
+import { originOfExport, originOfImport, type Origin } from './exports.js';
+import { evaluate } from './expressions.js';
+import { distribute, transform } from './force.js';
+import type { SourceModule } from './loader.js';
+import { readMember, readOwn, recordOf, writeMember } from './members.js';
+import { openScope, readVariable, type Scope } from './scope.js';
+import { execute, executeAll } from './statements.js';
+import { exportsOf, type ImportedName } from './syntax/declarations.js';
+import { perNode, type Node } from './syntax/nodes.js';
+import { stringOf } from './text.js';
+import { rootMoment, type Tracer } from './tracer.js';
+import { ABSENT, constant, unknown, unseen, type Dictionary, type Native, type Value } from './values.js';
+
+export interface ModuleInstance {
+  readonly scope: Scope;
+  /** CommonJS's `module`. */
+  readonly record: Dictionary;
+  readonly initialExports: Dictionary;
+  hasRun?: boolean;
+}
+
+function instantiate(tracer: Tracer, module: SourceModule): ModuleInstance {
+  const scope = openScope(tracer, module.program, module);
+  const initialExports = tracer.dictionary();
+  initialExports.module = module;
+  const instance = { scope, initialExports, record: recordOf(tracer, { exports: initialExports }) };
+  tracer.modules.set(module, instance);
+  return instance;
+}
+
+export function instanceOfModule(tracer: Tracer, module: SourceModule): ModuleInstance {
+  const existing = tracer.modules.get(module);
+  if (existing) return existing;
+  const instance = tracer.at(rootMoment({ isObserved: false, isLoading: true }, true), () =>
+    instantiate(tracer, module),
+  );
+  instance.scope.isOnDemand = true;
+  return instance;
+}
+
+/** A module's scope, enough to look types up in. */
+export const scopeOfModule = (tracer: Tracer, module: SourceModule): Scope =>
+  instanceOfModule(tracer, module).scope;
+
+const effectsOf = perNode(({ program }: SourceModule): Node[] =>
+  program.body.filter(({ type }) => type.endsWith('Statement') || type === 'TSExportAssignment'),
+);
+
+/** A module's scope, after the statements that are not mere declarations have run. */
+export function loadModule(tracer: Tracer, module: SourceModule): Scope {
+  const instance = instanceOfModule(tracer, module);
+  const { scope, record } = instance;
+  if (instance.hasRun) return scope;
+  instance.hasRun = true;
+  const isJson = module.file.endsWith('.json');
+  for (const statement of effectsOf(module)) {
+    tracer.at(scope.born, () => {
+      const isExport =
+        statement.type === 'TSExportAssignment' || (isJson && statement.type === 'ExpressionStatement');
+      if (isExport) writeMember(tracer, record, 'exports', evaluate(tracer, scope, statement.expression));
+      else execute(tracer, scope, statement);
+    });
+  }
+  return scope;
+}
+
+/** Runs a module's whole top level in order, as the code under analysis or as a caller. */
+export function runModule(tracer: Tracer, module: SourceModule): void {
+  const instance = instantiate(tracer, module);
+  instance.hasRun = true;
+  executeAll(tracer, instance.scope, module.program.body);
+}
+
+/** Reads an export from a CommonJS module or a package, the way that bundlers and Node do. */
+function interop(tracer: Tracer, exported: Value, name: string): Value {
+  if (name === '*') return exported;
+  if (name !== 'default') return readMember(tracer, exported, name);
+  return transform(tracer, exported, (plain) => {
+    if (plain.kind === 'native') return plain.member?.('default') ?? plain;
+    return plain.kind === 'dictionary' ? readOwn(tracer, plain, 'default', () => plain) : plain;
+  });
+}
+
+export const defaultExportOf = (tracer: Tracer, exported: Value): Value =>
+  interop(tracer, exported, 'default');
+
+function exportOf(tracer: Tracer, module: SourceModule, name: string): Value {
+  const { isEsm, defaultNode } = exportsOf(module.program);
+  if (isEsm && name === '*') {
+    const member = (key: string): Value =>
+      valueOfOrigin(tracer, module, originOfExport(tracer.loader, module.file, key), key);
+    return tracer.once(exportOf, module, (): Native => ({
+      kind: 'native',
+      label: 'module',
+      member: (key) => (/^(then|catch)$/.test(key) ? undefined : member(key)),
+    }));
+  }
+  const scope = loadModule(tracer, module);
+  if (!defaultNode)
+    return interop(tracer, readOwn(tracer, instanceOfModule(tracer, module).record, 'exports'), name);
+  return tracer.once(evaluate, defaultNode, () =>
+    tracer.at(scope.born, () => evaluate(tracer, scope, defaultNode)),
+  );
+}
+
+function packageValue(tracer: Tracer, importer: SourceModule, packageName: string, subpath: string): Value {
+  return (
+    tracer.host.importPackage(packageName, subpath, importer) ??
+    tracer.once(
+      packageName,
+      subpath,
+      () =>
+        builtInPackage(tracer, packageName, subpath) ??
+        unknown('call', packageName, { packageName, isUncertain: true, isUnnamed: true }),
+    )
+  );
+}
+
+export function valueOfOrigin(tracer: Tracer, importer: SourceModule, origin: Origin, label: string): Value {
+  if (origin.kind === 'unseen') return tracer.once(origin.reason, label, () => unseen(label, origin.reason));
+  if (origin.kind === 'package')
+    return interop(tracer, packageValue(tracer, importer, origin.packageName, origin.subpath), origin.name);
+  const module = tracer.loader.load(origin.file);
+  if ('problem' in module) return unseen(label, `the file that it comes from is left out: ${module.problem}`);
+  return origin.kind === 'export'
+    ? exportOf(tracer, module, origin.name)
+    : readVariable(tracer, loadModule(tracer, module), origin.name);
+}
+
+export function importValue(
+  tracer: Tracer,
+  importer: SourceModule,
+  imported: Omit<ImportedName, 'type'>,
+): Value {
+  const label = /^(\*|default)$/.test(imported.name) ? path.basename(imported.specifier) : imported.name;
+  const value = valueOfOrigin(
+    tracer,
+    importer,
+    originOfImport(tracer.loader, importer.file, imported),
+    label,
+  );
+  return tracer.host.reinterpretImport(imported.specifier, imported.name, value, importer);
+}
+
+/** `require(specifier)` or `import(specifier)`. */
+export function requireModule(tracer: Tracer, importer: SourceModule, computed: Value): Value {
+  return distribute(tracer, computed, (plain) => {
+    const specifier = stringOf(tracer, plain);
+    if (specifier !== undefined) return importValue(tracer, importer, { specifier, name: '*' });
+    // A module that is picked at run time is how settings get in, so it counts as the user's input.
+    return plain === ABSENT
+      ? plain
+      : unknown('call', 'module', { via: 'require', from: [plain], isUnnamed: true });
+  });
+}
+
+export function importMeta(tracer: Tracer, { file }: SourceModule): Value {
+  return recordOf(tracer, {
+    url: constant(pathToFileURL(file).href),
+    filename: constant(file),
+    dirname: constant(path.dirname(file)),
+    env: unknown('environment', 'import.meta.env'),
+  });
+}

@@ -1,0 +1,175 @@
+import type { Place } from '../keys/pattern.js';
+import { isInstanceOf } from './classes.js';
+import { transform } from './force.js';
+import { hasSeveral } from './lists.js';
+import { hasMember } from './members.js';
+import { literalOf, literalOfParts, mapSpellings, text } from './text.js';
+import type { Tracer } from './tracer.js';
+import { typeOfShapes } from './types.js';
+import { assume, choose, constant, FALSE, isNullish, negate, TRUE, unknown } from './values.js';
+import type { Part, Plain, Primitive, Unknown, Value } from './values.js';
+
+const truth = (holds: boolean): Value => (holds ? TRUE : FALSE);
+
+const both = (tracer: Tracer, a: Value, b: Value, apply: (left: Plain, right: Plain) => Value): Value =>
+  transform(tracer, a, (left) => transform(tracer, b, (right) => apply(left, right)));
+
+function askNullish(tracer: Tracer, subject: Unknown): Value {
+  if (subject.assumed !== undefined) return assume(!subject.assumed, subject.label);
+  if (subject.origin !== 'input' && /^(number|random|clock|digest|scan)$/.test(subject.origin)) return FALSE;
+  const traits = { via: 'nullish', from: [subject], question: { test: 'nullish', subject } } as const;
+  return tracer.once(askNullish, subject, () => unknown('input', subject.label, traits));
+}
+
+export const isNullishValue = (tracer: Tracer, value: Value): Value =>
+  transform(tracer, value, (plain) =>
+    plain.kind === 'unknown' ? askNullish(tracer, plain) : truth(isNullish(plain)),
+  );
+
+export const isUndefined = (tracer: Tracer, value: Value): Value =>
+  transform(tracer, value, (plain) =>
+    plain.kind === 'unknown'
+      ? askNullish(tracer, plain)
+      : truth(plain.kind === 'constant' && plain.value === undefined),
+  );
+
+const MEANS_ON = /^(true|1|yes|y|on|enabled?|cluster)$/i;
+
+function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
+  if (isNullish(other)) return askNullish(tracer, subject);
+  const literal = other.kind === 'constant' ? other.value : undefined;
+  if (literal !== undefined && subject.assumed !== undefined) {
+    return assume(MEANS_ON.test(String(literal)) === subject.assumed, subject.label);
+  }
+  if (typeof literal === 'boolean') return literal ? choose(subject, TRUE, FALSE) : negate(subject);
+  if (literal === '' || literal === 0) return negate(subject);
+  if (literal === 1 && subject.lengthOf) return choose(hasSeveral(tracer, subject.lengthOf), FALSE, subject);
+  const question = { test: 'equals', subject, other } as const;
+  return unknown('input', subject.label, { via: '===', from: [subject, other], question });
+}
+
+function textEquals(tracer: Tracer, a: Plain, b: Plain, place: Place): Value {
+  if (isNullish(a) || isNullish(b)) return FALSE;
+  return mapSpellings(tracer, a, place, (parts) => {
+    const [left, right] = [literalOfParts(parts), literalOf(tracer, b)];
+    if (left !== undefined && right !== undefined) return truth(left === right);
+    const [first] = parts;
+    if (first?.value.kind === 'unknown' && parts.length === 1) return unknownEquals(tracer, first.value, b);
+    const start = first?.value.kind === 'constant' ? String(first.value.value) : '';
+    if (right !== undefined && (right === '' || !String(right).startsWith(start))) return FALSE;
+    if (tracer.identities.of(a) === tracer.identities.of(b)) return TRUE;
+    return unknown('input', 'text', { via: '===', from: [a, b] });
+  });
+}
+
+export function equals(tracer: Tracer, a: Value, b: Value, isLoose = false): Value {
+  return both(tracer, a, b, (left, right) => {
+    if (left === right) return TRUE;
+    if (left.kind === 'constant' && right.kind === 'constant')
+      return truth(isLoose ? left.value == right.value : left.value === right.value);
+    const [first, second] =
+      left.kind === 'unknown' || (left.kind === 'text' && right.kind !== 'unknown')
+        ? [left, right]
+        : [right, left];
+    if (first.kind === 'unknown') return unknownEquals(tracer, first, second);
+    const place = first.kind === 'text' ? first.parts[0]?.place : undefined;
+    return place ? tracer.lazy(() => textEquals(tracer, first, second, place)) : FALSE;
+  });
+}
+
+export function typeOf(tracer: Tracer, value: Value): Value {
+  return transform(tracer, value, (plain) => {
+    if (plain.kind === 'constant') return constant(typeof plain.value);
+    if (plain.kind === 'text') return constant('string');
+    if (plain.kind === 'closure' || (plain.kind === 'native' && plain.call)) return constant('function');
+    if (plain.kind !== 'unknown') return constant('object');
+    const known = plain.origin === 'number' ? 'number' : typeOfShapes(plain.shapes);
+    const traits = { via: 'typeof', from: [plain], isUncertain: true };
+    return known ? constant(known) : unknown('input', `typeof ${plain.label}`, traits);
+  });
+}
+
+type Arithmetic = (a: number, b: number) => Primitive;
+
+const ARITHMETIC: Readonly<Record<string, Arithmetic>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '**': (a, b) => a ** b,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a << b,
+  '>>': (a, b) => a >> b,
+  '>>>': (a, b) => a >>> b,
+  '<': (a, b) => a < b,
+};
+
+const isNumber = (value: Plain): boolean =>
+  value.kind === 'constant'
+    ? typeof value.value === 'number'
+    : value.kind === 'unknown' &&
+      (value.origin === 'number' || value.origin === 'clock' || typeOfShapes(value.shapes) === 'number');
+
+function calculate(tracer: Tracer, operator: string, left: Plain, right: Plain, label: string): Value {
+  const [a, b] = [left, right].map((side) => (side.kind === 'constant' ? side.value : undefined));
+  if (left.kind === 'constant' && right.kind === 'constant')
+    return constant(ARITHMETIC[operator]?.(a as number, b as number));
+  if (operator === '<') {
+    if (a === 0 && right.kind === 'unknown' && right.lengthOf) return right;
+    if (a === 1 && right.kind === 'unknown' && right.lengthOf) return hasSeveral(tracer, right.lengthOf);
+    if (b === 2 && left.kind === 'unknown' && left.lengthOf) return negate(hasSeveral(tracer, left.lengthOf));
+  }
+  const isTime = [left, right].some((side) => side.kind === 'unknown' && side.origin === 'clock');
+  const origin = isTime ? 'clock' : 'number';
+  if (typeof b === 'number' && (operator === '+' || operator === '-') && left.kind === 'unknown') {
+    const offset = (left.offset ?? 0) + (operator === '+' ? b : -b);
+    const base = (left.offset !== undefined && left.from?.[0]) || left;
+    return offset === 0
+      ? base
+      : unknown(origin, label, { via: `+${offset}`, from: [base], offset, isUnnamed: true });
+  }
+  return unknown(origin, label, { via: operator, from: [left, right], isUnnamed: true });
+}
+
+const isText = (value: Value): boolean =>
+  value.kind === 'text' || (value.kind === 'constant' && typeof value.value === 'string');
+
+export function add(tracer: Tracer, left: Part, right: Part, label: string): Value {
+  // `'' + x` converts `x`; it does not put a prefix before it.
+  const joined = text(
+    [left, right].filter(
+      ({ value, expression }) => expression !== undefined || value.kind !== 'constant' || value.value !== '',
+    ),
+  );
+  if (isText(left.value) || isText(right.value)) return joined;
+  return both(tracer, left.value, right.value, (a, b) => {
+    const isSum = (isNumber(a) || isNumber(b)) && !isText(a) && !isText(b);
+    if (!isSum)
+      return text([
+        { ...left, value: a },
+        { ...right, value: b },
+      ]);
+    return a.kind === 'constant' ? calculate(tracer, '+', b, a, label) : calculate(tracer, '+', a, b, label);
+  });
+}
+
+/** Every binary operator but `+` and the equalities. */
+export function operate(tracer: Tracer, operator: string, a: Value, b: Value, label: string): Value {
+  switch (operator) {
+    case '>':
+      return operate(tracer, '<', b, a, label);
+    case '<=':
+      return negate(operate(tracer, '<', b, a, label));
+    case '>=':
+      return negate(operate(tracer, '<', a, b, label));
+    case 'in':
+      return hasMember(tracer, b, a);
+    case 'instanceof':
+      return tracer.lazy(() => isInstanceOf(tracer, a, b));
+    default:
+      return both(tracer, a, b, (left, right) => calculate(tracer, operator, left, right, label));
+  }
+}

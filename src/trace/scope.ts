@@ -1,0 +1,107 @@
+import { globalNamed } from './builtins/globals.js';
+import { valueOfDeclaration } from './declared.js';
+import { narrow } from './force.js';
+import type { SourceModule } from './loader.js';
+import { openVariable } from './shared-state.js';
+import { declarationsOf, type Declaration, type Declarations } from './syntax/declarations.js';
+import { annotationOf, type Node } from './syntax/nodes.js';
+import type { Moment, Tracer } from './tracer.js';
+import type { TypeRef } from './shapes.js';
+import { ABSENT, guarded, item, type Closure, type Value } from './values.js';
+
+export interface Variable {
+  value: Value;
+  readonly scope: Scope;
+  readonly type?: TypeRef;
+  /** Whether writes in other functions have been allowed for. */
+  isOpen?: boolean;
+}
+
+export interface Scope {
+  readonly node: Node;
+  readonly module: SourceModule;
+  readonly parent?: Scope;
+  readonly born: Moment;
+  readonly declarations: Declarations;
+  readonly variables: Map<string, Variable>;
+  /** Its statements are not run in order, so each variable is worked out from its declaration when read. */
+  isOnDemand?: boolean;
+  /** Set by a function that has its own `this`. */
+  receiver?: Value;
+  closure?: Closure;
+  arguments?: Value;
+}
+
+export function openScope(tracer: Tracer, node: Node, module: SourceModule, parent?: Scope): Scope {
+  const scope = {
+    node,
+    module,
+    parent,
+    born: tracer.moment,
+    declarations: declarationsOf(node),
+    variables: new Map(),
+  };
+  if (!tracer.openedScopes?.has(node)) tracer.openedScopes?.set(node, scope);
+  return scope;
+}
+
+/** The nearest scope that has its own `this`. */
+export const functionScope = (scope: Scope): Scope =>
+  scope.receiver || !scope.parent ? scope : functionScope(scope.parent);
+
+function declaredType(declaration: Declaration, scope: Scope): TypeRef | undefined {
+  const pattern =
+    declaration.type === 'given'
+      ? declaration.pattern
+      : declaration.type === 'VariableDeclarator' && declaration.id;
+  const isSimple = pattern && pattern.type !== 'ObjectPattern' && pattern.type !== 'ArrayPattern';
+  const node = isSimple ? annotationOf(pattern) : undefined;
+  return node && { node, scope };
+}
+
+function declare(scope: Scope, name: string, declaration: Declaration): Variable {
+  const variable = { value: ABSENT, scope, type: declaredType(declaration, scope) };
+  scope.variables.set(name, variable);
+  return variable;
+}
+
+export function findVariable(tracer: Tracer, start: Scope, name: string): Variable | undefined {
+  for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
+    const existing = scope.variables.get(name);
+    if (existing) return existing;
+    const declaration = scope.declarations.values.get(name);
+    if (!declaration) continue;
+    const variable = declare(scope, name, declaration);
+    const home = scope;
+    variable.value = tracer.at(scope.born, () => valueOfDeclaration(tracer, home, name, declaration));
+    return variable;
+  }
+  return undefined;
+}
+
+export function readVariable(tracer: Tracer, scope: Scope, name: string): Value {
+  const variable = findVariable(tracer, scope, name);
+  if (!variable)
+    return (name === 'arguments' && functionScope(scope).arguments) || globalNamed(tracer, scope, name);
+  openVariable(tracer, variable, name);
+  return narrow(tracer, variable.value);
+}
+
+/** Gives a variable of this very scope its first value. */
+export function initialise(tracer: Tracer, scope: Scope, name: string, value: Value): void {
+  const declaration = scope.declarations.values.get(name);
+  if (declaration) (scope.variables.get(name) ?? declare(scope, name, declaration)).value = value;
+  else writeVariable(tracer, scope, name, value);
+}
+
+export function writeVariable(tracer: Tracer, scope: Scope, name: string, value: Value): void {
+  const variable = findVariable(tracer, scope, name);
+  if (!variable) return;
+  const { rehearsal } = tracer.moment;
+  const { born } = variable.scope;
+  if (rehearsal?.target === variable) rehearsal.written.push(item(value, tracer.since(born)));
+  openVariable(tracer, variable, name);
+  if (tracer.mayWrite(born) || rehearsal?.target === variable) {
+    variable.value = guarded(tracer.since(born).when, value, variable.value);
+  }
+}

@@ -1,0 +1,191 @@
+// A variable or field that outlives one call may have been written by any other function that can reach it.
+// Before it is first used, those functions are rehearsed to see what they put there.
+import { invoke } from './calls.js';
+import { ancestry } from './classes.js';
+import { ambushCalls, closureOfRoutine, genericCall, receiverOf, scopeAround } from './entries.js';
+import { alternatives } from './force.js';
+import { repeatedIn } from './lists.js';
+import { loadModule } from './modules.js';
+import type { Scope, Variable } from './scope.js';
+import { ownerOf } from './syntax/naming.js';
+import { encloses, isClass, isFunction, unwrap, type Node } from './syntax/nodes.js';
+import { outlineOf, type Routine, type Write } from './syntax/outline.js';
+import { rootMoment, type Frame, type Rehearsal, type Tracer } from './tracer.js';
+import { ALWAYS, coinToss, guarded, unknown, unseen, type Dictionary, type Value } from './values.js';
+
+const MAX_WRITERS = 12;
+
+interface Subject {
+  readonly name: string;
+  readonly writes: readonly Write[];
+  /** The scope that a writer closes over, as far as it is known. */
+  scopeFor(write: Write): Scope;
+  readonly receiver?: Value;
+  /** What a rehearsal of an assignment watches. */
+  readonly watched: Omit<Rehearsal, 'written'>;
+  /** Puts the variable or field back as it was before a rehearsal. */
+  checkpoint(): () => void;
+}
+
+function rehearse(tracer: Tracer, subject: Subject, write: Write, rehearsal: Rehearsal): void {
+  const { routine } = write;
+  const isRepeated = write.kind === 'add';
+  const loop = `${routine.module.file}:${routine.node.start}`;
+  const shared = rootMoment({ isObserved: false }, true);
+  const { closure, call } = tracer.at(shared, () => {
+    const scopes = new Map<Node, Scope>();
+    for (let scope: Scope | undefined = subject.scopeFor(write); scope; scope = scope.parent)
+      scopes.set(scope.node, scope);
+    const scope = scopeAround(tracer, routine, routine.trail, (node) => scopes.get(node));
+    const receiver = subject.receiver ?? receiverOf(tracer, routine, scope);
+    const own = closureOfRoutine(tracer, routine, scope, receiver);
+    const known = isRepeated ? undefined : ambushCalls(tracer, routine)[0]?.call;
+    return {
+      closure: own,
+      call: {
+        ...(known ?? genericCall(own, isRepeated ? { loops: [loop] } : { parameterOf: [routine] })),
+        receiver,
+      },
+    };
+  });
+  const presence = isRepeated
+    ? { ...repeatedIn(loop), when: [{ test: coinToss('called'), holds: true }] }
+    : ALWAYS;
+  const undo = subject.checkpoint();
+  tracer.at({ ...shared, rehearsal }, () => tracer.under(presence, () => invoke(tracer, closure, call)));
+  undo();
+}
+
+const onePerRoutine = (writes: readonly Write[]): Write[] => [
+  ...new Map(writes.map((write) => [write.routine, write])).values(),
+];
+
+function afterAssignments(tracer: Tracer, subject: Subject, initial: Value): Value {
+  let value = initial;
+  for (const write of onePerRoutine(subject.writes.filter(({ kind }) => kind !== 'add'))) {
+    const rehearsal = { ...subject.watched, written: [] as Rehearsal['written'] };
+    rehearse(tracer, subject, write, rehearsal);
+    if (rehearsal.written.length > 0 && write.kind === 'update')
+      return unknown('number', subject.name, { isFresh: true });
+    for (const written of rehearsal.written) {
+      const hasRun = coinToss(`what last set \`${subject.name}\``, { isUncertain: true });
+      value = guarded([{ test: hasRun, holds: true }, ...written.when], written.value, value);
+    }
+  }
+  return value;
+}
+
+function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
+  const compute = (): Value => {
+    if (onePerRoutine(subject.writes).length > MAX_WRITERS)
+      return unseen(subject.name, 'too many functions write to it');
+    const value = afterAssignments(tracer, subject, initial);
+    const additions = onePerRoutine(subject.writes.filter(({ kind }) => kind === 'add'));
+    for (const target of additions.length > 0 ? alternatives(tracer, initial) : []) {
+      const isContainer = target.kind === 'list' || (target.kind === 'dictionary' && !target.builtBy);
+      for (const write of isContainer ? additions : [])
+        rehearse(tracer, subject, write, { target, written: [] });
+    }
+    return value;
+  };
+  return tracer.at(rootMoment({ isObserved: false }, true), () => tracer.lazy(compute, initial));
+}
+
+function isRunning(tracer: Tracer, { node }: Routine): boolean {
+  for (let frame: Frame | undefined = tracer.moment.frame; frame; frame = frame.caller)
+    if (frame.closure?.node === node) return true;
+  return false;
+}
+
+/** Leaves out the function that is running, whose assignment evaluation is about to see for itself. */
+function byOthers(tracer: Tracer, writes: readonly Write[]): Write[] {
+  const others = writes.filter(({ kind, routine }) => kind !== 'assign' || !isRunning(tracer, routine));
+  if (others.length < writes.length && !tracer.moment.isShared) tracer.isDirty = true;
+  return others;
+}
+
+export function openVariable(tracer: Tracer, variable: Variable, name: string): void {
+  const { scope } = variable;
+  if (variable.isOpen || (scope.parent && !scope.born.frame.isDone)) return;
+  variable.isOpen = true;
+  if (scope.declarations.values.get(name)?.type.endsWith('Declarator') !== true) return;
+  const isNested = ({ routine: { node } }: Write): boolean =>
+    node !== scope.node && isFunction(node) && encloses(scope.node, node);
+  const writes = byOthers(tracer, outlineOf(scope.module).writes.get(name)?.filter(isNested) ?? []);
+  if (writes.length === 0) return;
+  const checkpoint = (): (() => void) => {
+    const { value } = variable;
+    return () => (variable.value = value);
+  };
+  variable.value = afterWriters(
+    tracer,
+    { name, writes, scopeFor: () => scope, watched: { target: variable }, checkpoint },
+    variable.value,
+  );
+}
+
+const isSelf = (node: Node): boolean =>
+  node.type === 'ThisExpression' || (node.type === 'Identifier' && /^(self|that|_this\d*)$/.test(node.name));
+
+/** The method that a write stands in, however deep in closures. */
+const methodAround = (routine: Routine): Routine =>
+  routine.parent && routine.node.type === 'ArrowFunctionExpression' && !ownerOf(routine)
+    ? methodAround(routine.parent)
+    : routine;
+
+function writersOfMember(
+  tracer: Tracer,
+  object: Dictionary,
+  name: string,
+): Pick<Subject, 'writes' | 'scopeFor' | 'receiver'> {
+  const all = (module: Scope['module']): Write[] =>
+    outlineOf(module)
+      .writes.get(`.${name}`)
+      ?.filter(({ routine }) => isFunction(routine.node)) ?? [];
+  const objectOf = ({ target }: Write): Node =>
+    unwrap(target.type === 'MemberExpression' ? target.object : target);
+  if (!object.builtBy) {
+    const isStatic = (write: Write): boolean =>
+      isSelf(objectOf(write))
+        ? ownerOf(methodAround(write.routine))?.kind !== 'instance'
+        : /^(Identifier|MemberExpression)$/.test(objectOf(write).type);
+    return {
+      writes: object.module ? all(object.module).filter(isStatic) : [],
+      scopeFor: ({ routine }) => loadModule(tracer, routine.module),
+    };
+  }
+  const classes = ancestry(tracer, object.builtBy);
+  const classOf = ({ routine }: Write): (typeof classes)[number] | undefined =>
+    classes.find(
+      ({ node, scope }) =>
+        scope.module === routine.module &&
+        (isClass(node) ? encloses(node, routine.node) : ownerOf(methodAround(routine))?.kind === 'prototype'),
+    );
+  const modules = new Set(classes.map(({ scope }) => scope.module));
+  const writes = [...modules].flatMap(all).filter((write) => isSelf(objectOf(write)) && classOf(write));
+  return {
+    writes,
+    receiver: object,
+    scopeFor: (write) => classOf(write)?.scope ?? loadModule(tracer, write.routine.module),
+  };
+}
+
+export function openMember(tracer: Tracer, object: Dictionary, name: string, read: () => Value): void {
+  if (!(object.builtBy ?? object.module) || object.isUnderConstruction || object.opened?.has(name)) return;
+  // A module that is still loading is only setting its objects up.
+  if (!object.builtBy && tracer.moment.frame.isLoading && tracer.moment.frame.depth === 0) return;
+  (object.opened ??= new Set()).add(name);
+  const writers = writersOfMember(tracer, object, name);
+  const writes = byOthers(tracer, writers.writes);
+  if (writes.length === 0) return;
+  const checkpoint = (): (() => void) => {
+    const count = object.entries.length;
+    return () => object.entries.push(...object.entries.splice(count).filter((entry) => entry.key !== name));
+  };
+  const value = afterWriters(
+    tracer,
+    { ...writers, name, writes, watched: { target: object, name }, checkpoint },
+    read(),
+  );
+  object.entries.push({ ...ALWAYS, key: name, value });
+}

@@ -1,0 +1,207 @@
+import type * as Oxc from 'oxc-parser';
+import { declarePattern } from './bindings.js';
+import { compilerHelper } from './builtins/compiled.js';
+import { initialValue } from './declared.js';
+import { evaluate, evaluateEquality } from './expressions.js';
+import { decide, given, guardsFor } from './force.js';
+import { runCountingLoop, runIteration } from './loops.js';
+import { openScope, type Scope } from './scope.js';
+import { nameOf, placeOf, type Node } from './syntax/nodes.js';
+import type { Tracer } from './tracer.js';
+import {
+  ABSENT,
+  choose,
+  coinToss,
+  conjunction,
+  FALSE,
+  item,
+  TRUE,
+  type Guard,
+  type Value,
+} from './values.js';
+
+/**
+ * How a statement ends. `next` means that control may go on; where it does so only sometimes, the
+ * tracer's path has gained the guards that say when.
+ */
+export type Flow = 'next' | 'return' | 'break' | 'continue' | 'throw';
+
+interface Outcome {
+  readonly flow: Flow;
+  readonly guards: readonly Guard[];
+}
+
+function runSide(tracer: Tracer, test: Value, holds: boolean, run: () => Flow): Outcome {
+  return tracer.under(given(test, holds), () => {
+    const before = tracer.moment.path.length;
+    return { flow: run(), guards: tracer.moment.path.slice(before) };
+  });
+}
+
+function guardsAfter(test: Value, yes: Outcome, no: Outcome): readonly Guard[] {
+  if (yes.flow === 'next' && no.flow === 'next') {
+    const guards = [...yes.guards, ...no.guards];
+    if (guards.length === 0) return [];
+    const goesOn = choose(test, conjunction(yes.guards), conjunction(no.guards));
+    return [{ test: goesOn, holds: true, isAssured: guards.every(({ isAssured }) => isAssured) }];
+  }
+  const [survivor, ended] = yes.flow === 'next' ? [yes, no] : [no, yes];
+  const taken = guardsFor(test, survivor === yes).map((guard) => ({
+    ...guard,
+    isAssured: ended.flow === 'throw',
+  }));
+  return [...taken, ...survivor.guards];
+}
+
+/** Runs one or both sides of a conditional statement. Writes on each side are guarded, so nothing is merged. */
+function fork(tracer: Tracer, test: Value, runYes: () => Flow, runNo: () => Flow): Flow {
+  const decided = decide(tracer, test);
+  if (decided !== undefined) return decided ? runYes() : runNo();
+  const [yes, no] = [runSide(tracer, test, true, runYes), runSide(tracer, test, false, runNo)];
+  if (yes.flow !== 'next' && no.flow !== 'next') {
+    if (yes.flow === no.flow || no.flow === 'throw') return yes.flow;
+    if (yes.flow === 'throw') return no.flow;
+    return [yes.flow, no.flow].includes('continue') ? 'continue' : 'break';
+  }
+  const guards = guardsAfter(test, yes, no);
+  if (guards.length > 0) tracer.moment = { ...tracer.moment, path: [...tracer.moment.path, ...guards] };
+  return 'next';
+}
+
+export function executeAll(tracer: Tracer, scope: Scope, statements: readonly Node[]): Flow {
+  for (const statement of statements) {
+    const flow = execute(tracer, scope, statement);
+    if (flow !== 'next') return flow;
+  }
+  return 'next';
+}
+
+function executeSwitch(tracer: Tracer, outer: Scope, node: Oxc.SwitchStatement): Flow {
+  const subject = evaluate(tracer, outer, node.discriminant);
+  const scope = openScope(tracer, node, outer.module, outer);
+  const runFrom = (index: number): Flow => {
+    const { moment } = tracer;
+    const { breaks } = moment.frame;
+    const flow =
+      index < 0
+        ? 'next'
+        : executeAll(
+            tracer,
+            scope,
+            node.cases.slice(index).flatMap(({ consequent }) => consequent),
+          );
+    if (moment.frame.breaks === breaks) return flow;
+    tracer.moment = moment;
+    return 'next';
+  };
+  const tryFrom = (start: number): Flow => {
+    if (start >= node.cases.length) return runFrom(node.cases.findIndex(({ test }) => !test));
+    let matches: Value = FALSE;
+    let end = start;
+    for (const { test, consequent } of node.cases.slice(start)) {
+      if (test)
+        matches = choose(
+          evaluateEquality(tracer, scope, node.discriminant, subject, evaluate(tracer, scope, test)),
+          TRUE,
+          matches,
+        );
+      if (consequent.length > 0) break;
+      end++;
+    }
+    tracer.enter();
+    return tracer.leave(
+      fork(
+        tracer,
+        matches,
+        () => runFrom(end),
+        () => tryFrom(end + 1),
+      ),
+    );
+  };
+  return tryFrom(0);
+}
+
+function executeTry(tracer: Tracer, scope: Scope, { block, handler, finalizer }: Oxc.TryStatement): Flow {
+  const start = tracer.moment;
+  const attempt = (): Flow => execute(tracer, scope, block);
+  const recover = (clause: Oxc.CatchClause): Flow =>
+    execute(tracer, openScope(tracer, clause, scope.module, scope), clause.body);
+  const flow = handler ? fork(tracer, coinToss('success'), attempt, () => recover(handler)) : attempt();
+  if (finalizer) tracer.at(start, () => execute(tracer, scope, finalizer));
+  return flow;
+}
+
+function declareVariables(tracer: Tracer, scope: Scope, node: Oxc.VariableDeclaration): void {
+  if (node.declare) return;
+  for (const declarator of node.declarations) {
+    const isHelper = !scope.parent && compilerHelper(tracer, nameOf(declarator.id) ?? '') !== undefined;
+    if (!isHelper && (declarator.init || node.kind !== 'var'))
+      declarePattern(tracer, scope, declarator.id, initialValue(tracer, scope, declarator));
+  }
+}
+
+export function recordReturn(tracer: Tracer, scope: Scope, argument: Node | null): void {
+  const value = argument ? evaluate(tracer, scope, argument) : ABSENT;
+  const { returns, start } = tracer.moment.frame;
+  returns.push(item(value, tracer.since(start), argument ? placeOf(scope.module, argument) : undefined));
+}
+
+function executeNode(tracer: Tracer, scope: Scope, node: Node): Flow {
+  const run = (child: Node | null): Flow => (child ? execute(tracer, scope, child) : 'next');
+  switch (node.type) {
+    case 'ExpressionStatement':
+      evaluate(tracer, scope, node.expression, true);
+      return 'next';
+    case 'VariableDeclaration':
+      declareVariables(tracer, scope, node);
+      return 'next';
+    case 'ReturnStatement':
+      recordReturn(tracer, scope, node.argument);
+      return 'return';
+    case 'ThrowStatement':
+      evaluate(tracer, scope, node.argument);
+      return 'throw';
+    case 'BreakStatement':
+      tracer.moment.frame.breaks++;
+      return 'break';
+    case 'ContinueStatement':
+      return 'continue';
+    case 'BlockStatement':
+    case 'StaticBlock':
+      return executeAll(tracer, openScope(tracer, node, scope.module, scope), node.body);
+    case 'IfStatement':
+      return fork(
+        tracer,
+        evaluate(tracer, scope, node.test),
+        () => run(node.consequent),
+        () => run(node.alternate),
+      );
+    case 'SwitchStatement':
+      return executeSwitch(tracer, scope, node);
+    case 'TryStatement':
+      return executeTry(tracer, scope, node);
+    case 'ForOfStatement':
+    case 'ForInStatement':
+      return runIteration(tracer, scope, node);
+    case 'ForStatement':
+    case 'WhileStatement':
+    case 'DoWhileStatement':
+      return runCountingLoop(tracer, scope, node);
+    case 'LabeledStatement': {
+      const flow = tracer.at(tracer.moment, () => run(node.body));
+      return flow === 'break' ? 'next' : flow;
+    }
+    case 'ExportNamedDeclaration':
+      return run(node.declaration);
+    case 'ExportDefaultDeclaration':
+      if (!node.declaration.type.endsWith('Declaration')) evaluate(tracer, scope, node.declaration);
+      return 'next';
+    default:
+      return 'next';
+  }
+}
+
+export function execute(tracer: Tracer, scope: Scope, node: Node): Flow {
+  tracer.enter();
+  return tracer.leave(executeNode(tracer, scope, node));
+}

@@ -1,0 +1,69 @@
+import { isClass, keyName, nameOf, unwrap, type Node } from './nodes.js';
+import type { Routine, Trail } from './outline.js';
+
+/** The trail of the node that gives a function or an object its name or its place. */
+export function holderOf({ node, parent }: Trail): Trail | undefined {
+  return parent && unwrap(parent.node) === unwrap(node) ? holderOf(parent) : parent;
+}
+
+/** The name that code uses for a function, class or object: `default` for a module's only export. */
+export function nameOfDefinition(trail: Trail): string | undefined {
+  const holder = holderOf(trail);
+  const own = 'id' in trail.node && trail.node.id ? nameOf(trail.node.id) : undefined;
+  switch (holder?.node.type) {
+    case 'VariableDeclarator':
+      return nameOf(holder.node.id);
+    case 'Property':
+    case 'MethodDefinition':
+    case 'PropertyDefinition':
+      return keyName(holder.node.key, holder.node.computed);
+    case 'AssignmentExpression': {
+      const name = nameOf(holder.node.left);
+      const isChained = holderOf(holder)?.node.type === 'VariableDeclarator';
+      if (isChained) return nameOfDefinition(holder);
+      return name === 'exports' ? (own ?? 'default') : name;
+    }
+    case 'ExportDefaultDeclaration':
+      return own ?? 'default';
+    default:
+      return own;
+  }
+}
+
+export type Owner =
+  /** A member of a class. */
+  | { readonly kind: 'instance' | 'static'; readonly routine: Routine }
+  /** A function on `Name.prototype`. */
+  | { readonly kind: 'prototype'; readonly node: Node }
+  | { readonly kind: 'object'; readonly node: Node; readonly name?: string };
+
+function ownerThrough(node: Node, name?: string): Owner {
+  const inner = unwrap(node);
+  const isPrototype = inner.type === 'MemberExpression' && nameOf(inner) === 'prototype';
+  return isPrototype
+    ? { kind: 'prototype', node: inner.object }
+    : { kind: 'object', node, name: name ?? nameOf(node) };
+}
+
+/** What `this` is in a function, going by where it is written. */
+export function ownerOf({ trail, parent }: Routine): Owner | undefined {
+  const holder = holderOf(trail);
+  const node = holder?.node;
+  if (
+    (node?.type === 'MethodDefinition' || node?.type === 'PropertyDefinition') &&
+    parent &&
+    isClass(parent.node)
+  ) {
+    return { kind: node.static ? 'static' : 'instance', routine: parent };
+  }
+  if (node?.type === 'AssignmentExpression' && node.left.type === 'MemberExpression')
+    return ownerThrough(node.left.object);
+  const object = node?.type === 'Property' ? holder?.parent : undefined;
+  if (!object) return undefined;
+  const place = holderOf(object)?.node;
+  if (place?.type === 'VariableDeclarator' && place.id.type === 'Identifier') return ownerThrough(place.id);
+  if (place?.type === 'AssignmentExpression') return ownerThrough(place.left);
+  const isAssigned =
+    place?.type === 'CallExpression' && nameOf(place) === 'assign' && place.arguments[0] !== object.node;
+  return ownerThrough((isAssigned && place.arguments[0]) || object.node, nameOfDefinition(object));
+}

@@ -1,0 +1,211 @@
+// One walk over a module that lists its functions, calls and writes, so that no one else has to search it.
+import type * as Oxc from 'oxc-parser';
+import type { SourceModule } from '../loader.js';
+import { childrenOf, isClass, isFunction, keyName, nameOf, namesIn, perNode, unwrap } from './nodes.js';
+import type { CallableNode, CallNode, Node } from './nodes.js';
+
+/** A node and the way up from it. */
+export interface Trail {
+  readonly node: Node;
+  readonly parent?: Trail;
+}
+
+/**
+ * Code that is analysed on its own: a module's top level, a function, or a class's construction.
+ * A function that is written as a call's argument belongs to the routine around it.
+ */
+export interface Routine {
+  readonly module: SourceModule;
+  readonly node: CallableNode | Oxc.Program;
+  readonly trail: Trail;
+  readonly parent?: Routine;
+  readonly calls: CallSite[];
+}
+
+export interface CallSite {
+  readonly routine: Routine;
+  /** A class stands here as a caller of the constructor that it extends. */
+  readonly node: CallNode | Oxc.Class;
+  /** The function or method called; empty when its name is computed. */
+  readonly name: string;
+  /** The name that the receiver ends in. */
+  readonly receiver?: string;
+}
+
+export interface Write {
+  readonly routine: Routine;
+  readonly node: Node;
+  /** The variable or member that is assigned, or that holds the list or object that is added to. */
+  readonly target: Node;
+  readonly kind: 'assign' | 'update' | 'add';
+}
+
+export interface Outline {
+  readonly routines: Routine[];
+  readonly routineOf: Map<Node, Routine>;
+  /** In source order. */
+  readonly calls: CallSite[];
+  /** By variable name, or by property name after a dot. */
+  readonly writes: Map<string, Write[]>;
+  /** Names given to methods by `bind` or `promisify`, with the method's own name. */
+  readonly aliases: Map<string, string>;
+}
+
+export const ADDING_METHODS = new Set(['push', 'unshift', 'add', 'set', 'splice']);
+
+export function calleeOf(node: CallNode): { callee: Node; isIndirect: boolean } {
+  const callee = unwrap(node.callee);
+  const isIndirect = callee.type === 'MemberExpression' && /^(call|apply)$/.test(nameOf(callee) ?? '');
+  return { callee, isIndirect };
+}
+
+function isInline({ node, parent }: Trail): boolean {
+  if (!parent) return false;
+  const outer = parent.node;
+  if (outer.type === 'MethodDefinition') return outer.kind === 'constructor';
+  if (unwrap(outer) === node || (outer.type === 'MemberExpression' && outer.object === node)) {
+    return isInline({ node: outer, parent: parent.parent });
+  }
+  return outer.type === 'CallExpression' || outer.type === 'NewExpression';
+}
+
+function boundMethod(wrapped: Node): string | undefined {
+  const node = unwrap(wrapped);
+  if (node.type !== 'CallExpression') return node.type === 'MemberExpression' ? nameOf(node) : undefined;
+  const callee = unwrap(node.callee);
+  if (nameOf(callee) === 'bind' && callee.type === 'MemberExpression') return boundMethod(callee.object);
+  return nameOf(callee) === 'promisify' && node.arguments[0] ? boundMethod(node.arguments[0]) : undefined;
+}
+
+class Outliner {
+  readonly outline: Outline = {
+    routines: [],
+    routineOf: new Map(),
+    calls: [],
+    writes: new Map(),
+    aliases: new Map(),
+  };
+
+  constructor(private readonly module: SourceModule) {
+    const trail = { node: module.program };
+    // A stack of our own, since a long `+` chain is deeper than the call stack.
+    const pending: [Trail, Routine][] = [[trail, this.addRoutine(module.program, trail)]];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const routine = this.visit(...next);
+      for (const node of childrenOf(next[0].node).reverse()) {
+        if (!IS_LEAF.has(node.type)) pending.push([{ node, parent: next[0] }, routine]);
+      }
+    }
+  }
+
+  private addRoutine(node: Routine['node'], trail: Trail, parent?: Routine): Routine {
+    const routine = { module: this.module, node, trail, parent, calls: [] };
+    this.outline.routines.push(routine);
+    this.outline.routineOf.set(node, routine);
+    return routine;
+  }
+
+  private visit(trail: Trail, routine: Routine): Routine {
+    const { node } = trail;
+    if (isClass(node)) {
+      const own = this.addRoutine(node, trail, routine);
+      if (node.superClass) this.addCall({ routine: own, node, name: nameOf(node.superClass) ?? '' });
+      return own;
+    }
+    if (isFunction(node)) {
+      if (!isInline(trail)) return this.addRoutine(node, trail, routine);
+      this.outline.routineOf.set(node, routine);
+    } else if (node.type === 'CallExpression' || node.type === 'NewExpression') {
+      this.visitCall(node, routine);
+    } else if (node.type === 'AssignmentExpression') {
+      const isPlain = /^(\?\?|\|\||&&)?=$/.test(node.operator);
+      this.addWrite({ routine, node, target: unwrap(node.left), kind: isPlain ? 'assign' : 'update' });
+      this.addAlias(nameOf(node.left), node.right);
+    } else if (node.type === 'UpdateExpression') {
+      this.addWrite({ routine, node, target: unwrap(node.argument), kind: 'update' });
+    } else if (node.type === 'VariableDeclarator') {
+      this.addAlias(nameOf(node.id), node.init);
+    } else if (node.type === 'Property' || node.type === 'PropertyDefinition') {
+      this.addAlias(keyName(node.key, node.computed), node.value);
+    }
+    return routine;
+  }
+
+  private visitCall(node: CallNode, routine: Routine): void {
+    const { callee, isIndirect } = calleeOf(node);
+    if (callee.type !== 'MemberExpression') {
+      this.addCall({ routine, node, name: callee.type === 'Super' ? 'super' : (nameOf(callee) ?? '') });
+      return;
+    }
+    const name = nameOf(callee) ?? '';
+    this.addCall({ routine, node, name, receiver: nameOf(callee.object) ?? '' });
+    if (isIndirect) this.addCall({ routine, node, name: nameOf(callee.object) ?? '' });
+    if (ADDING_METHODS.has(name))
+      this.addWrite({ routine, node, target: unwrap(callee.object), kind: 'add' });
+  }
+
+  private addCall(site: CallSite): void {
+    this.outline.calls.push(site);
+    site.routine.calls.push(site);
+  }
+
+  private addWrite(write: Write): void {
+    const { target } = write;
+    if (target.type === 'MemberExpression' && nameOf(target) === undefined) {
+      this.addWrite({ ...write, target: unwrap(target.object), kind: 'add' });
+      return;
+    }
+    for (const name of target.type === 'MemberExpression' ? [`.${nameOf(target)}`] : namesIn(target)) {
+      const writes = this.outline.writes.get(name) ?? [];
+      this.outline.writes.set(name, writes);
+      writes.push(write);
+    }
+  }
+
+  private addAlias(name: string | undefined, value: Node | null): void {
+    const method = name && value?.type === 'CallExpression' ? boundMethod(value) : undefined;
+    if (name && method) this.outline.aliases.set(name, method);
+  }
+}
+
+const IS_LEAF = new Set([
+  'Identifier',
+  'Literal',
+  'TemplateElement',
+  'ImportDeclaration',
+  'TSTypeAnnotation',
+  'TSInterfaceDeclaration',
+  'TSTypeAliasDeclaration',
+  'TSTypeParameterInstantiation',
+]);
+
+export const outlineOf = perNode((module: SourceModule): Outline => new Outliner(module).outline);
+
+/** The calls written inside a node. */
+export function* callsIn(module: SourceModule, { start, end }: Oxc.Span): Generator<CallSite> {
+  const { calls } = outlineOf(module);
+  let [low, high] = [0, calls.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((calls[middle]?.node.start ?? end) < start) low = middle + 1;
+    else high = middle;
+  }
+  for (let site = calls[low]; site && site.node.start < end; site = calls[++low]) yield site;
+}
+
+/** The variables that are assigned anywhere inside a node. */
+export const assignedIn = perNode((root: Node): readonly string[] => {
+  const names = new Set<string>();
+  const pending = [root];
+  for (const node of pending) {
+    const target =
+      node.type === 'AssignmentExpression'
+        ? node.left
+        : node.type === 'UpdateExpression'
+          ? node.argument
+          : null;
+    for (const name of namesIn(target)) names.add(name);
+    for (const child of childrenOf(node)) if (!IS_LEAF.has(child.type)) pending.push(child);
+  }
+  return [...names];
+});

@@ -1,0 +1,173 @@
+import type { Condition } from '../keys/condition.js';
+import type { Pattern, Piece, Place } from '../keys/pattern.js';
+import { isPossible } from '../keys/solve.js';
+import { conditionOf, conditionOfGuards } from './conditions.js';
+import { resolve } from './force.js';
+import { LIMITS } from './limits.js';
+import { joinList } from './lists.js';
+import type { Tracer } from './tracer.js';
+import { domainOf, domainOfShapes } from './types.js';
+import { ABSENT, constant, guarded, NEVER, unknown, unseen } from './values.js';
+import type { Constant, Guard, Part, Primitive, Text, Unknown, Value } from './values.js';
+
+export interface FlatPart extends Part {
+  readonly value: Constant | Unknown;
+}
+
+/** One of the strings that a value may be. */
+export interface Spelling {
+  readonly parts: readonly FlatPart[];
+  readonly when: readonly Guard[];
+}
+
+export const text = (parts: readonly Part[]): Text => ({ kind: 'text', parts });
+
+const only = (part: Part, value: Constant | Unknown): Spelling[] => [
+  { parts: [{ ...part, value, place: (value.kind === 'constant' && value.place) || part.place }], when: [] },
+];
+
+const givenUp = (part: Part, reason: string): Spelling[] =>
+  only(part, unseen(part.expression ?? 'value', reason, [part.value]));
+
+const TOO_MANY = `it has more than ${LIMITS.choices} alternatives`;
+
+const contradicts = (a: readonly Guard[], b: readonly Guard[]): boolean =>
+  a.some((left) => b.some((right) => left.test === right.test && left.holds !== right.holds));
+
+const isGap = ({ parts }: Spelling): boolean =>
+  parts.some(({ value }) => value === ABSENT || value === NEVER);
+
+const lengthOf = ({ parts }: Spelling): number =>
+  parts.reduce((sum, { value }) => sum + (value.kind === 'constant' ? String(value.value).length : 1) + 1, 0);
+
+function spellChoice(tracer: Tracer, part: Part, test: Value, sides: readonly [Value, Value]): Spelling[] {
+  const truth = conditionOf(tracer, test);
+  if (typeof truth === 'boolean') return spellPart(tracer, { ...part, value: sides[truth ? 0 : 1] });
+  const spellings = sides.flatMap((value, index) => {
+    const guard = [{ test, holds: index === 0 }];
+    return spellPart(tracer, { ...part, value })
+      .filter(({ when }) => !contradicts(guard, when))
+      .map(({ parts, when }) => ({ parts, when: [...guard, ...when] }));
+  });
+  // A branch that leaves the value unset is one that the code does not expect to take.
+  const meant = spellings.filter((spelling) => !isGap(spelling));
+  if (meant.length > LIMITS.choices) return givenUp(part, TOO_MANY);
+  return meant.length > 0 ? meant : spellings.slice(0, 1);
+}
+
+function spellText(tracer: Tracer, whole: Part, parts: readonly Part[]): Spelling[] {
+  let results: { parts: FlatPart[]; when: readonly Guard[] }[] = [{ parts: [], when: [] }];
+  for (const part of parts) {
+    let endings = spellPart(tracer, part);
+    if (results.length * endings.length > 4 * LIMITS.choices) endings = givenUp(part, TOO_MANY);
+    const [ending] = endings;
+    if (ending && endings.length === 1 && ending.when.length === 0) {
+      for (const result of results) for (const flat of ending.parts) result.parts.push(flat);
+      continue;
+    }
+    results = results.flatMap((start) =>
+      endings
+        .filter(({ when }) => !contradicts(start.when, when))
+        .map((end) => ({ parts: [...start.parts, ...end.parts], when: [...start.when, ...end.when] })),
+    );
+  }
+  const isTooLong = results.some((result) => lengthOf(result) > LIMITS.textLength);
+  return isTooLong ? givenUp(whole, `it is longer than ${LIMITS.textLength} characters`) : results;
+}
+
+const spelled = new WeakMap<Value, Spelling[]>();
+
+function spellPart(tracer: Tracer, part: Part): Spelling[] {
+  const value = resolve(tracer, part.value);
+  if (value.kind === 'constant' || value.kind === 'unknown') return only(part, value);
+  tracer.enter();
+  let result: Spelling[];
+  if (value.kind === 'choice') {
+    result = spellChoice(tracer, part, value.test, [value.yes, value.no]);
+  } else if (value.kind === 'text') {
+    result = spelled.get(value) ?? spellText(tracer, part, value.parts);
+    spelled.set(value, result);
+  } else if (value.kind === 'list') {
+    result = spellPart(tracer, { ...part, value: joinList(tracer, value, constant(','), part.place) });
+  } else if (
+    value.kind === 'dictionary' &&
+    !value.builtBy &&
+    !value.entries.some(({ key }) => key === 'toString' || !key)
+  ) {
+    result = only(part, constant('[object Object]'));
+  } else {
+    result = only(part, unknown('call', part.expression ?? 'value', { via: 'String', from: [value] }));
+  }
+  return tracer.leave(result);
+}
+
+/** Every string that a value may turn into. */
+export const spell = (tracer: Tracer, value: Value, place: Place): Spelling[] =>
+  spellPart(tracer, { value, place });
+
+/** Applies an operation to each spelling of a value. */
+export const mapSpellings = (
+  tracer: Tracer,
+  value: Value,
+  place: Place,
+  apply: (parts: readonly FlatPart[]) => Value,
+): Value =>
+  spell(tracer, value, place).reduceRight<Value>(
+    (rest, { parts, when }) => guarded(when, apply(parts), rest),
+    NEVER,
+  );
+
+export const literalOfParts = (parts: readonly FlatPart[]): string | undefined =>
+  parts.every(({ value }) => value.kind === 'constant')
+    ? parts.map(({ value }) => (value.kind === 'constant' ? String(value.value) : '')).join('')
+    : undefined;
+
+/** The one constant that a value always is, with concatenations folded. */
+export function literalOf(tracer: Tracer, deferred: Value): Primitive {
+  const value = resolve(tracer, deferred);
+  if (value.kind === 'constant') return value.value;
+  if (value.kind === 'choice') {
+    const truth = conditionOf(tracer, value.test);
+    return typeof truth === 'boolean' ? literalOf(tracer, truth ? value.yes : value.no) : undefined;
+  }
+  if (value.kind !== 'text' || !value.parts[0]) return value.kind === 'text' ? '' : undefined;
+  const [first, ...others] = spell(tracer, value, value.parts[0].place);
+  return first && others.length === 0 ? literalOfParts(first.parts) : undefined;
+}
+
+export function stringOf(tracer: Tracer, value: Value): string | undefined {
+  const literal = literalOf(tracer, value);
+  return typeof literal === 'string' ? literal : undefined;
+}
+
+export function numberOf(tracer: Tracer, value: Value): number | undefined {
+  const literal = literalOf(tracer, value);
+  return typeof literal === 'number' ? literal : undefined;
+}
+
+function pieceOf(tracer: Tracer, { value, place, expression, type }: FlatPart, isInTag: boolean): Piece {
+  const declared = isInTag && type ? domainOf(tracer, type) : undefined;
+  if (value.kind === 'constant') return { text: String(value.value), place, expression, domain: declared };
+  const domain = declared ?? (value.shapes && domainOfShapes(value.shapes));
+  return { hole: tracer.identities.holeOf(value), place, expression, domain };
+}
+
+/** Every pattern that a value may be, each with its condition. */
+export function patternsOf(
+  tracer: Tracer,
+  value: Value,
+  place: Place,
+): { pattern: Pattern; when: Condition }[] {
+  return spell(tracer, value, place).flatMap(({ parts, when: guards }) => {
+    const when = conditionOfGuards(tracer, guards);
+    if (!isPossible(when)) return [];
+    let isInTag = false;
+    const pattern = parts.map((part) => {
+      const piece = pieceOf(tracer, part, isInTag);
+      if (!piece.hole && /[{}]/.test(piece.text))
+        isInTag = piece.text.lastIndexOf('{') > piece.text.lastIndexOf('}');
+      return piece;
+    });
+    return [{ pattern, when }];
+  });
+}

@@ -1,0 +1,123 @@
+// What a declared type says about a value that could not be traced.
+import { instanceOfClass } from './entries.js';
+import { alternatives, transform } from './force.js';
+import { isNullishValue } from './operators.js';
+import { memberOfShapes, shapesOf, type Shape, type TypeRef } from './shapes.js';
+import { annotationOf, isClass } from './syntax/nodes.js';
+import type { Tracer } from './tracer.js';
+import { ABSENT, choose, peek, unknown, type Unknown, type Value } from './values.js';
+
+function embodyShape(
+  tracer: Tracer,
+  value: Unknown,
+  shape: Shape,
+  union: readonly Shape[],
+): Value | undefined {
+  if (shape.kind === 'class')
+    return isClass(shape.closure.node) ? instanceOfClass(tracer, shape.closure, value) : undefined;
+  if (shape.kind === 'value') {
+    return alternatives(tracer, shape.value).find(
+      (sample) => sample.kind === 'native' || (sample.kind === 'dictionary' && sample.builtBy),
+    );
+  }
+  if (shape.kind !== 'external') return undefined;
+  const names = union.flatMap((other) =>
+    other.kind === 'external' && other.packageName === shape.packageName ? [other.name] : [],
+  );
+  const embodied = tracer.host.embodyType(shape.packageName, names, value, shape.scope.module);
+  if (!embodied) value.typedBy ??= shape.packageName;
+  return embodied;
+}
+
+/** Replaces an unknown value by a typical one of its type, where the type has behaviour that we know. */
+function embody(tracer: Tracer, value: Unknown, type: TypeRef): Value {
+  const shapes = shapesOf(tracer, type);
+  if (shapes.some(({ kind }) => kind !== 'opaque')) value.shapes ??= shapes;
+  const typical = shapes.reduce<Value | undefined>(
+    (found, shape) => found ?? embodyShape(tracer, value, shape, shapes),
+    undefined,
+  );
+  if (!typical) return value;
+  const isAlsoPlain = shapes.some(
+    ({ kind }) => kind === 'primitive' || kind === 'array' || kind === 'literal',
+  );
+  const isTypical = unknown('input', `typeof ${value.label}`, {
+    via: 'is typical',
+    from: [value],
+    isUncertain: true,
+  });
+  return choose(
+    isNullishValue(tracer, value),
+    ABSENT,
+    isAlsoPlain ? choose(isTypical, typical, value) : typical,
+  );
+}
+
+const SAYS_NOTHING = /^TS(Any|Unknown|Void|Never|Object)Keyword$/;
+const IS_PLAIN = /^TS(\w+Keyword|ArrayType|TypeLiteral|FunctionType)$/;
+
+export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined): Value {
+  if (!type || SAYS_NOTHING.test(type.node.type)) return value;
+  const known = peek(value);
+  if (known.kind !== 'unknown' && known.kind !== 'lazy' && known.kind !== 'choice') return value;
+  const apply = (plain: Value): Value => {
+    if (plain.kind !== 'unknown' || plain.assumed !== undefined) return plain;
+    return IS_PLAIN.test(type.node.type)
+      ? embody(tracer, plain, type)
+      : tracer.once(plain, type.node, () => tracer.lazy(() => embody(tracer, plain, type)));
+  };
+  return known.kind === 'unknown' ? apply(known) : tracer.lazy(() => transform(tracer, known, apply));
+}
+
+export function memberTyped(tracer: Tracer, owner: Unknown, name: string, member: Unknown): Value {
+  const declared = owner.shapes && memberOfShapes(owner.shapes, name);
+  const node = declared && annotationOf(declared.node);
+  return withType(tracer, member, node && { node, scope: declared.scope });
+}
+
+export function elementTyped(tracer: Tracer, list: Unknown, element: Unknown): Value {
+  return withType(tracer, element, list.shapes?.find((shape) => shape.kind === 'array')?.element);
+}
+
+/** The result of a method of an interface, with the type that the interface gives it. */
+export function resultTyped(tracer: Tracer, receiver: Unknown, name: string, result: Unknown): Value {
+  const declared = receiver.shapes && memberOfShapes(receiver.shapes, name);
+  const signature = declared && (annotationOf(declared.node) ?? declared.node);
+  const node = signature && 'returnType' in signature ? signature.returnType?.typeAnnotation : undefined;
+  return withType(tracer, result, node && declared && { node, scope: declared.scope });
+}
+
+/** Whether a value's type has a member, if the type is known well enough to say. */
+export function declaresMember({ shapes }: Unknown, name: string): boolean | undefined {
+  if (
+    !shapes?.length ||
+    shapes.some(
+      (shape) => shape.kind !== 'members' || shape.members.some(({ type }) => type === 'TSIndexSignature'),
+    )
+  )
+    return undefined;
+  const member = memberOfShapes(shapes, name)?.node;
+  if (!member) return false;
+  return shapes.length === 1 && !('optional' in member && member.optional) ? true : undefined;
+}
+
+function typeOfShape(shape: Shape): string | undefined {
+  if (shape.kind === 'primitive') return shape.name;
+  if (shape.kind === 'literal') return typeof shape.value;
+  return shape.kind === 'members' || shape.kind === 'array' || shape.kind === 'class' ? 'object' : undefined;
+}
+
+/** What `typeof` gives for every value of a type. */
+export function typeOfShapes(shapes: readonly Shape[] = []): string | undefined {
+  const names = new Set(shapes.map(typeOfShape));
+  return names.size === 1 ? [...names][0] : undefined;
+}
+
+/** Every value of a type that lists them. */
+export function domainOfShapes(shapes: readonly Shape[]): string[] | undefined {
+  const values = shapes.flatMap((shape) => (shape.kind === 'literal' ? [String(shape.value)] : []));
+  return values.length > 0 && values.length === shapes.length ? values : undefined;
+}
+
+export const domainOf = (tracer: Tracer, type: TypeRef): string[] | undefined =>
+  domainOfShapes(shapesOf(tracer, type));
