@@ -6,14 +6,13 @@ import { samePlace, show, type Place } from '../keys/pattern.js';
 import { relativePath } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import { analyse } from '../sites/analyse.js';
-import type { Analysis, Client, Command, Key, Site } from '../sites/model.js';
+import type { Analysis, Client, Key, SiteKind } from '../sites/model.js';
 import { parseArguments, UsageError } from './arguments.js';
+import { callsAt, isSite, type Call } from './calls-at.js';
 import { linesOf, underline } from './code-frame.js';
 import { withProgress } from './progress.js';
 import { findTargets } from './targets.js';
 import { CLEAN, paint, type Terminal } from './terminal.js';
-
-type Call = Site | Command;
 
 const MODES: Readonly<Record<Client['mode'], string>> = {
   cluster: 'cluster client',
@@ -22,40 +21,12 @@ const MODES: Readonly<Record<Client['mode'], string>> = {
   unknown: 'client that is handed in',
 };
 
-const placesOf = (call: Call): Place[] => [
-  call.place,
-  ...('verdict' in call ? [call.reportAt, ...call.callers] : []),
-];
-
-const spellingsOf = ({ keys }: Call): Place[] =>
-  keys.flatMap((key) => [key.place, ...key.pattern.map(({ place }) => place)]);
-
-/** The calls on a line or, if there are none, the calls whose keys are written there. */
-function callsAt({ project, sites, commands }: Analysis, file: string, line: number): Call[] {
-  const covers = (place: Place): boolean =>
-    place.file === file &&
-    project.positionOf(place).line <= line &&
-    line <= project.positionOf({ ...place, start: place.end }).line;
-  const isInSite = ({ place, batch }: Command): boolean =>
-    sites.some((site) => samePlace(site.place, batch ?? place));
-  for (const places of [placesOf, spellingsOf]) {
-    const found = commands.filter((command) => places(command).some(covers));
-    const here = [
-      ...sites.filter(
-        (site) =>
-          places(site).some(covers) || found.some(({ batch }) => batch && samePlace(batch, site.place)),
-      ),
-      ...found.filter((command) => !isInSite(command)),
-    ];
-    if (here.length > 0) return here;
-  }
-  return [];
-}
+const PARTS: Partial<Record<SiteKind, string>> = { script: ' (its KEYS)', 'script-body': ' (its Lua)' };
 
 function verdictOf(analysis: Analysis, call: Call): string[] {
-  if (!('verdict' in call)) return ['Not a multi-key call.'];
+  if (!isSite(call)) return ['Not a multi-key call.'];
   const { verdict, reportAt } = call;
-  if (verdict.status === 'proved') return ['Proved: it works on a cluster.'];
+  if (verdict.status === 'proved') return ['Proved safe on a cluster.'];
   if (verdict.status === 'unproved') return [`Unproved: ${verdict.reason}`];
   const messages = rules
     .filter(({ preset }) => preset === 'recommended')
@@ -74,40 +45,38 @@ function quote(project: Project, terminal: Terminal, place: Place): string {
   return `${relativePath(terminal.cwd, place.file)}:${line}  ${underline(text, column - 1, column).code.trim()}`;
 }
 
-/** From the argument to each line that writes a piece of the key, ending at the tag. */
-function trailOf({ pattern, place, repeated }: Key, at: (place: Place) => string): string[] {
+type Quote = (place: Place) => string;
+
+function clientOf({ library, version, mode, evidence, place }: Client, at: Quote): string[] {
+  const name = [library, version, MODES[mode]].filter(Boolean).join(' ');
+  return [`Client: ${name}, ${evidence}`, `  known at   ${at(place)}`];
+}
+
+/** From the argument, through each other line that writes a piece of the key, to the tag. */
+function trailOf({ pattern, place, repeated }: Key, at: Quote): string[] {
   const tagged = findTag(pattern);
-  const steps = new Map([[at(place), 'passed at']]);
-  for (const piece of pattern) if (!steps.has(at(piece.place))) steps.set(at(piece.place), 'built at');
-  if (tagged && at(tagged.place) !== at(place)) steps.delete(at(tagged.place));
+  const ends = tagged ? [at(place), at(tagged.place)] : [at(place)];
+  const builders = new Set(pattern.map((piece) => at(piece.place)).filter((line) => !ends.includes(line)));
+  const tag = tagged ? `hash tag {${show(tagged.tag)}}` : 'no hash tag is written';
   return [
-    `Key \`${show(pattern)}\`${repeated ? ', one of many' : ''}: ${tagged ? `hash tag {${show(tagged.tag)}}` : 'no hash tag is written'}`,
-    ...[...steps].map(([step, role]) => `  ${role.padEnd(9)}  ${step}`),
+    `Key \`${show(pattern)}\`${repeated ? ', one of many' : ''}: ${tag}`,
+    `  passed at  ${at(place)}`,
+    ...Array.from(builders, (line) => `  built at   ${line}`),
     ...(tagged ? [`  tagged at  ${at(tagged.place)}`] : []),
   ];
 }
 
 function describe(analysis: Analysis, call: Call, terminal: Terminal): string {
-  const at = (place: Place): string => quote(analysis.project, terminal, place);
-  const { client } = call;
-  const isSite = 'verdict' in call;
+  const at: Quote = (place) => quote(analysis.project, terminal, place);
+  const { callers = [], undeclared = [] } = isSite(call) ? call : {};
   const details = [
-    ...(isSite ? call.callers.map((caller) => `Called from ${at(caller)}`) : []),
-    ...(client
-      ? [
-          `Client: ${[client.library, client.version, MODES[client.mode]].filter(Boolean).join(' ')}, ${client.evidence}`,
-          `  known at   ${at(client.place)}`,
-        ]
-      : []),
+    ...callers.map((caller) => `Called from ${at(caller)}`),
+    ...(call.client ? clientOf(call.client, at) : []),
     ...call.keys.flatMap((key) => trailOf(key, at)),
-    ...(isSite ? (call.undeclared ?? []) : []).map(
-      ({ line, key }) => `Line ${line} of the Lua touches \`${show(key)}\`, which is not in KEYS`,
-    ),
+    ...undeclared.map(({ line, key }) => `Lua line ${line} touches \`${show(key)}\`, which is not in KEYS`),
     ...verdictOf(analysis, call),
   ];
-  const name = isSite
-    ? call.operation + (call.kind === 'script-body' ? ' (its Lua)' : '')
-    : call.name.toUpperCase();
+  const name = isSite(call) ? call.operation + (PARTS[call.kind] ?? '') : call.name.toUpperCase();
   const heading = paint(terminal, 'bold', printable(`${name} at ${at(call.place)}`));
   return [heading, ...details.map((detail) => `  ${printable(detail)}`)].join('\n');
 }
