@@ -35,14 +35,15 @@ export const either = (...conditions: Condition[]): Condition => not(all(...cond
 
 export const factId = ({ subject, test, otherId = '' }: Fact): string => `${subject.id} ${test} ${otherId}`;
 
-export function factsOf(condition: Condition): Fact[] {
-  const facts: Fact[] = [];
-  const seen = new Set([condition]);
-  for (const part of seen) {
-    if (typeof part === 'boolean') continue;
-    if (part.kind === 'fact') facts.push(part);
-    else for (const operand of part.kind === 'not' ? [part.operand] : part.operands) seen.add(operand);
-  }
+const factLists = new WeakMap<object, readonly Fact[]>();
+
+export function factsOf(condition: Condition): readonly Fact[] {
+  if (typeof condition === 'boolean') return [];
+  if (condition.kind === 'not') return factsOf(condition.operand);
+  const facts =
+    factLists.get(condition) ??
+    (condition.kind === 'fact' ? [condition] : [...new Set(condition.operands.flatMap(factsOf))]);
+  factLists.set(condition, facts);
   return facts;
 }
 

@@ -53,6 +53,14 @@ export const isWholeKey = (pattern: Pattern): boolean =>
 
 /** The holes that could decide a key's slot with braces of their own: those before its written tag. */
 export function hidingHoles(pattern: Pattern): HolePiece[] {
+  const holes = hiding.get(pattern) ?? findHidingHoles(pattern);
+  hiding.set(pattern, holes);
+  return holes;
+}
+
+const hiding = new WeakMap<Pattern, HolePiece[]>();
+
+function findHidingHoles(pattern: Pattern): HolePiece[] {
   const end = findTag(pattern) ? (cutAt(pattern, '{')?.head.length ?? 0) : pattern.length;
   return pattern.filter(
     (piece, index): piece is HolePiece => index < end && isHole(piece) && mayHideTag(pattern, piece, index),

@@ -1,5 +1,5 @@
 import { compareKeys, slotSignature, type Doubt } from './compare.js';
-import { all, factId, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
+import { all, either, factId, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
 import { nextRound, type Round } from './holes.js';
 import { isHole, signature, type Hole, type Pattern } from './pattern.js';
 import { isPossible, solve, type Outcome } from './solve.js';
@@ -17,8 +17,11 @@ export type SlotVerdict<K extends Candidate = Candidate> =
   | { readonly status: 'crosses'; readonly witness: Witness; readonly pair: readonly [K, K] }
   | { readonly status: 'unproved'; readonly doubt: Doubt };
 
-const MAX_PAIRS = 5000;
-const MAX_UNCERTAIN_FACTS = 5;
+const MAX_GROUPS = 48;
+const MAX_PAIRS = 600;
+const MAX_UNCERTAIN_FACTS = 4;
+
+const TOO_MANY = { status: 'unproved', doubt: { kind: 'limit' } } as const;
 
 /** The fact that a loop goes round more than once. */
 export const severalRounds = (loop: string): Fact => ({
@@ -45,7 +48,7 @@ function inNextRound<K extends Candidate>(key: K, round: Round): K {
 
 /** Applies what a branch such as `if (a === b)` has established. */
 function substitute(pattern: Pattern, equalities: readonly Outcome[]): Pattern {
-  return equalities.reduce(
+  return equalities.reduce<Pattern>(
     (result, { fact }) =>
       result.flatMap((piece) => (piece.hole?.id === fact.subject.id ? (fact.other ?? piece) : piece)),
     pattern,
@@ -56,7 +59,7 @@ function comparePair<K extends Candidate>(a: K, b: K, given: Condition): SlotVer
   const both = all(a.when, b.when, given);
   const outcomes = solve(both);
   if (outcomes === 'impossible') return { status: 'same' };
-  if (outcomes === 'too hard') return { status: 'unproved', doubt: { kind: 'limit' } };
+  if (outcomes === 'too hard') return TOO_MANY;
   const equalities = outcomes.filter(
     ({ fact, holds }) => holds && fact.test === 'equals' && !isPossible(all(both, not(fact))),
   );
@@ -64,28 +67,40 @@ function comparePair<K extends Candidate>(a: K, b: K, given: Condition): SlotVer
   return comparison.status === 'crosses' ? { ...comparison, pair: [a, b] } : comparison;
 }
 
-function* pairsAcross<K>(groups: readonly (readonly K[])[]): Generator<readonly [K, K]> {
-  for (const [index, group] of groups.entries()) {
-    for (const earlier of groups.slice(0, index)) {
-      for (const a of earlier) for (const b of group) yield [a, b];
-    }
+/** Keys that share a slot. */
+type Group<K> = [K, ...K[]];
+
+function* pairsAcross<T>(items: readonly T[]): Generator<readonly [T, T]> {
+  for (const [index, later] of items.slice(0, MAX_GROUPS).entries()) {
+    for (const earlier of items.slice(0, index)) yield [earlier, later];
   }
 }
 
-function judgeGroups<K extends Candidate>(groups: readonly K[][], given: Condition): SlotVerdict<K> {
+function judgeGroups<K extends Candidate>(groups: readonly Group<K>[], given: Condition): SlotVerdict<K> {
   let verdict: SlotVerdict<K> = { status: 'same' };
-  let pairs = 0;
+  let budget = MAX_PAIRS;
   for (const [a, b] of pairsAcross(groups)) {
-    if (++pairs > MAX_PAIRS) return { status: 'unproved', doubt: { kind: 'limit' } };
-    const result = comparePair(a, b, given);
-    if (result.status === 'crosses') return result;
-    if (verdict.status === 'same') verdict = result;
+    // With one doubt in hand, only a pair that could cross is worth solving for.
+    if (verdict.status === 'unproved' && compareKeys(a[0].pattern, b[0].pattern).status !== 'crosses')
+      continue;
+    for (const first of a) {
+      for (const second of b) {
+        if (--budget < 0) return verdict.status === 'same' ? TOO_MANY : verdict;
+        const result = comparePair(first, second, given);
+        if (result.status === 'crosses') return result;
+        if (verdict.status === 'same') verdict = result;
+      }
+    }
   }
-  return verdict;
+  return verdict.status === 'same' && groups.length > MAX_GROUPS ? TOO_MANY : verdict;
 }
 
 /** A crossing that leans on an uncertain fact counts only if the keys cross the other way round too. */
-function confirm<K extends Candidate>(groups: K[][], given: Condition, settled: string[]): SlotVerdict<K> {
+function confirm<K extends Candidate>(
+  groups: Group<K>[],
+  given: Condition,
+  settled: string[],
+): SlotVerdict<K> {
   const verdict = judgeGroups(groups, given);
   if (verdict.status !== 'crosses') return verdict;
   const fact = factsOf(all(...verdict.pair.map(({ when }) => when))).find(
@@ -102,16 +117,30 @@ function confirm<K extends Candidate>(groups: K[][], given: Condition, settled: 
     : { status: 'unproved', doubt: { kind: 'uncertain-branch', hole: fact.subject } };
 }
 
-/** Decides whether keys that go to Redis together share a slot, given what holds where they do. */
-export function judgeKeys<K extends Candidate>(keys: readonly K[], given: Condition = true): SlotVerdict<K> {
-  const twins = keys.flatMap((key) => key.rounds.map((round) => inNextRound(key, round)));
-  const groups = new Map<string, K[]>();
-  for (const key of [...keys, ...twins]) {
-    const slot = slotSignature(key.pattern);
-    const group = groups.get(slot) ?? [];
-    // One key that is always there speaks for every other in its slot.
-    if (group[0]?.when !== true) group.push(key);
-    groups.set(slot, group);
+/** Groups keys by slot. Keys that are spelled alike become one, which is there when any of them is. */
+function groupBySlot<K extends Candidate>(keys: readonly K[]): Group<K>[] {
+  const spellings = new Map<string, K>();
+  for (const key of keys) {
+    const same = spellings.get(signature(key.pattern));
+    spellings.set(signature(key.pattern), same ? { ...same, when: either(same.when, key.when) } : key);
   }
-  return confirm([...groups.values()], given, []);
+  const groups = new Map<string, Group<K>>();
+  for (const key of spellings.values()) {
+    const slot = slotSignature(key.pattern);
+    const group = groups.get(slot);
+    if (!group) groups.set(slot, [key]);
+    // One key that is always there speaks for every other in its slot.
+    else if (group[0].when !== true) group.push(key);
+  }
+  return [...groups.values()];
+}
+
+/** Decides whether keys that go to Redis together share a slot. `given` is what holds where they do. */
+export function judgeKeys<K extends Candidate>(
+  keys: readonly K[],
+  given: () => Condition = () => true,
+): SlotVerdict<K> {
+  const twins = keys.flatMap((key) => key.rounds.map((round) => inNextRound(key, round)));
+  const groups = groupBySlot([...keys, ...twins]);
+  return groups.length > 1 ? confirm(groups, given(), []) : { status: 'same' };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../keys/collections.js';
 import { placeId, signature } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
@@ -12,16 +13,12 @@ import { candidateFiles, clientNamesOf, Watchlist } from './watched.js';
 type FileAnalysis = Omit<Analysis, 'project'>;
 
 const DEFINES_SOMETHING =
-  /defineCommand|defineScript|[fF]unction(?:Load|_LOAD)|(?:function|FUNCTION)['"]?[,(] ?['"](?:load|LOAD)|BullModule\.forRoot|\b(?:scripts|functions)\b[^\n]{0,200}[^]{0,400}(?:numberOfKeys|NUMBER_OF_KEYS)/;
+  /defineCommand|defineScript|[fF]unction(?:Load|_LOAD)|(?:function|FUNCTION)['"]?[,(] ?['"](?:load|LOAD)|BullModule\.forRoot|numberOfKeys|NUMBER_OF_KEYS/;
 const DEFINING_CALL =
   /^(defineCommand|function(Load)?|FUNCTION_LOAD|forRoot(Async)?|call|sendCommand|customCommand)$/;
 const BUILDS_CLIENT = /Redis|Valkey|Cluster|^create/;
 
-function groupById<T extends Refinable>(items: readonly T[]): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.get(item.id)?.push(item) ?? groups.set(item.id, [item]);
-  return [...groups.values()];
-}
+const groupById = <T extends Refinable>(items: readonly T[]): T[][] => groupBy(items, ({ id }) => id);
 
 function routinesOf(
   project: Project,

@@ -1,7 +1,5 @@
 // Transactions and pipelines: values that collect keys until they are executed.
-import type { Condition } from '../keys/condition.js';
 import { contains, type Place } from '../keys/pattern.js';
-import { judgeKeys } from '../keys/verdict.js';
 import { isIoredis } from '../redis/dialects.js';
 import { argument, callBack, type Call } from '../trace/calls.js';
 import { conditionOf } from '../trace/conditions.js';
@@ -11,6 +9,7 @@ import { readMember } from '../trace/members.js';
 import { literalOf } from '../trace/text.js';
 import type { Moment } from '../trace/tracer.js';
 import { constant, peek, unknown, type Native, type Value } from '../trace/values.js';
+import type { Circumstances } from './circumstances.js';
 import { issue, namespaceOf } from './commands.js';
 import type { Handle } from './handle.js';
 import { keyOf, type KeyCandidate } from './keys.js';
@@ -29,8 +28,8 @@ export interface Batch {
   readonly keys: KeyCandidate[];
   /** The keys that were under WATCH when it ran. */
   watched?: readonly KeyCandidate[];
-  /** What held where it was opened and executed. */
-  given: Condition;
+  /** What held where it was opened. */
+  readonly given: Circumstances;
   executedAt?: Place;
   isNested?: boolean;
   doubt?: string;
@@ -94,7 +93,7 @@ export function openBatch(recorder: Recorder, handle: Handle, kind: BatchKind, c
     born: tracer.moment,
     place,
     keys: [],
-    given: place ? recorder.given() : true,
+    given: recorder.given(),
   };
   const self: Native = {
     kind: 'native',
@@ -151,7 +150,7 @@ function addCommandArrays(recorder: Recorder, batch: Batch, call: Call): void {
 function judgeWatch(recorder: Recorder, batch: Batch, place: Place): boolean {
   const [own] = batch.keys;
   const { watched = [], given, handle } = batch;
-  const results = own ? watched.map((key) => judgeKeys([{ ...key, rounds: [] }, own], given)) : [];
+  const results = own ? watched.map((key) => given.judge([{ ...key, rounds: [] }, own])) : [];
   const result = results.find(({ status }) => status === 'crosses');
   if (result?.status !== 'crosses') return false;
   const fault = {
@@ -190,7 +189,7 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
     // The routine that gets a batch from this one answers for it.
     if (isReturned) continue;
     const doubt = batch.doubt ?? (executedAt ? undefined : REASONS.notExecuted);
-    const verdict = judgeKeys(keys, given);
+    const verdict = given.judge(keys);
     if (verdict.status === 'same' && judgeWatch(recorder, batch, place)) continue;
     const offender = verdict.status === 'crosses' ? verdict.pair[1].place : undefined;
     const span = { ...place, end: Math.max(place.end, executedAt?.file === place.file ? executedAt.end : 0) };

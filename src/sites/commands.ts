@@ -2,7 +2,6 @@
 import { findTag } from '../keys/hash-tag.js';
 import { hidingHoles, isNamedLikeId, isWholeKey } from '../keys/hidden-tags.js';
 import { holesOf, isHole, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
-import { isPossible } from '../keys/solve.js';
 import { lastName } from '../keys/words.js';
 import { isMultiKey } from '../redis/commands.js';
 import { splits } from '../redis/dialects.js';
@@ -60,7 +59,7 @@ export function recordCommands(
   const holes = commands.flatMap(({ keys }) => keys.flatMap(({ pattern }) => openHoles(pattern)));
   const suppliers = recorder.suppliersOf(
     holes,
-    handle.isTentative || recorder.definitions.hasTaggedPrefix() ? handle : undefined,
+    handle.isTentative || recorder.definitions.hasTaggedPrefix(handle.client.place.file) ? handle : undefined,
   );
   recorder.observations.commands.push({ id, suppliers, commands: handle.isTentative ? [] : commands });
 }
@@ -160,7 +159,7 @@ function send(
     keys,
     given: recorder.given(),
   } as const;
-  if (isPossible(draft.given) && keys.length > 0) {
+  if (keys.length > 0 && draft.given.mayBeReached) {
     const values = isScript ? [] : valuesOf(tracer, args.others, call.place);
     const record = {
       name: command,

@@ -139,7 +139,7 @@ export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: 
     ];
     for (const { key, value } of groups.flatMap((group) => entriesOf(tracer, group)))
       defineScript(recorder, handle, key, value, call);
-  } else if (isPossible(recorder.given())) {
+  } else if (isPossible(recorder.given().full)) {
     recorder.observations.connections.push({ client, options: summarise(tracer, options) });
     judgeDatabaseOptions(recorder, handle, options, call);
   }

@@ -9,8 +9,8 @@ export interface Definitions {
   readonly areBeingCollected: boolean;
   all(kind: Definition['kind'], name: string): readonly Definition[];
   lookUp(kind: Definition['kind'], name: string, handle: Handle, call: Place): Definition | undefined;
-  /** Whether any client of the project is built with a tag in its prefix. */
-  hasTaggedPrefix(): boolean;
+  /** Whether a file's package may build a client with a tag in its prefix. */
+  hasTaggedPrefix(file: string): boolean;
 }
 
 export const COLLECTING: Definitions = {
@@ -77,9 +77,13 @@ export function definitionsIn(project: Project, collect: () => readonly Definiti
     areBeingCollected: false,
     all,
     lookUp,
-    hasTaggedPrefix: () =>
-      project.derive('tagged prefix', () => project.filesMatching(TAGGED_PREFIX).length > 0),
+    hasTaggedPrefix: (file) => {
+      const directory = project.packageDirectory(file);
+      return project.derive(`tagged prefix ${directory}`, () =>
+        project.filesMatching(TAGGED_PREFIX).some((other) => project.packageDirectory(other) === directory),
+      );
+    },
   };
 }
 
-const TAGGED_PREFIX = /eyPrefix[^\n]{0,80}(?<!\$)\{|(?:PREFIX|[pP]refix)\w* = ['"`][^\n]{0,40}(?<!\$)\{/;
+const TAGGED_PREFIX = /(?:[pP]refix|PREFIX)\w* ?[:=] [^\n]{0,80}['"`}:\w]\{[\w$]/;

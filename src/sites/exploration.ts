@@ -4,10 +4,12 @@ import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Context } from '../trace/tracer.js';
 import type { Refinable } from './observations.js';
 import type { Run, Runner } from './runs.js';
+import { mayWriteTag } from './watched.js';
 
-/** Runs spent on the callers of one routine, and callers of callers followed. */
-export const MAX_RUNS = 250;
-export const MAX_DEPTH = 8;
+/** For all the callers of one routine: runs, evaluation steps, and callers of callers. */
+const MAX_RUNS = 400;
+const MAX_STEPS = 400_000;
+const MAX_DEPTH = 8;
 
 export class Exploration {
   private readonly children = new Map<CallSite, Exploration>();
@@ -17,11 +19,16 @@ export class Exploration {
     readonly runner: Runner,
     readonly routine: Routine,
     readonly context: Context = new Map(),
-    private readonly budget = { runs: MAX_RUNS },
+    readonly spent = { runs: 0, steps: 0 },
   ) {}
 
   get run(): Run {
-    return (this.result ??= this.runner.run(this.routine, this.context));
+    if (!this.result) {
+      this.result = this.runner.run(this.routine, this.context);
+      this.spent.runs++;
+      this.spent.steps += this.result.steps;
+    }
+    return this.result;
   }
 
   callersOf(supplier: Routine): Callers {
@@ -31,12 +38,17 @@ export class Exploration {
   /** The run in which `supplier` is called from `site`, unless the budget is spent. */
   through(supplier: Routine, site: CallSite): Exploration | undefined {
     let child = this.children.get(site);
-    if (!child && this.context.size < MAX_DEPTH && this.budget.runs-- > 0) {
+    if (
+      !child &&
+      this.context.size < MAX_DEPTH &&
+      this.spent.runs < MAX_RUNS &&
+      this.spent.steps < MAX_STEPS
+    ) {
       child = new Exploration(
         this.runner,
         this.routine,
         new Map([...this.context, [supplier, site]]),
-        this.budget,
+        this.spent,
       );
       this.children.set(site, child);
     }
@@ -45,6 +57,8 @@ export class Exploration {
 }
 
 const MAX_COLLECTING_DEPTH = 4;
+/** Past this, only callers in files that spell a hash tag are followed for their keys. */
+const MAX_COLLECTING_STEPS = 20_000;
 
 /** What one call gives under each chain of callers that adds to it; where there is none, what it gives alone. */
 export function collect<T extends Refinable>(
@@ -57,18 +71,20 @@ export function collect<T extends Refinable>(
     node.context.size < MAX_COLLECTING_DEPTH ? new Set(own.flatMap((found) => found.suppliers)) : [];
   for (const supplier of suppliers) {
     if (node.context.has(supplier)) continue;
-    const children = node
-      .callersOf(supplier)
-      .sites.flatMap((site) => node.through(supplier, site) ?? [])
-      .filter(({ run }) => run.link === 'found');
-    if (children.length > 0)
-      return children.flatMap((child) =>
-        collect(
-          child,
-          pick(child.run).filter((found) => found.id === id),
-          pick,
-        ),
-      );
+    const results = node.callersOf(supplier).sites.flatMap((site) => {
+      const isWorthIt = node.spent.steps < MAX_COLLECTING_STEPS || mayWriteTag(site.routine.module);
+      const child = isWorthIt ? node.through(supplier, site) : undefined;
+      return child?.run.link === 'found'
+        ? [
+            collect(
+              child,
+              pick(child.run).filter((found) => found.id === id),
+              pick,
+            ),
+          ]
+        : [];
+    });
+    if (results.length > 0) return results.flat();
   }
   return own;
 }

@@ -1,6 +1,5 @@
 // KEYS, SCAN and the other commands that concern a whole node, and the keys that they give back.
 import { placeId } from '../keys/pattern.js';
-import { isPossible } from '../keys/solve.js';
 import { lacksOnCluster, reachesAllNodes } from '../redis/dialects.js';
 import { argument, callBack, type Call } from '../trace/calls.js';
 import { itemAt, itemsOf, pair, repeatedIn } from '../trace/lists.js';
@@ -131,7 +130,7 @@ export function issueKeyspace(recorder: Recorder, handle: Handle, request: Reque
       verdictOf(recorder, handle, request),
     );
     const keys =
-      hasPattern && isPossible(given)
+      hasPattern && given.mayBeReached
         ? candidatesOf(tracer, page.items, NO_PREFIX, call.place).map(keyOf)
         : [];
     if (keys.length > 0)

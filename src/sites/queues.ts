@@ -1,8 +1,8 @@
 // Queue and limiter libraries, whose scripts use several keys under one name.
 import { withPrefix } from '../keys/hidden-tags.js';
+import { slotSignature } from '../keys/compare.js';
 import { all, either } from '../keys/condition.js';
 import type { Pattern, Place } from '../keys/pattern.js';
-import { judgeKeys } from '../keys/verdict.js';
 import { BOTTLENECK, BULL, BULLMQ, type QueueLibrary } from '../redis/queues.js';
 import { library } from '../trace/builtins/library.js';
 import { argument, type Call } from '../trace/calls.js';
@@ -64,10 +64,15 @@ export function judgeQueue(
   prefix: Prefix,
   name: Value,
 ): void {
-  const keys = queue.suffixes.flatMap((suffix) =>
+  const [keys = [], partners = []] = queue.suffixes.map((suffix) =>
     keysOf(recorder, queue, prefix, item(name), suffix, draft.place),
   );
-  const result = judgeKeys(keys, draft.given);
+  // Each spelling of the name stands or falls alone, so those that have a tag need no comparing.
+  const doubtful = keys.flatMap((key, index) => {
+    const partner = partners[index] ?? key;
+    return slotSignature(key.pattern) === slotSignature(partner.pattern) ? [] : [key, partner];
+  });
+  const result = draft.given.judge(doubtful);
   const site = {
     ...draft,
     kind: 'queue',
@@ -112,7 +117,7 @@ function judgeLimiter(recorder: Recorder, options: Value, call: Call): void {
   const draft = {
     operation: 'The Bottleneck limiter',
     place: call.place,
-    given: all(recorder.given(), hasConnection || usesRedis),
+    given: recorder.given().and(hasConnection || usesRedis),
   };
   judgeQueue(recorder, BOTTLENECK, draft, prefixOf(recorder, BOTTLENECK, ABSENT, call.place), id);
 }

@@ -4,12 +4,12 @@ import { hidingHoles, isWholeKey } from '../keys/hidden-tags.js';
 import { lineage } from '../keys/holes.js';
 import { contains, holesOf, isHole, placeId, type Hole, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
-import { judgeKeys, type SlotVerdict } from '../keys/verdict.js';
+import type { SlotVerdict } from '../keys/verdict.js';
 import type { Project } from '../project/project.js';
-import { conditionOfGuards } from '../trace/conditions.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Frame, Tracer } from '../trace/tracer.js';
 import type { Batch } from './batches.js';
+import { Circumstances } from './circumstances.js';
 import type { Definitions } from './definitions.js';
 import { SLOT } from './guards.js';
 import type { Handle } from './handle.js';
@@ -28,7 +28,7 @@ export interface Draft extends Pick<Site, 'kind' | 'operation' | 'place' | 'unde
   readonly keys?: readonly KeyCandidate[];
   readonly reportAt?: Place;
   /** What holds where the call is made. */
-  readonly given: Condition;
+  readonly given: Circumstances;
   /** Further holes that the verdict hangs on. */
   readonly holes?: readonly Hole[];
 }
@@ -81,8 +81,8 @@ export class Recorder {
   }
 
   /** What holds at this point of the run. */
-  given(): Condition {
-    return conditionOfGuards(this.tracer, this.tracer.moment.path);
+  given(): Circumstances {
+    return new Circumstances(this.tracer, this.tracer.moment.path);
   }
 
   /** The call, in the routine under analysis, that evaluation has come through. */
@@ -115,7 +115,7 @@ export class Recorder {
 
   /** Records a site with a verdict that needs no comparing of keys. */
   site({ handle, keys = [], given, holes = [], reportAt, ...draft }: Draft, proposed: Verdict): void {
-    let verdict = isPossible(given) ? proposed : PROVED;
+    let verdict = proposed.status !== 'proved' && isPossible(given.full) ? proposed : PROVED;
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
     const isOpen = verdict.status !== 'proved';
     const hiding = keys.flatMap(({ pattern }) => hidingHoles(pattern).map(({ hole }) => hole));
@@ -138,7 +138,9 @@ export class Recorder {
       suppliers: isOpen
         ? [...new Set([...this.suppliersOf(deciding, handle), ...this.tracer.guessedFor])]
         : this.suppliersOf(holes),
-      idSuppliers: isOpen ? this.suppliersOf([...ids, ...factsOf(given).map(({ subject }) => subject)]) : [],
+      idSuppliers: isOpen
+        ? this.suppliersOf([...ids, ...factsOf(given.full).map(({ subject }) => subject)])
+        : [],
       passesOn: passingOn(keys),
       isDoubtful: handle?.isTentative,
     });
@@ -149,12 +151,12 @@ export class Recorder {
     draft: Draft & { readonly keys: readonly KeyCandidate[] },
     otherwise = PROVED,
   ): SlotVerdict<KeyCandidate> {
-    const result = judgeKeys(draft.keys, draft.given);
+    const result = draft.given.judge(draft.keys);
     if (result.status === 'same') {
       this.site(draft, otherwise);
     } else if (result.status === 'unproved') {
       this.site(draft, unproved(reasonFor(result.doubt)));
-    } else if (isSlotTest(all(draft.given, ...result.pair.map(({ when }) => when)))) {
+    } else if (isSlotTest(all(draft.given.full, ...result.pair.map(({ when }) => when)))) {
       this.site(draft, unproved(REASONS.slotCheck));
     } else {
       const [first, second] = result.pair;

@@ -20,6 +20,7 @@ export interface Run extends Observations {
   /** Whether the call that was added to the context last goes to its routine: surely, perhaps, or not. */
   readonly link: 'found' | 'unknown' | 'none';
   readonly wasStopped: boolean;
+  readonly steps: number;
 }
 
 /** A call whose name alone says that it could cross, should evaluation not come to it. */
@@ -65,8 +66,10 @@ export class Runner {
     try {
       judgeBatches(recorder, runRoutine(tracer, routine));
     } catch (error) {
-      if (!(error instanceof LimitExceeded)) throw error;
-      stop = REASONS.stopped(error.message);
+      // How much stack is left depends on who calls us, so the limit on nesting cannot rule this out.
+      const isOverflow = error instanceof RangeError && error.message.includes('call stack');
+      if (!(error instanceof LimitExceeded) && !isOverflow) throw error;
+      stop = REASONS.stopped(isOverflow ? 'the code is nested too deeply' : error.message);
     }
     if (canShare) this.spare = tracer.isDirty || stop !== undefined ? undefined : recorder;
     const observations = recorder.drain();
@@ -77,7 +80,12 @@ export class Runner {
       const missed = routine.calls.filter((site) => looksMultiKey(site, this.watchlist) && isMissed(site));
       observations.sites.push(...missed.map((site) => unjudged(site, stop ?? REASONS.notReached)));
     }
-    return { ...observations, link: linkOf(recorder, context), wasStopped: stop !== undefined };
+    return {
+      ...observations,
+      link: linkOf(recorder, context),
+      wasStopped: stop !== undefined,
+      steps: tracer.steps,
+    };
   }
 }
 

@@ -3,7 +3,6 @@ import { compareKeys } from '../keys/compare.js';
 import { all, factsOf, type Condition } from '../keys/condition.js';
 import { holesOf, placeId, type Hole, type Pattern } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
-import { judgeKeys } from '../keys/verdict.js';
 import { runScript, type ScriptArgument, type ScriptRun } from '../lua/script.js';
 import { conditionOfGuards } from '../trace/conditions.js';
 import { patternsOf, stringOf } from '../trace/text.js';
@@ -109,9 +108,9 @@ export function judgeScriptBody(
 ): void {
   const { tracer } = recorder;
   const draft = { ...call, kind: 'script-body' } as const;
-  if (!isPossible(draft.given)) return;
+  if (!draft.given.mayBeReached) return;
   // Where KEYS itself crosses, the script never starts, and that is the one fault to report.
-  const isRefused = judgeKeys(call.keys, call.given).status === 'crosses';
+  const isRefused = call.given.judge(call.keys).status === 'crosses';
   const { sources, functionName } = luaOf(recorder, handle, request, args, draft);
   if (sources.length === 0 && !isRefused) {
     const holes = args.leading.flatMap(({ value }) => tracer.identities.holesIn(value));
@@ -127,7 +126,7 @@ export function judgeScriptBody(
   const seeds = spellings.find(({ length }) => length > 1)?.map(({ when }) => when) ?? [true];
   for (const source of sources.slice(0, MAX_VARIANTS)) {
     for (const seed of seeds.slice(0, MAX_VARIANTS)) {
-      const variant = new Variant(draft.given);
+      const variant = new Variant(draft.given.plain);
       if (!variant.pick([{ when: seed }])) continue;
       const keys = spellings.flatMap((choices) => variant.pick(choices) ?? []);
       const present = args.others.filter(({ when }) =>
@@ -156,7 +155,7 @@ export function judgeScriptBody(
       if (isRefused) continue;
       const { verdict, undeclared } = judgeRun(run, keys);
       const leansOnGuess = factsOf(variant.when).some(
-        (fact) => fact.uncertain && !factsOf(draft.given).includes(fact),
+        (fact) => fact.uncertain && !factsOf(draft.given.plain).includes(fact),
       );
       const holes =
         verdict.status === 'proved'
@@ -165,7 +164,10 @@ export function judgeScriptBody(
       const doubted = leansOnGuess
         ? { ...handle, doubt: 'The keys of the script depend on a branch that the source does not settle.' }
         : handle;
-      recorder.site({ ...draft, handle: doubted, keys, undeclared, holes, given: variant.when }, verdict);
+      recorder.site(
+        { ...draft, handle: doubted, keys, undeclared, holes, given: draft.given.and(variant.when) },
+        verdict,
+      );
     }
   }
 }

@@ -26,7 +26,7 @@ export function judgeDatabase(
 ): void {
   const { spellings, holes } = optionOf(recorder.tracer, value, option, draft.place);
   const possible = spellings.filter(
-    ({ pattern, when }) => pattern.length > 0 && isPossible(all(when, draft.given)),
+    ({ pattern, when }) => pattern.length > 0 && isPossible(all(when, draft.given.plain)),
   );
   const other = possible.find(({ pattern }) => Number(constantText(pattern) ?? 0) !== 0);
   const unknown = possible.flatMap(({ pattern }) => holesOf(pattern));

@@ -26,6 +26,8 @@ const BUILDS_SOMETHING =
   /^(Redis|IORedis|Valkey|Cluster|create(MultiDb)?(Client|ClientPool|Cluster|Sentinel)|Queue|Worker|FlowProducer|(Cluster)?(Batch|Transaction)|registerQueue(Async)?|forRoot(Async)?)$/;
 const USES_QUEUE_OR_LOCK = /^(add|addBulk|acquire|lock|using|Group)$/;
 
+export const mayWriteTag = perNode(({ text }: SourceModule): boolean => WRITES_TAG.test(text));
+
 export const isNamedLikeRedis = (name: string): boolean => /redis|valkey|^rclient/i.test(name);
 
 const evidence = new Map<string, ReturnType<typeof evidenceOf>>();

@@ -1,9 +1,9 @@
 import type * as Oxc from 'oxc-parser';
 import { evaluate, propertyKey } from './expressions.js';
-import { branch, force, transform } from './force.js';
+import { force, transform } from './force.js';
 import { itemsOf } from './lists.js';
 import { copyInto, define, readMember, writeMember } from './members.js';
-import { isUndefined } from './operators.js';
+import { isUndefined, withFallback } from './operators.js';
 import { initialise, writeVariable, type Scope } from './scope.js';
 import { annotationOf, keyName, unwrap, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
@@ -69,7 +69,7 @@ export function bind(tracer: Tracer, scope: Scope, wrapped: Node, untyped: Value
         tracer,
         scope,
         pattern.left,
-        branch(tracer, isUndefined(tracer, value), fallback, () => value),
+        withFallback(tracer, value, (given) => isUndefined(tracer, given), fallback),
         store,
       );
       break;

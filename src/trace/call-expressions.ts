@@ -42,11 +42,17 @@ const IS_LOGGING = /^(console|log|logger|debug)$/i;
 export function hasEffects(tracer: Tracer, { node, scope: { module } }: Closure): boolean {
   if (tracer.ambushes.some(({ site }) => site.routine.module === module && encloses(node, site.node)))
     return true;
-  for (const { name, receiver } of callsIn(module, node)) {
-    if (ADDING_METHODS.has(name) || tracer.host.watches(name, receiver, module)) return true;
+  const { frame, isShared, rehearsal } = tracer.moment;
+  // A run that only looks for one call's arguments has no use for the other calls around it.
+  if (!isShared || rehearsal || tracer.openedScopes) {
+    for (const { name, receiver } of callsIn(module, node)) {
+      if (ADDING_METHODS.has(name) || tracer.host.watches(name, receiver, module)) return true;
+    }
   }
+  const isOuter = (name: string): boolean => !declarationsOf(node).values.has(name);
   return (
-    tracer.moment.frame.isObserved && assignedIn(node).some((name) => !declarationsOf(node).values.has(name))
+    (frame.isObserved || tracer.ambushes.at(-1)?.site.routine.module === module) &&
+    assignedIn(node).some(isOuter)
   );
 }
 
@@ -226,7 +232,7 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
     result = callee.dispatch(call);
     if (isUrgent && !ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
   } else {
-    result = tracer.lazy(() => callee.dispatch(call));
+    result = tracer.lazyCall(() => callee.dispatch(call));
   }
   const setting = name === 'get' ? node.arguments[0] : undefined;
   const spelling = setting?.type === 'Literal' && typeof setting.value === 'string' ? setting.value : name;

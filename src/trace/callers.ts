@@ -15,7 +15,7 @@ export interface Callers {
 }
 
 const TEST_PATH =
-  /(^|[\\/])(tests?|__tests__|__mocks__|specs?|e2e)[\\/]|[.-](test|spec|\w*test)\.[cm]?[jt]sx?$/;
+  /(^|[\\/])(tests?|__tests__|__mocks__|specs?|e2e)[\\/]|(^|[\\/._-])(tests?|spec|(server|client|e2e)test)\.[cm]?[jt]sx?$/;
 
 export const isTestFile = (loader: ModuleLoader, file: string): boolean =>
   TEST_PATH.test(path.relative(loader.packageDirectory(file), file));
@@ -159,6 +159,20 @@ function isHandedOn({ node, name, receiver }: CallSite, names: Set<string>): boo
   );
 }
 
+/** `Other.create()` is no call of `Own.create`, and saves a run to find that out. */
+function isOnAnotherClass(module: SourceModule, { receiver = '' }: CallSite, routine: Routine): boolean {
+  const owner = ownerOf(routine);
+  const declaration = /^[A-Z]/.test(receiver)
+    ? declarationsOf(module.program).values.get(receiver)
+    : undefined;
+  if (owner?.kind !== 'static' || !declaration) return false;
+  const name = declaration.type === 'import' ? declaration.name : receiver;
+  const isNamed =
+    declaration.type === 'ClassDeclaration' ||
+    (declaration.type === 'import' && !/^(default|\*)$/.test(name));
+  return isNamed && name !== nameOfDefinition(owner.routine.trail);
+}
+
 function search(loader: ModuleLoader, routine: Routine, inTests: boolean): Callers {
   const name = routine.parent && nameOfDefinition(routine.trail);
   if (!name) return { sites: [], isIncomplete: true };
@@ -179,7 +193,9 @@ function search(loader: ModuleLoader, routine: Routine, inTests: boolean): Calle
     const { calls } = outlineOf(module);
     // A class that is handed to an injector is still built with what its types say.
     isIncomplete ||= !isClass(routine.node) && calls.some((site) => isHandedOn(site, names));
-    return calls.filter((site) => names.has(site.name) && site.routine !== routine);
+    return calls.filter(
+      (site) => names.has(site.name) && site.routine !== routine && !isOnAnotherClass(module, site, routine),
+    );
   });
   return { sites, isIncomplete };
 }

@@ -5,7 +5,7 @@ import { callMapMethod } from './builtins/maps.js';
 import { callPromiseMethod } from './builtins/promises.js';
 import { callTextMethod } from './builtins/strings.js';
 import { construct } from './classes.js';
-import { distribute } from './force.js';
+import { distribute, resolve } from './force.js';
 import { documentedType } from './jsdoc.js';
 import { LIMITS } from './limits.js';
 import { flatten, itemAt, settle, spreadOf } from './lists.js';
@@ -31,6 +31,8 @@ export interface Call {
   /** The function must run now, for its effects, rather than when its result is needed. */
   readonly isUrgent?: boolean;
   readonly isDiscarded?: boolean;
+  /** For a call that starts a run: which of the function's statements the run needs. */
+  readonly isNeeded?: Frame['isNeeded'];
 }
 
 export const argument = (tracer: Tracer, call: Call, index: number): Value =>
@@ -116,6 +118,11 @@ export function enterFrame(tracer: Tracer, closure: Closure, call: Call): Moment
     module === observed?.module &&
     outlineOf(module).routineOf.get(closure.node) === observed;
   const { depth, isLoading } = moment.frame;
+  // A callback that is written in a call belongs to the function around it, and so to its slice.
+  const { frame: outer } = closure.born;
+  const isInline =
+    outer.isNeeded && outlineOf(module).routineOf.get(closure.node)?.node !== closure.node && !closure.home;
+  const isNeeded = call.isNeeded ?? (isInline ? outer.isNeeded : undefined);
   const frame = {
     closure,
     call,
@@ -123,6 +130,7 @@ export function enterFrame(tracer: Tracer, closure: Closure, call: Call): Moment
     depth: depth + 1,
     isObserved,
     isLoading,
+    isNeeded,
     start: moment,
     returns: [],
     yields: [],
@@ -190,7 +198,11 @@ function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
   if (callee.kind !== 'closure') return callOpaque(tracer, callee, call);
   const isWaitedFor = tracer.ambushes.length > 0 && isCaught(tracer, callee, call);
   if (call.isUrgent && !isWaitedFor) return invoke(tracer, callee, call);
-  return tracer.lazy(() => invoke(tracer, callee, call));
+  const run = (): Value => invoke(tracer, callee, call);
+  if (isClass(callee.node) || !callee.node.async) return tracer.lazyCall(run);
+  // Such a function mostly loads data, and may lead through much of the project to say no more than that.
+  const giveUp = (): Value => ({ ...callOpaque(tracer, callee, call), isUncertain: true });
+  return tracer.lazyCall(() => tracer.attempt(LIMITS.stepsOfAsyncCall, () => resolve(tracer, run()), giveUp));
 }
 
 export const callValue = (tracer: Tracer, callee: Value, call: Call): Value =>

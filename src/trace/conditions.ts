@@ -1,10 +1,11 @@
-import { all, either, not, type Condition, type Fact } from '../keys/condition.js';
+import { all, either, factsOf, not, type Condition, type Fact } from '../keys/condition.js';
 import { signature } from '../keys/pattern.js';
 import { severalRounds } from '../keys/verdict.js';
 import { resolve } from './force.js';
+import { LIMITS } from './limits.js';
 import { patternsOf } from './text.js';
 import type { Tracer } from './tracer.js';
-import type { Choice, Guard, Unknown, Value } from './values.js';
+import { coinToss, peek, type Choice, type Guard, type Unknown, type Value } from './values.js';
 
 const known = new WeakMap<Value, Condition>();
 
@@ -14,8 +15,10 @@ export function conditionOf(tracer: Tracer, test: Value): Condition {
   if (value.kind === 'constant') return Boolean(value.value);
   let condition = known.get(value);
   if (condition === undefined) {
+    // What a test that depends on itself, through shared state, finds in its own place.
+    if (value.kind === 'choice') known.set(value, opaqueFact(tracer, []));
     tracer.enter();
-    if (value.kind === 'choice') condition = ofChoice(tracer, value);
+    if (value.kind === 'choice') condition = bounded(tracer, ofChoice(tracer, value));
     else if (value.kind === 'unknown') condition = ofUnknown(tracer, value);
     else if (value.kind === 'text')
       condition = either(...value.parts.map((part) => isFilled(tracer, part.value)));
@@ -32,6 +35,31 @@ export const conditionOfGuards = (tracer: Tracer, guards: readonly Guard[]): Con
   all(
     ...guards.map(({ test, holds }) => (holds ? conditionOf(tracer, test) : not(conditionOf(tracer, test)))),
   );
+
+function opaqueFact(tracer: Tracer, parts: readonly Fact[]): Fact {
+  const subject = {
+    ...tracer.identities.holeOf(coinToss('a long condition')),
+    from: parts.map((fact) => fact.subject),
+  };
+  return { kind: 'fact', test: 'truthy', subject, uncertain: true };
+}
+
+/** A test of very many facts becomes one fact, about which nothing is known. */
+function bounded(tracer: Tracer, condition: Condition): Condition {
+  const facts = factsOf(condition);
+  return facts.length > LIMITS.factsInOneTest ? opaqueFact(tracer, facts) : condition;
+}
+
+const MAX_SEARCH_DEPTH = 4;
+
+/** Whether working a value out would run a function. */
+export function needsCall(deferred: Value, depth = 0): boolean {
+  const value = peek(deferred);
+  if (value.kind !== 'choice') return value.kind === 'lazy' && value.isCall === true;
+  return (
+    depth > MAX_SEARCH_DEPTH || [value.test, value.yes, value.no].some((part) => needsCall(part, depth + 1))
+  );
+}
 
 function ofChoice(tracer: Tracer, choice: Choice): Condition {
   const test = conditionOf(tracer, choice.test);

@@ -18,7 +18,8 @@ import {
   type CallableNode,
   type Node,
 } from './syntax/nodes.js';
-import { outlineOf, type Routine, type Trail } from './syntax/outline.js';
+import { outlineOf, type CallSite, type Routine, type Trail } from './syntax/outline.js';
+import { sliceOf } from './syntax/slice.js';
 import { rootMoment, type Ambush, type Moment, type Tracer } from './tracer.js';
 import { ABSENT, choose, coinToss, item, unknown } from './values.js';
 import type { Closure, Item, Unknown, Value } from './values.js';
@@ -134,7 +135,7 @@ export function ambushCalls(tracer: Tracer, routine: Routine): Ambush['caught'] 
   tracer.ambushes.push(ambush);
   const outer = tracer.openedScopes;
   tracer.openedScopes = undefined;
-  prepare(tracer, site.routine)(true);
+  prepare(tracer, site.routine, [site])(true);
   tracer.openedScopes = outer;
   ambush.isOver = true;
   return ambush.caught;
@@ -212,8 +213,20 @@ const isConstructorFunction = (routine: Routine): boolean =>
   /^[A-Z]/.test(nameOfDefinition(routine.trail) ?? '');
 
 /** Sets up everything around a routine. The function that it returns runs the routine itself. */
-function prepare(tracer: Tracer, routine: Routine): (isShared: boolean) => Value[] {
+function prepare(
+  tracer: Tracer,
+  routine: Routine,
+  targets?: readonly CallSite[],
+): (isShared: boolean) => Value[] {
   const { node, module } = routine;
+  // Only a function is sliced: what a module or a constructor sets up is used from elsewhere.
+  const isNeeded =
+    targets && isFunction(node) && !isConstructorFunction(routine)
+      ? sliceOf(
+          node,
+          targets.map((target) => target.node),
+        )
+      : undefined;
   if (node.type === 'Program') {
     return (isShared) => {
       tracer.at(rootMoment({ isObserved: !isShared }, isShared), () => {
@@ -238,7 +251,9 @@ function prepare(tracer: Tracer, routine: Routine): (isShared: boolean) => Value
     if (isShared && isClass(node) && !site && starts[0])
       return [force(tracer, instanceOfClass(tracer, starts[0].closure))];
     return starts.map(({ closure, call, moment }) =>
-      tracer.at({ ...moment, isShared }, () => (isBuilt ? construct : invoke)(tracer, closure, call)),
+      tracer.at({ ...moment, isShared }, () =>
+        (isBuilt ? construct : invoke)(tracer, closure, { ...call, isNeeded }),
+      ),
     );
   };
 }
@@ -253,5 +268,8 @@ export function runRoutine(tracer: Tracer, routine: Routine): Value[] {
       decorators.map(({ expression }) => evaluate(tracer, scope, expression)),
     );
   }
-  return prepare(tracer, routine)(false);
+  const watched = routine.calls.filter(({ name, receiver }) =>
+    tracer.host.watches(name, receiver, routine.module),
+  );
+  return prepare(tracer, routine, watched)(false);
 }

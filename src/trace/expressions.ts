@@ -7,7 +7,7 @@ import { branch, transform } from './force.js';
 import { spreadOf } from './lists.js';
 import { copyInto, define, readMember } from './members.js';
 import { importMeta, requireModule } from './modules.js';
-import { add, equals, isNullishValue, operate, typeOf } from './operators.js';
+import { add, equals, isNullishValue, operate, typeOf, withFallback } from './operators.js';
 import { findVariable, functionScope, readVariable, type Scope } from './scope.js';
 import { childrenOf, keyName, nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
 import { text } from './text.js';
@@ -132,8 +132,8 @@ function evaluateBinary(
 
 function shortCircuit(tracer: Tracer, operator: string, left: Value, right: () => Value): Value {
   if (operator === '&&') return branch(tracer, left, right, () => left);
-  if (operator === '||') return branch(tracer, left, () => left, right);
-  return branch(tracer, isNullishValue(tracer, left), right, () => left);
+  const isMissing = operator === '||' ? negate : (value: Value): Value => isNullishValue(tracer, value);
+  return withFallback(tracer, left, isMissing, right);
 }
 
 function evaluateAssignment(tracer: Tracer, scope: Scope, node: Oxc.AssignmentExpression): Value {

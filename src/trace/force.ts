@@ -4,7 +4,7 @@ import type { Tracer } from './tracer.js';
 import { choose, christen, peek, unseen } from './values.js';
 import type { Choice, Guard, Lazy, Plain, Presence, Value } from './values.js';
 
-const MAX_DECISION_DEPTH = 6;
+const MAX_DECISION_DEPTH = 2;
 
 /** The truth of a value, if that is plain from what has been worked out and from the branches taken. */
 export function decide(tracer: Tracer, test: Value, depth = 0): boolean | undefined {
@@ -12,6 +12,7 @@ export function decide(tracer: Tracer, test: Value, depth = 0): boolean | undefi
   if (value.kind === 'constant') return Boolean(value.value);
   if (value.kind === 'text') return value.parts.some(isFilledText) || undefined;
   if (value.kind !== 'unknown' && value.kind !== 'lazy' && value.kind !== 'choice') return true;
+  tracer.step();
   const taken = tracer.moment.path.findLast((guard) => peek(guard.test) === value);
   if (taken || value.kind !== 'choice' || depth > MAX_DECISION_DEPTH) return taken?.holds;
   const branch = decide(tracer, value.test, depth + 1);
@@ -74,7 +75,9 @@ export function resolve(tracer: Tracer, value: Value): Exclude<Value, Lazy> {
   }
   tracer.enter();
   current.isRunning = true;
+  tracer.running.push(current);
   const result = resolve(tracer, tracer.at(current.moment, current.compute));
+  tracer.running.pop();
   current.result = result;
   if (current.name) christen(result, current.name);
   return tracer.leave(result);
@@ -84,6 +87,7 @@ export function resolve(tracer: Tracer, value: Value): Exclude<Value, Lazy> {
 export function force(tracer: Tracer, value: Value): Plain | Choice {
   let current = resolve(tracer, value);
   while (current.kind === 'choice') {
+    tracer.step();
     const truth = decide(tracer, current.test) ?? conditionOf(tracer, current.test);
     if (typeof truth !== 'boolean') break;
     current = resolve(tracer, truth ? current.yes : current.no);
@@ -91,18 +95,15 @@ export function force(tracer: Tracer, value: Value): Plain | Choice {
   return current;
 }
 
-function mapAlternatives(
-  tracer: Tracer,
-  root: Value,
-  isEager: boolean,
-  apply: (value: Plain) => Value,
-): Value {
+const tooManyChoices = (): Plain => unseen('value', `it has more than ${LIMITS.choices} alternatives`);
+
+/** Does something for each alternative of a value, now, under the conditions of that alternative. */
+export function distribute(tracer: Tracer, root: Value, apply: (value: Plain) => Value): Value {
   let forks = 0;
   const visit = (value: Value): Value => {
-    const current = isEager ? force(tracer, value) : narrow(tracer, value);
-    if (current.kind === 'lazy') return tracer.lazy(() => mapAlternatives(tracer, current, true, apply));
+    const current = force(tracer, value);
     if (current.kind !== 'choice') return apply(current);
-    if (++forks > LIMITS.choices) return tooManyChoices(current);
+    if (++forks > LIMITS.choices) return apply(tooManyChoices());
     tracer.enter();
     const side = (holds: boolean): Value =>
       tracer.under(given(current.test, holds), () => visit(holds ? current.yes : current.no));
@@ -111,23 +112,34 @@ function mapAlternatives(
   return visit(root);
 }
 
-export const tooManyChoices = (value: Value): Value =>
-  unseen('value', `it has more than ${LIMITS.choices} alternatives`, [value]);
-
-/** Applies an operation to each alternative of a value, now. */
-export const distribute = (tracer: Tracer, value: Value, apply: (value: Plain) => Value): Value =>
-  mapAlternatives(tracer, value, true, apply);
-
-/** Applies an operation to each alternative of a value; to a deferred one, only when that is needed. */
-export const transform = (tracer: Tracer, value: Value, apply: (value: Plain) => Value): Value =>
-  mapAlternatives(tracer, value, false, apply);
+/** Maps each alternative of a value by an operation without effects; a deferred one, only when it is needed. */
+export function transform(tracer: Tracer, root: Value, apply: (value: Plain) => Value): Value {
+  let visits = 0;
+  let done: Map<Value, Value> | undefined;
+  const visit = (value: Value): Value => {
+    const current = narrow(tracer, value);
+    if (current.kind !== 'choice' && current.kind !== 'lazy' && !done) return apply(current);
+    done ??= new Map();
+    let result = done.get(current);
+    if (result) return result;
+    tracer.enter();
+    if (++visits > 2 * LIMITS.choices) result = tooManyChoices();
+    else if (current.kind === 'lazy')
+      result = tracer.lazyCall(() => visit(force(tracer, current)), current.isCall === true);
+    else if (current.kind === 'choice') result = choose(current.test, visit(current.yes), visit(current.no));
+    else result = apply(current);
+    done.set(current, result);
+    return tracer.leave(result);
+  };
+  return visit(root);
+}
 
 /** Every plain value that a value may be. */
 export function alternatives(tracer: Tracer, value: Value): Plain[] {
-  const found = new Set<Plain>();
-  distribute(tracer, value, (alternative) => {
-    found.add(alternative);
-    return alternative;
-  });
-  return [...found];
+  const found = new Set([force(tracer, value)]);
+  for (const member of found) {
+    tracer.step();
+    if (member.kind === 'choice') found.add(force(tracer, member.yes)).add(force(tracer, member.no));
+  }
+  return [...found].filter((member) => member.kind !== 'choice');
 }

@@ -13,6 +13,17 @@ interface Summary {
 
 const NOTHING: readonly never[] = [];
 
+/** The holes that one value remembers being made from. A settings object has thousands. */
+const MAX_SOURCES = 48;
+
+/** A larger object is equal to itself only, which saves working out all its properties. */
+const MAX_PROPERTIES = 12;
+
+function union<T>(lists: readonly (readonly T[])[]): readonly T[] {
+  const filled = lists.filter(({ length }) => length > 0);
+  return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? NOTHING);
+}
+
 /** Gives equal values equal names, and turns unknown values into the holes that keys are made of. */
 export class Identities {
   private readonly names = new Map<string, string>();
@@ -78,8 +89,8 @@ export class Identities {
     const filledIn = presences.flatMap(({ rounds }) => rounds.flatMap(({ loops }) => loops));
     return {
       id: this.intern(`${tag}(${parts.map(({ id }) => id).join()})`),
-      holes: [...new Set(parts.flatMap(({ holes }) => holes))],
-      loops: [...new Set(parts.flatMap(({ loops }) => loops))].filter((loop) => !filledIn.includes(loop)),
+      holes: union(parts.map(({ holes }) => holes)).slice(0, MAX_SOURCES),
+      loops: union(parts.map(({ loops }) => loops)).filter((loop) => !filledIn.includes(loop)),
     };
   }
 
@@ -119,6 +130,7 @@ export class Identities {
           value.items,
         );
       case 'dictionary': {
+        if (value.entries.length > MAX_PROPERTIES && !value.builtBy) return undefined;
         if (value.builtBy) return value.rest && this.summarise(value.rest);
         const keys = value.entries.map(({ key }) => (typeof key === 'string' ? key : '')).join();
         return this.combine(

@@ -1,14 +1,18 @@
 /** Bounds on the work for one function. Past one, a value is unknown or the function's sites are unproved. */
 export const LIMITS = {
   /** Evaluation steps for one function with everything that it calls. */
-  steps: 400_000,
+  steps: 200_000,
+  /** Steps for one call of an `async` function whose result is needed. Past them it counts as unseen code. */
+  stepsOfAsyncCall: 4000,
   /** Expressions, statements and deferred values inside each other. */
-  nesting: 700,
+  nesting: 500,
   callDepth: 48,
   /** Activations of one function inside each other. */
   recursion: 2,
   /** Alternatives of one value. */
   choices: 64,
+  /** Separate facts that one test may combine. */
+  factsInOneTest: 16,
   /** Rounds of a counting loop that are run one by one. A longer loop is treated as unbounded. */
   unrolledRounds: 64,
   listItems: 5000,

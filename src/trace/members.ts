@@ -32,12 +32,8 @@ const asValue = (key: Key): Value => (typeof key === 'string' ? constant(key) : 
 
 /** Sets a property of an object that is being made. */
 export function define(object: Dictionary, key: Key, value: Value, isGetter?: boolean): void {
-  object.entries.push({
-    ...ALWAYS,
-    key: typeof key === 'string' || key.kind !== 'constant' ? key : String(key.value),
-    value,
-    isGetter,
-  });
+  const name = typeof key === 'string' || key.kind !== 'constant' ? key : String(key.value);
+  object.entries.push({ when: ALWAYS.when, rounds: ALWAYS.rounds, key: name, value, isGetter });
 }
 
 export function recordOf(tracer: Tracer, members: Readonly<Record<string, Value>>): Dictionary {

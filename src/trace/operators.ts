@@ -1,6 +1,6 @@
 import type { Place } from '../keys/pattern.js';
 import { isInstanceOf } from './classes.js';
-import { transform } from './force.js';
+import { branch, decide, given, transform } from './force.js';
 import { hasSeveral } from './lists.js';
 import { hasMember } from './members.js';
 import { literalOf, literalOfParts, mapSpellings, text } from './text.js';
@@ -32,6 +32,30 @@ export const isUndefined = (tracer: Tracer, value: Value): Value =>
       ? askNullish(tracer, plain)
       : truth(plain.kind === 'constant' && plain.value === undefined),
   );
+
+/** `value ?? fallback`, `value || fallback` or a default parameter, as `isMissing` tells them apart. */
+export function withFallback(
+  tracer: Tracer,
+  value: Value,
+  isMissing: (value: Value) => Value,
+  fallback: () => Value,
+): Value {
+  const test = isMissing(value);
+  const decided = decide(tracer, test);
+  if (decided !== undefined) return decided ? fallback() : value;
+  const other = tracer.under(given(test, true), fallback);
+  // An object that is not known may lack any member anyway, so `{}` adds nothing to it.
+  const isEmpty = other.kind === 'dictionary' && other.entries.length === 0 && !other.builtBy && !other.isMap;
+  return transform(tracer, value, (plain) => {
+    if (plain.kind === 'unknown' && isEmpty) return plain;
+    return branch(
+      tracer,
+      isMissing(plain),
+      () => other,
+      () => plain,
+    );
+  });
+}
 
 const MEANS_ON = /^(true|1|yes|y|on|enabled?|cluster)$/i;
 

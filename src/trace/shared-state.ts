@@ -88,7 +88,10 @@ function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
     }
     return value;
   };
-  return tracer.at(rootMoment({ isObserved: false }, true), () => tracer.lazy(compute, initial));
+  return tracer.at(rootMoment({ isObserved: false }, true), () => ({
+    ...tracer.lazy(compute, initial),
+    isCall: true,
+  }));
 }
 
 function isRunning(tracer: Tracer, { node }: Routine): boolean {

@@ -68,8 +68,21 @@ function fork(tracer: Tracer, test: Value, runYes: () => Flow, runNo: () => Flow
   return 'next';
 }
 
+/** A function that runs only to show one call's arguments need not run past that call. */
+function isPastAmbush(tracer: Tracer, { module }: Scope, statement: Node): boolean {
+  const ambush = tracer.ambushes.at(-1);
+  if (!ambush?.caught.length || ambush.isOver) return false;
+  const { routine, node } = ambush.site;
+  return (
+    routine.module === module &&
+    routine.node === tracer.moment.frame.closure?.node &&
+    statement.start > node.end
+  );
+}
+
 export function executeAll(tracer: Tracer, scope: Scope, statements: readonly Node[]): Flow {
   for (const statement of statements) {
+    if (isPastAmbush(tracer, scope, statement)) return 'continue';
     const flow = execute(tracer, scope, statement);
     if (flow !== 'next') return flow;
   }
@@ -201,7 +214,11 @@ function executeNode(tracer: Tracer, scope: Scope, node: Node): Flow {
   }
 }
 
+const HAS_ONLY_EFFECTS = /^(Expression|For|ForIn|ForOf|While|DoWhile)Statement$/;
+
 export function execute(tracer: Tracer, scope: Scope, node: Node): Flow {
+  const { isNeeded } = tracer.moment.frame;
+  if (isNeeded && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node)) return 'next';
   tracer.enter();
   return tracer.leave(executeNode(tracer, scope, node));
 }

@@ -20,6 +20,8 @@ export interface Frame {
   readonly isObserved: boolean;
   /** A module that runs only so that its exports exist. */
   readonly isLoading?: boolean;
+  /** Set where only some statements bear on the calls that the run is for. */
+  readonly isNeeded?: (statement: Node) => boolean;
   readonly start: Pick<Moment, 'path' | 'rounds'>;
   readonly returns: Item[];
   readonly yields: Item[];
@@ -64,7 +66,10 @@ function suffixAfter<T>(shared: readonly T[], list: readonly T[]): readonly T[] 
 }
 
 /** A moment outside any call. */
-export function rootMoment(traits: Pick<Frame, 'isObserved' | 'isLoading'>, isShared: boolean): Moment {
+export function rootMoment(
+  traits: Pick<Frame, 'isObserved' | 'isLoading' | 'isNeeded'>,
+  isShared: boolean,
+): Moment {
   const start = { path: [], rounds: [] };
   return { ...start, isShared, frame: { ...traits, depth: 0, start, returns: [], yields: [], breaks: 0 } };
 }
@@ -86,7 +91,10 @@ export class Tracer {
   readonly identities = new Identities(this);
   readonly modules = new Map<SourceModule, ModuleInstance>();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
-  private steps = 0;
+  /** The deferred values that are being worked out, outermost first. */
+  readonly running: Lazy[] = [];
+  steps = 0;
+  private deadline: number = LIMITS.steps;
   private nesting = 0;
 
   constructor(
@@ -103,10 +111,28 @@ export class Tracer {
   }
 
   step(): void {
-    if (++this.steps > LIMITS.steps) throw new LimitExceeded(`it took more than ${LIMITS.steps} steps`);
+    if (++this.steps > this.deadline) throw new LimitExceeded(`it took more than ${LIMITS.steps} steps`);
   }
 
-  /** Call `leave` when the nested work is done. An exception ends the tracer, so it needs no `finally`. */
+  /** Runs an action that may be given up on, leaving the rest of the run to go on. */
+  attempt(steps: number, action: () => Value, otherwise: () => Value): Value {
+    const { deadline, moment, nesting } = this;
+    if (this.steps + steps >= deadline) return action();
+    this.deadline = this.steps + steps;
+    const running = this.running.length;
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof LimitExceeded)) throw error;
+      for (const lazy of this.running.splice(running)) lazy.isRunning = false;
+      Object.assign(this, { moment, nesting, isDirty: true });
+    } finally {
+      this.deadline = deadline;
+    }
+    return otherwise();
+  }
+
+  /** Call `leave` when the nested work is done. Only `attempt` outlives an exception, so it needs no `finally`. */
   enter(): void {
     this.step();
     if (++this.nesting > LIMITS.nesting) throw new LimitExceeded('the code is nested too deeply');
@@ -169,6 +195,10 @@ export class Tracer {
 
   lazy(compute: () => Value, meanwhile?: Value): Lazy {
     return { kind: 'lazy', compute, moment: this.moment, meanwhile };
+  }
+
+  lazyCall(compute: () => Value, isCall = true): Lazy {
+    return { kind: 'lazy', compute, moment: this.moment, isCall };
   }
 
   list(items: Item[], isSet?: boolean): List {

@@ -1,4 +1,5 @@
 // What a declared type says about a value that could not be traced.
+import { needsCall } from './conditions.js';
 import { instanceOfClass } from './entries.js';
 import { alternatives, transform } from './force.js';
 import { isNullishValue } from './operators.js';
@@ -66,7 +67,9 @@ export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined
       ? embody(tracer, plain, type)
       : tracer.once(plain, type.node, () => tracer.lazy(() => embody(tracer, plain, type)));
   };
-  return known.kind === 'unknown' ? apply(known) : tracer.lazy(() => transform(tracer, known, apply));
+  return known.kind === 'unknown'
+    ? apply(known)
+    : tracer.lazyCall(() => transform(tracer, known, apply), needsCall(known));
 }
 
 export function memberTyped(tracer: Tracer, owner: Unknown, name: string, member: Unknown): Value {

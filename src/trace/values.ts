@@ -85,6 +85,8 @@ export interface Lazy {
   readonly moment: Moment;
   /** What it stands for while it is being worked out. */
   readonly meanwhile?: Value;
+  /** Working it out runs a function, which may lead anywhere. */
+  isCall?: boolean;
   name?: string;
   isRunning?: boolean;
   result?: Value;

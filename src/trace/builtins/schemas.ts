@@ -1,11 +1,10 @@
 // Validation libraries, for the defaults that they give to settings.
 import { argument, type Call } from '../calls.js';
 import { branch, force } from '../force.js';
-import { copyInto, define, entriesOf, readMember, recordOf } from '../members.js';
+import { copyInto, readMember, recordOf } from '../members.js';
 import { isUndefined } from '../operators.js';
-import { stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, coinToss, nativeFunction, unknown, type Native, type Value } from '../values.js';
+import { coinToss, nativeFunction, unknown, type Native, type Value } from '../values.js';
 import { library } from './library.js';
 
 interface Rules {
@@ -25,19 +24,22 @@ function parse(tracer: Tracer, { fields, fallback }: Rules, input: Value): Value
       )
     : input;
   if (!fields) return value;
-  const result = tracer.dictionary();
-  result.base = value;
-  for (const { key, value: field } of entriesOf(tracer, fields)) {
-    const name = stringOf(tracer, key) ?? '';
-    define(
-      result,
-      name,
+  // Field by field on demand, since a schema of settings has hundreds.
+  const member = (name: string): Value =>
+    tracer.once(member, name, () =>
       tracer.lazy(() =>
-        parse(tracer, rulesOf.get(force(tracer, field)) ?? {}, readMember(tracer, value, name)),
+        parse(
+          tracer,
+          rulesOf.get(force(tracer, readMember(tracer, fields, name))) ?? {},
+          readMember(tracer, value, name),
+        ),
       ),
     );
-  }
-  return result;
+  return {
+    kind: 'native',
+    label: 'settings',
+    member: (name) => (name === 'then' ? undefined : member(name)),
+  };
 }
 
 /** A schema of zod, Joi or Yup. Every method that is not listed narrows it in a way that does not matter here. */
@@ -56,8 +58,9 @@ export function schema(tracer: Tracer, rules: Rules = {}): Native {
       });
     }
     if (!/^(object|strictObject|looseObject|extend|keys|shape)$/.test(name)) return self;
+    if (!rules.fields) return schema(tracer, { ...rules, fields: first });
     const fields = tracer.dictionary();
-    for (const source of [rules.fields ?? ABSENT, first]) copyInto(tracer, fields, source);
+    for (const source of [rules.fields, first]) copyInto(tracer, fields, source);
     return schema(tracer, { ...rules, fields });
   };
   const member = (name: string): Value | undefined =>

@@ -1,5 +1,6 @@
 // One walk over a module that lists its functions, calls and writes, so that no one else has to search it.
 import type * as Oxc from 'oxc-parser';
+import { addTo, firstAtOrAfter } from '../../keys/collections.js';
 import type { SourceModule } from '../loader.js';
 import { childrenOf, isClass, isFunction, keyName, nameOf, namesIn, perNode, unwrap } from './nodes.js';
 import type { CallableNode, CallNode, Node } from './nodes.js';
@@ -156,9 +157,7 @@ class Outliner {
       return;
     }
     for (const name of target.type === 'MemberExpression' ? [`.${nameOf(target)}`] : namesIn(target)) {
-      const writes = this.outline.writes.get(name) ?? [];
-      this.outline.writes.set(name, writes);
-      writes.push(write);
+      addTo(this.outline.writes, name, write);
     }
   }
 
@@ -184,12 +183,7 @@ export const outlineOf = perNode((module: SourceModule): Outline => new Outliner
 /** The calls written inside a node. */
 export function* callsIn(module: SourceModule, { start, end }: Oxc.Span): Generator<CallSite> {
   const { calls } = outlineOf(module);
-  let [low, high] = [0, calls.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((calls[middle]?.node.start ?? end) < start) low = middle + 1;
-    else high = middle;
-  }
+  let low = firstAtOrAfter(calls, start, ({ node }) => node.start);
   for (let site = calls[low]; site && site.node.start < end; site = calls[++low]) yield site;
 }
 

@@ -1,0 +1,26 @@
+export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return [...groups.values()];
+}
+
+/** The index of the first item of a sorted list whose position is not before `wanted`. */
+export function firstAtOrAfter<Item>(
+  sorted: readonly Item[],
+  wanted: number,
+  positionOf: (item: Item) => number,
+): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (positionOf(sorted[middle] as Item) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,52 @@
+import { all, type Condition } from '../keys/condition.js';
+import { isPossible } from '../keys/solve.js';
+import { judgeKeys, type Candidate, type SlotVerdict } from '../keys/verdict.js';
+import { conditionOfGuards, needsCall } from '../trace/conditions.js';
+import type { Tracer } from '../trace/tracer.js';
+import type { Guard } from '../trace/values.js';
+
+/**
+ * What holds where a call is made. Tests such as `if (await isAllowed(user))` can lead anywhere in a
+ * project, so they are followed only for a site that would otherwise be reported.
+ */
+export class Circumstances {
+  #plain?: Condition;
+  #full?: Condition;
+  readonly #verdicts = new Map<readonly Candidate[], SlotVerdict>();
+
+  constructor(
+    private readonly tracer: Tracer,
+    private readonly path: readonly Guard[],
+    private readonly extra: Condition = true,
+  ) {}
+
+  /** Leaves out the tests that call a function. */
+  get plain(): Condition {
+    return (this.#plain ??= this.conditionOf(this.path.filter(({ test }) => !needsCall(test))));
+  }
+
+  get full(): Condition {
+    return (this.#full ??= this.conditionOf(this.path));
+  }
+
+  get mayBeReached(): boolean {
+    return isPossible(this.plain);
+  }
+
+  and(condition: Condition): Circumstances {
+    return new Circumstances(this.tracer, this.path, all(this.extra, condition));
+  }
+
+  judge<K extends Candidate>(keys: readonly K[]): SlotVerdict<K> {
+    let verdict = this.#verdicts.get(keys) as SlotVerdict<K> | undefined;
+    if (!verdict) {
+      verdict = judgeKeys(keys, () => this.full);
+      this.#verdicts.set(keys, verdict);
+    }
+    return verdict;
+  }
+
+  private conditionOf(guards: readonly Guard[]): Condition {
+    return all(this.extra, conditionOfGuards(this.tracer, guards));
+  }
+}

@@ -1,0 +1,120 @@
+// Most of a function that calls Redis has nothing to do with the call. This finds, by names alone, the
+// loops and statements that can be left out.
+import { addTo, firstAtOrAfter } from '../../keys/collections.js';
+import { childrenOf, encloses, isFunction, nameOf, namesIn, perNode, unwrap, type Node } from './nodes.js';
+import { ADDING_METHODS } from './outline.js';
+
+/** Stands for every field of `this`. */
+const SELF = 'this';
+
+const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
+
+/** The variable that an expression starts from: `a` for `a.b().c`. */
+function rootOf(wrapped: Node): string[] {
+  const node = unwrap(wrapped);
+  if (node.type === 'MemberExpression')
+    return node.object.type === 'ThisExpression' ? [SELF] : rootOf(node.object);
+  if (node.type === 'CallExpression') return rootOf(node.callee);
+  if (node.type === 'AwaitExpression' || node.type === 'SpreadElement') return rootOf(node.argument);
+  return namesIn(node);
+}
+
+/** The variables that a node may give a value, or whose contents it may change. */
+function definedBy(node: Node, isDiscarded: boolean): string[] {
+  switch (node.type) {
+    case 'VariableDeclarator':
+    case 'FunctionDeclaration':
+      return namesIn(node.id);
+    case 'AssignmentExpression':
+      return rootOf(node.left);
+    case 'UpdateExpression':
+      return rootOf(node.argument);
+    case 'CallExpression': {
+      const handedOver = isDiscarded
+        ? node.arguments.flatMap((argument) => (argument.type === 'Identifier' ? [argument.name] : []))
+        : [];
+      const isAdding = ADDING_METHODS.has(nameOf(node.callee) ?? '');
+      // `this.logger.info(…)` is no change to `this`, as `this.add(…)` and `this.keys.push(…)` may be.
+      const isOwnMethod =
+        node.callee.type === 'MemberExpression' && node.callee.object.type === 'ThisExpression';
+      const receivers = rootOf(node.callee).filter((name) => name !== SELF || isOwnMethod || isAdding);
+      return isDiscarded || isAdding ? [...receivers, ...handedOver] : [];
+    }
+    default:
+      return [];
+  }
+}
+
+function walk(root: Node, visit: (node: Node, parent: Node) => void): void {
+  const pending = [root];
+  for (const parent of pending) {
+    for (const node of childrenOf(parent)) {
+      if (node.type.startsWith('TSType') && node.type !== 'TSTypeAssertion') continue;
+      visit(node, parent);
+      if (parent.type !== 'MemberExpression' || node !== parent.property || parent.computed)
+        pending.push(node);
+    }
+  }
+}
+
+const variablesIn = perNode((root: Node): readonly string[] => {
+  const names = new Set(namesIn(root));
+  walk(root, (node, parent) => {
+    const isProperty =
+      (parent.type === 'MemberExpression' && !parent.computed && node === parent.property) ||
+      (parent.type === 'Property' && !parent.computed && node !== parent.value);
+    if (node.type === 'Identifier' && !isProperty) names.add(node.name);
+    if (node.type === 'ThisExpression') names.add(SELF);
+  });
+  return [...names];
+});
+
+interface Index {
+  readonly byName: Map<string, Node[]>;
+  /** The loops, and the calls that take a callback: what drives the code inside them. */
+  readonly drivers: { readonly node: Node; readonly sources: readonly Node[] }[];
+}
+
+const indexOf = perNode((root: Node): Index => {
+  const index: Index = { byName: new Map(), drivers: [] };
+  const discarded = new Set<Node>();
+  walk(root, (node, parent) => {
+    const passesOn = /^(Await|Chain|Logical|Unary)Expression$/.test(parent.type) && discarded.has(parent);
+    if (
+      parent.type === 'ExpressionStatement' ||
+      passesOn ||
+      (parent.type === 'ArrowFunctionExpression' && node === parent.body)
+    )
+      discarded.add(node);
+    for (const name of definedBy(node, discarded.has(node))) addTo(index.byName, name, node);
+    if (LOOP.test(node.type))
+      index.drivers.push({
+        node,
+        sources: childrenOf(node).filter((child) => !('body' in node && child === node.body)),
+      });
+    if (node.type === 'CallExpression' && node.arguments.some(isFunction))
+      index.drivers.push({ node, sources: childrenOf(node).filter((child) => !isFunction(child)) });
+  });
+  return index;
+});
+
+/** Tells whether a statement of `root` can bear on any of the target calls. */
+export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
+  const { byName, drivers } = indexOf(root);
+  const [kept, names] = [new Set<Node>(), new Set<string>()];
+  const waiting = new Set(drivers);
+  const keep = (node: Node): void => {
+    if (kept.has(node)) return;
+    kept.add(node);
+    for (const name of variablesIn(node)) names.add(name);
+    for (const driver of waiting) {
+      if (!encloses(driver.node, node)) continue;
+      waiting.delete(driver);
+      for (const name of driver.sources.flatMap(variablesIn)) names.add(name);
+    }
+  };
+  for (const target of targets) keep(target);
+  for (const name of names) for (const node of byName.get(name) ?? []) keep(node);
+  const starts = [...kept].map(({ start }) => start).sort((a, b) => a - b);
+  return ({ start, end }) => (starts[firstAtOrAfter(starts, start, Number)] ?? end) < end;
+}
