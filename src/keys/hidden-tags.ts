@@ -39,7 +39,8 @@ function isNamedLikeTag(piece: HolePiece): boolean {
 }
 
 function mayHideTag(pattern: Pattern, piece: HolePiece, index: number): boolean {
-  const settled = piece.hidesTag ?? BY_ORIGIN[piece.hole.origin];
+  const isUnseenId = piece.hole.origin === 'unseen' && piece.hole.owner !== undefined && isNamedLikeId(piece);
+  const settled = piece.hidesTag ?? (isUnseenId ? undefined : BY_ORIGIN[piece.hole.origin]);
   if (settled !== undefined) return settled;
   if (piece.domain) return piece.domain.some((value) => value.includes('{'));
   if (isNamedLikeTag(piece)) return true;

@@ -40,6 +40,7 @@ const baseOf = (hole: Hole): string | undefined => (hole.offset === undefined ? 
 function sameInputs(a: Hole, b: Hole): boolean {
   if (a.origin === 'random') return false;
   if (inputs(a) === inputs(b)) return a.origin !== 'reply' || a.loops.length === 0;
+  if (a.from.length !== b.from.length) return false;
   return a.from.every((source, index) => {
     const other = b.from[index];
     return other === undefined || possiblyEqual(source, other);

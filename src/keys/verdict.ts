@@ -1,7 +1,7 @@
 import { compareKeys, slotSignature, type Doubt } from './compare.js';
 import { all, either, factId, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
 import { nextRound, type Round } from './holes.js';
-import { isHole, signature, type Hole, type Pattern } from './pattern.js';
+import { holesOf, isHole, signature, type Hole, type Pattern } from './pattern.js';
 import { isPossible, solve, type Outcome } from './solve.js';
 import type { Witness } from './witness.js';
 
@@ -55,8 +55,13 @@ function substitute(pattern: Pattern, equalities: readonly Outcome[]): Pattern {
   );
 }
 
+/** Verdicts are for ids that are there: a branch for a missing one says nothing about a key that holds it. */
+const isFilled = (subject: Hole): Condition =>
+  subject.origin === 'number' ||
+  all(not({ kind: 'fact', subject, test: 'nullish' }), { kind: 'fact', subject, test: 'truthy' });
+
 function comparePair<K extends Candidate>(a: K, b: K, given: Condition): SlotVerdict<K> {
-  const both = all(a.when, b.when, given);
+  const both = all(a.when, b.when, given, ...holesOf([...a.pattern, ...b.pattern]).map(isFilled));
   const outcomes = solve(both);
   if (outcomes === 'impossible') return { status: 'same' };
   if (outcomes === 'too hard') return TOO_MANY;

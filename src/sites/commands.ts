@@ -11,7 +11,9 @@ import {
   REPLIES_WITH_LIST,
   SCRIPT_COMMANDS,
 } from '../redis/methods.js';
+import { isTestFile } from '../trace/callers.js';
 import { callBack, type Call } from '../trace/calls.js';
+import { needsCall } from '../trace/conditions.js';
 import { elementOf } from '../trace/lists.js';
 import { patternsOf, stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
@@ -61,10 +63,30 @@ export function recordCommands(
     holes,
     handle.isTentative || recorder.definitions.hasTaggedPrefix(handle.client.place.file) ? handle : undefined,
   );
-  recorder.observations.commands.push({ id, suppliers, commands: handle.isTentative ? [] : commands });
+  const isTest = isTestFile(recorder.project, recorder.tracer.observed?.module.file ?? '');
+  recorder.observations.commands.push({
+    id,
+    suppliers: isTest ? [] : suppliers,
+    commands: handle.isTentative ? [] : commands,
+  });
 }
 
 const MAX_VALUES = 12;
+
+function isAtHand(deferred: Value): boolean {
+  const value = peek(deferred);
+  if (value.kind === 'text')
+    return (
+      value.parts.length <= MAX_VALUES &&
+      value.parts.every((part) => peek(part.value).kind !== 'text' && isAtHand(part.value))
+    );
+  return (
+    value.kind === 'constant' ||
+    (value.kind === 'unknown' &&
+      (value.hole !== undefined ||
+        !value.from?.some((input) => needsCall(input) || peek(input).kind === 'dictionary')))
+  );
+}
 
 /** The arguments that are not keys, as far as they can be had without following a call. */
 function valuesOf(tracer: Tracer, items: readonly Item[], call: Place): Pattern[] {
@@ -75,7 +97,7 @@ function valuesOf(tracer: Tracer, items: readonly Item[], call: Place): Pattern[
         typeof key === 'string' ? [[{ text: key, place }], ...valuesOf(tracer, [item(option)], place)] : [],
       );
     }
-    const isPlain = known.kind === 'constant' || known.kind === 'unknown' || known.kind === 'text';
+    const isPlain = isAtHand(known);
     return [
       (isPlain ? patternsOf(tracer, known, place)[0]?.pattern : undefined) ?? [
         { hole: { id: placeId(place), label: 'value', origin: 'call', from: [], loops: [] }, place },

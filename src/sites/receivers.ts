@@ -9,7 +9,8 @@ import {
   releaseOf,
 } from '../redis/dialects.js';
 import type { Dialect, Library } from '../redis/dialects.js';
-import { commandOf } from '../redis/methods.js';
+import { isMultiKey } from '../redis/commands.js';
+import { commandOf, RAW_METHODS } from '../redis/methods.js';
 import type { Project } from '../project/project.js';
 import type { Call } from '../trace/calls.js';
 import { nameOf, unwrap } from '../trace/syntax/nodes.js';
@@ -152,7 +153,10 @@ export function callOnUntyped(
   isScript: boolean,
 ): Value | undefined {
   const { project, tracer } = recorder;
-  const strength = isScript ? 'only Redis' : evidenceOfName(method);
+  const first = call.args[0] && peek(call.args[0].value);
+  const isRaw =
+    RAW_METHODS.has(method) && first?.kind === 'constant' && isMultiKey(String(first.value).toLowerCase());
+  const strength = isScript || isRaw ? 'only Redis' : evidenceOfName(method);
   const module = call.scope?.module;
   if (!module || !(strength ?? /^(nodes|nodeClient|duplicate|)$/.test(method))) return undefined;
   if (

@@ -6,6 +6,7 @@ import { contains, holesOf, isHole, placeId, type Hole, type Place } from '../ke
 import { isPossible } from '../keys/solve.js';
 import type { SlotVerdict } from '../keys/verdict.js';
 import type { Project } from '../project/project.js';
+import { encloses, isClass } from '../trace/syntax/nodes.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Frame, Tracer } from '../trace/tracer.js';
 import type { Batch } from './batches.js';
@@ -45,6 +46,13 @@ function passingOn(keys: readonly KeyCandidate[]): SiteObservation['passesOn'] {
     ? 'whole'
     : 'prefixed';
 }
+
+const isNamedLikeSetting = ({ label }: Hole): boolean =>
+  /prefix|namespace|tag|opt|config|setting/i.test(label);
+
+/** Whether a routine is a constructor, or a function that another is written in. */
+const isAround = (outer: Routine, inner: Routine | undefined): boolean =>
+  isClass(outer.node) || (outer.module === inner?.module && encloses(outer.node, inner.node));
 
 /** Collects what one run sees. */
 export class Recorder {
@@ -119,13 +127,14 @@ export class Recorder {
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
     const isOpen = verdict.status !== 'proved';
     const hiding = keys.flatMap(({ pattern }) => hidingHoles(pattern).map(({ hole }) => hole));
-    const ids = keys.flatMap(({ pattern }) => holesOf(hashedPart(pattern)));
-    const deciding = [
-      ...holes,
-      ...hiding,
-      ...decidingHoles(keys),
-      ...(verdict.status === 'unproved' ? ids : []),
-    ];
+    const ids = [...keys.flatMap(({ pattern }) => holesOf(hashedPart(pattern))), ...decidingHoles(keys)];
+    // A fault stands whatever ids callers pass, more often than not. Settings are another matter.
+    const isSetting = (hole: Hole): boolean =>
+      isNamedLikeSetting(hole) ||
+      this.suppliersOf([hole]).some(
+        (routine) => routine !== this.tracer.observed && isAround(routine, this.tracer.observed),
+      );
+    const deciding = [...holes, ...hiding, ...(verdict.status === 'fails' ? ids.filter(isSetting) : ids)];
     this.observations.sites.push({
       id: `${draft.kind} ${placeId(draft.place)}`,
       site: {

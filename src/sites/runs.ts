@@ -4,7 +4,7 @@ import type { Project } from '../project/project.js';
 import { isMultiKey } from '../redis/commands.js';
 import { commandOf } from '../redis/methods.js';
 import { runRoutine } from '../trace/entries.js';
-import { LimitExceeded } from '../trace/limits.js';
+import { LimitExceeded, LIMITS } from '../trace/limits.js';
 import { isClass, placeOf } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Context } from '../trace/tracer.js';
@@ -56,12 +56,13 @@ export class Runner {
     private readonly definitions: Definitions,
   ) {}
 
-  run(routine: Routine, context: Context): Run {
+  run(routine: Routine, context: Context, maxSteps: number = LIMITS.steps): Run {
     const canShare = context.size === 0 && routine.parent !== undefined;
     const recorder =
       (canShare ? this.spare : undefined) ??
       new RedisHost(this.project, this.watchlist, this.definitions, context).recorder;
     const { tracer } = recorder;
+    tracer.observe(routine, maxSteps);
     let stop: string | undefined;
     try {
       judgeBatches(recorder, runRoutine(tracer, routine));

@@ -1,6 +1,7 @@
 // Runs a script's Lua on the keys and arguments of one call, and judges the keys that it touches.
 import { compareKeys } from '../keys/compare.js';
 import { all, factsOf, type Condition } from '../keys/condition.js';
+import { hidingHoles } from '../keys/hidden-tags.js';
 import { holesOf, placeId, type Hole, type Pattern } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import { runScript, type ScriptArgument, type ScriptRun } from '../lua/script.js';
@@ -157,10 +158,10 @@ export function judgeScriptBody(
       const leansOnGuess = factsOf(variant.when).some(
         (fact) => fact.uncertain && !factsOf(draft.given.plain).includes(fact),
       );
-      const holes =
-        verdict.status === 'proved'
-          ? []
-          : [...variant.holes, ...undeclared.flatMap(({ key }) => holesOf(key))];
+      const touched = undeclared.flatMap(({ key }) =>
+        verdict.status === 'fails' ? hidingHoles(key).map(({ hole }) => hole) : holesOf(key),
+      );
+      const holes = verdict.status === 'proved' ? [] : [...variant.holes, ...touched];
       const doubted = leansOnGuess
         ? { ...handle, doubt: 'The keys of the script depend on a branch that the source does not settle.' }
         : handle;

@@ -11,7 +11,8 @@ import { REASONS } from './reasons.js';
 import { PROVED, unproved } from './recorder.js';
 
 /** How many callers deep a fault is checked against those that supply only its ids. */
-const MAX_ID_DEPTH = 3;
+const MAX_ID_DEPTH = 2;
+const MAX_ID_CALLERS = 16;
 
 const SEVERITY = { proved: 0, unproved: 1, fails: 2 };
 
@@ -71,18 +72,25 @@ function followCallers(
   supplier: Routine,
   sites: readonly CallSite[],
   idDepth: number,
+  isIdOnly: boolean,
 ): Branches {
   const branches: Branches = { outcomes: [] };
-  for (const caller of sites) {
-    const child = node.through(supplier, caller);
+  for (const [index, caller] of sites.entries()) {
+    const child = isIdOnly && index >= MAX_ID_CALLERS ? undefined : node.through(supplier, caller, isIdOnly);
+    // An id that takes this long to trace comes from data, and changes nothing.
+    if (isIdOnly && child?.run.wasStopped)
+      return { outcomes: [{ caller, results: [outcomeOf(node, seen)] }] };
     if (!child || child.run.wasStopped) branches.gap = REASONS.tooManyCallers;
     else if (child.run.link === 'unknown') branches.gap ??= REASONS.unseenCallers;
     if (child?.run.link !== 'found' || child.run.wasStopped) continue;
     const own = worstOf(child.run.sites.filter(({ id }) => id === seen.id));
     // Without an observation, this caller never comes to the call, or not with a Redis client.
-    const results = own ? settleAt(child, own, idDepth) : [outcomeOf(child, seen, PROVED)];
+    const results = own
+      ? settleAt(child, own, idDepth + (isIdOnly ? 1 : 0))
+      : [outcomeOf(child, seen, PROVED)];
     branches.outcomes.push({ caller, results });
-    if (!seen.passesOn && results.some((result) => statusOf(result) === 'fails')) break;
+    if ((!seen.passesOn || isClass(supplier.node)) && results.some((result) => statusOf(result) === 'fails'))
+      break;
   }
   return branches;
 }
@@ -142,13 +150,7 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
   );
   for (const supplier of suppliers) {
     const isIdOnly = !seen.suppliers.includes(supplier);
-    const branches = followCallers(
-      node,
-      seen,
-      supplier,
-      node.callersOf(supplier).sites,
-      idDepth + (isIdOnly ? 1 : 0),
-    );
+    const branches = followCallers(node, seen, supplier, node.callersOf(supplier).sites, idDepth, isIdOnly);
     if (branches.outcomes.length > 0) return combine(node, seen, supplier, branches, isIdOnly);
     if (branches.gap === REASONS.tooManyCallers && !isIdOnly && status === 'fails')
       return [outcomeOf(node, seen, unproved(branches.gap))];
@@ -161,6 +163,7 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
       supplier,
       testCallersOf(node.runner.project, supplier),
       MAX_ID_DEPTH,
+      true,
     );
     const results = outcomes.flatMap((branch) => branch.results);
     if (results.length > 0 && results.every((result) => statusOf(result) === 'proved'))

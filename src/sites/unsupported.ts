@@ -17,6 +17,9 @@ import { fails, PROVED, unproved, type Draft, type Recorder } from './recorder.j
 import type { Request } from './requests.js';
 import type { Arguments } from './wire-arguments.js';
 
+/** Without such an option anywhere, there is no point in asking every caller of a client factory. */
+const NAMES_DATABASE = /\b(?:db|database|databaseId)['"]?: (?:[1-9]\d?\b|[^\n]{0,40}REDIS)/;
+
 /** Records a site for a value that picks a database. `option` names it when it comes from options. */
 export function judgeDatabase(
   recorder: Recorder,
@@ -36,7 +39,11 @@ export function judgeDatabase(
     verdict = unproved(
       `\`${unknown[0].label}\` may name a database other than 0. Remove it, or give its value under \`values\` in redis-cluster.config.json.`,
     );
-  else if (option !== '' && holes.length === 0) return;
+  else if (
+    option !== '' &&
+    (holes.length === 0 || recorder.project.filesMatching(NAMES_DATABASE).length === 0)
+  )
+    return;
   const deciding = decidingHoles(possible.map((spelling) => ({ ...spelling, rounds: [] })));
   recorder.site({ ...draft, kind: 'unsupported', holes: [...holes, ...unknown, ...deciding] }, verdict);
 }

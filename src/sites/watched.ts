@@ -1,7 +1,8 @@
 // Which calls, and so which files, may have to do with Redis. Everything else is never parsed.
 import type { Project } from '../project/project.js';
+import { isCommand } from '../redis/commands.js';
 import { CLIENT_PACKAGES } from '../redis/dialects.js';
-import { evidenceOf } from '../redis/methods.js';
+import { evidenceOf, RAW_METHODS } from '../redis/methods.js';
 import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js';
 import type { SourceModule } from '../trace/loader.js';
 import { declarationsOf } from '../trace/syntax/declarations.js';
@@ -128,16 +129,21 @@ export function clientNamesOf(project: Project): string[] {
   });
 }
 
-const CALL = /\.(\w+)(?:\?\.)?(?:<[^<>()]*>)?\(|\.(\w+)(?:\.bind|\))/g;
+const CALL =
+  /\.(\w+)(?:\?\.)?(?:<[^<>()]*>)?\((?:\s*['"`]([\w.]+)['"`],)?|\.(\w+)(?:\.(?:bind|call|apply)\(|\))|\[[\w'"]+\]\(/g;
 const RECEIVER = /([\w$]*)(?:\(\))?[\s!?)]*$/;
 const MAX_RECEIVER_LENGTH = 60;
 
 function mayUseRedis(text: string, watchlist: Watchlist): boolean {
   let isSuggestive: boolean | undefined;
   for (const match of text.matchAll(CALL)) {
-    const name = match[1] ?? match[2] ?? '';
-    const strength = watchlist.isScript(name) ? 'only Redis' : evidenceOfName(name);
-    if (!strength || (strength === 'little' && match[2])) continue;
+    const [, called, firstArgument, referenced] = match;
+    const name = called ?? referenced;
+    const isRaw =
+      firstArgument !== undefined && RAW_METHODS.has(name ?? '') && isCommand(firstArgument.toLowerCase());
+    const strength =
+      name === undefined ? 'little' : isRaw || watchlist.isScript(name) ? 'only Redis' : evidenceOfName(name);
+    if (!strength || (strength === 'little' && referenced)) continue;
     const receiver =
       RECEIVER.exec(text.slice(Math.max(0, match.index - MAX_RECEIVER_LENGTH), match.index))?.[1] ?? '';
     if (IS_NO_CLIENT.test(receiver)) continue;

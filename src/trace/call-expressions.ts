@@ -3,7 +3,8 @@ import type * as Oxc from 'oxc-parser';
 import { callMethod, callValue, type Call } from './calls.js';
 import { callSuper, constructValue } from './classes.js';
 import { evaluate, evaluateItems, evaluateTemplate, propertyKey } from './expressions.js';
-import { alternatives, distribute } from './force.js';
+import { alternatives, distribute, force } from './force.js';
+import { pair } from './lists.js';
 import { readMember } from './members.js';
 import { runIgnoredCallbacks } from './opaque.js';
 import { functionScope, type Scope } from './scope.js';
@@ -23,11 +24,12 @@ import { literalOf } from './text.js';
 import type { Tracer } from './tracer.js';
 import {
   ABSENT,
+  constant,
+  item,
   isNullish,
   NEVER,
   peek,
   unknown,
-  unseen,
   type Closure,
   type Plain,
   type Value,
@@ -36,6 +38,7 @@ import {
 const CHANGES_ITS_ARGUMENT =
   /^(assign|definePropert(y|ies)|inherits|_*(exportStar|export|reExport|extends)|merge|defaults|extend)$/;
 const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;
+const WRITES_TO_THIS = /\bthis\.[\w#$]+\s*(=[^=]|\.(push|add|set)\()/;
 const IS_LOGGING = /^(console|log|logger|debug)$/i;
 
 /** Whether a function that is handed on does something that the analysis must see. */
@@ -99,15 +102,15 @@ function changesCaller(tracer: Tracer, deferred: Value, call: Call): boolean {
   const { frame } = callee.scope.born;
   if (frame.depth > 0 && !frame.isDone && callee.scope.node.type !== 'ClassDeclaration') return true;
   const self = call.receiver && peek(call.receiver);
-  const isOwnMethod =
-    self?.kind === 'dictionary' && self === functionScope(call.scope ?? callee.scope).receiver;
+  const isOwn =
+    self?.kind === 'dictionary' &&
+    (self.born.frame.isObserved || self === functionScope(call.scope ?? callee.scope).receiver);
+  const source = (): string => callee.scope.module.text.slice(callee.node.start, callee.node.end);
   return (
-    isOwnMethod &&
+    isOwn &&
     call.isDiscarded === true &&
     (self.isUnderConstruction === true || tracer.moment.frame.isObserved) &&
-    /\bthis\.[\w#$]+\s*(=[^=]|\.push\()/.test(
-      callee.scope.module.text.slice(callee.node.start, callee.node.end),
-    )
+    WRITES_TO_THIS.test(source())
   );
 }
 
@@ -144,6 +147,12 @@ interface Callee {
   dispatch(call: Call): Value;
 }
 
+function isMadeHere(scope: Scope, name: string): boolean {
+  const declaration = scope.declarations.values.get(name);
+  if (!declaration) return scope.parent?.born.frame.isObserved === true && isMadeHere(scope.parent, name);
+  return declaration.type === 'VariableDeclarator' && declaration.init?.type === 'NewExpression';
+}
+
 function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression): Callee {
   const object = evaluate(tracer, scope, node.object);
   const key = propertyKey(tracer, scope, node.property, node.computed);
@@ -167,7 +176,14 @@ function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression):
       );
     });
   };
-  const isOwn = node.object.type === 'ThisExpression' && peek(object).kind === 'dictionary';
+  // An object that this function has made may be changed by its methods.
+  const made =
+    node.object.type === 'Identifier' &&
+    tracer.moment.frame.isObserved &&
+    isMadeHere(scope, node.object.name);
+  const isOwn =
+    (made ? force(tracer, object) : node.object.type === 'ThisExpression' ? peek(object) : ABSENT).kind ===
+    'dictionary';
   return { known: isOwn ? readMember(tracer, object, key) : ABSENT, receiver: object, dispatch };
 }
 
@@ -246,8 +262,12 @@ export function evaluateTaggedTemplate(
   { tag, quasi }: Oxc.TaggedTemplateExpression,
 ): Value {
   const name = nameOf(tag) ?? '';
-  const value = evaluateTemplate(tracer, scope, quasi, name === 'raw' ? 'raw' : 'cooked');
   // Tags that only mark a language, or strip indentation, leave the text as it is.
-  if (/^(raw|lua|dedent|stripIndents?|outdent)$/i.test(name)) return value;
-  return unseen(`${name}\`…\``, 'it is built by a template tag', [value]);
+  if (/^(raw|lua|dedent|stripIndents?|outdent)$/i.test(name))
+    return evaluateTemplate(tracer, scope, quasi, name === 'raw' ? 'raw' : 'cooked');
+  const place = placeOf(scope.module, quasi);
+  const texts = pair(tracer, ...quasi.quasis.map(({ value: { cooked } }) => constant(cooked ?? '', place)));
+  const args = [item(texts), ...evaluateItems(tracer, scope, quasi.expressions)];
+  const callee = evaluate(tracer, scope, tag);
+  return tracer.lazyCall(() => callValue(tracer, callee, { args, place, scope, label: name }));
 }

@@ -96,7 +96,7 @@ function filesToSearch(loader: ModuleLoader, routine: Routine, name: string, isD
     mentions = mentions.filter((other) => words.some((word) => loader.mentions(other, word)));
   }
   const used = new RegExp(
-    String.raw`\b${escaped(name)}\b${isMethod ? String.raw`\s*(?:[(<,)}]|\?\.|\.(?:bind|call|apply))` : ''}`,
+    String.raw`(?<![\w$])${escaped(name)}\b${isMethod ? String.raw`\s*(?:[(<,)}]|\?\.|\.(?:bind|call|apply))` : ''}`,
   );
   return [
     ...new Set([file, ...importers, ...mentions.filter((other) => used.test(loader.readText(other) ?? ''))]),

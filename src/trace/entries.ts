@@ -260,7 +260,6 @@ function prepare(
 
 /** Runs a routine as the code under analysis, and gives what it returns. */
 export function runRoutine(tracer: Tracer, routine: Routine): Value[] {
-  tracer.observe(routine);
   if (!routine.parent) tracer.isDirty = true;
   if (isClass(routine.node) && routine.node.decorators.length > 0) {
     const [{ decorators }, scope] = [routine.node, scopeOfRoutine(tracer, routine)];

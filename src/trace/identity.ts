@@ -1,9 +1,9 @@
 import type { Hole } from '../keys/pattern.js';
-import { conditionOf } from './conditions.js';
+import { conditionOf, needsCall } from './conditions.js';
 import { resolve } from './force.js';
 import type { Routine } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
-import type { Presence, Unknown, Value } from './values.js';
+import { isCertain, peek, type Presence, type Unknown, type Value } from './values.js';
 
 interface Summary {
   readonly id: string;
@@ -22,6 +22,23 @@ const MAX_PROPERTIES = 12;
 function union<T>(lists: readonly (readonly T[])[]): readonly T[] {
   const filled = lists.filter(({ length }) => length > 0);
   return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? NOTHING);
+}
+
+/** The parts of an argument that have been worked out. For an opaque call, the rest is not worth the work. */
+function atHand(argument: Value): Value[] {
+  const found = [argument];
+  for (const deferred of found) {
+    const value = peek(deferred);
+    if (value.kind === 'dictionary' && !value.builtBy)
+      found.push(...value.entries.map((entry) => entry.value));
+    if (value.kind === 'list') found.push(...value.items.filter(isCertain).map((entry) => entry.value));
+    if (found.length > MAX_SOURCES) break;
+  }
+  return found.filter(
+    (value) =>
+      !/dictionary|list/.test(peek(value).kind) &&
+      !(needsCall(value) && (value !== argument || peek(value).kind === 'choice')),
+  );
 }
 
 /** Gives equal values equal names, and turns unknown values into the holes that keys are made of. */
@@ -51,7 +68,10 @@ export class Identities {
     // What an input refers back to while it is summarised, if it does.
     value.hole = { id: this.fresh(), origin, label, from: NOTHING, loops: NOTHING };
     const owner = value.owner && this.holeOf(value.owner);
-    const inputs = this.combine(value.via, value.from ?? NOTHING);
+    const inputs = this.combine(
+      value.via,
+      (value.from ?? NOTHING).flatMap(value.isFresh ? atHand : (input) => input),
+    );
     const id = value.isFresh ? value.hole.id : this.intern(`${owner?.id ?? ''}.${inputs.id}`);
     const inherited = inputs.loops.filter((loop) => !settledLoops.includes(loop));
     const loops = [...new Set([...(value.loops ?? NOTHING), ...(owner?.loops ?? NOTHING), ...inherited])];

@@ -43,7 +43,7 @@ export function afterAllRounds(tracer: Tracer, before: Value, after: Value, pres
   const loops = presence.rounds.flatMap((round) => round.loops);
   return tracer.lazy(() => {
     const [start, end] = [force(tracer, before), force(tracer, after)];
-    if (start === end) return end;
+    if (start === end || end.kind === 'native') return end;
     const repeat = <T extends Presence & { value: Value }>(old: readonly T[], added: readonly T[]): T[] =>
       added.map((entry) =>
         old.some(({ value }) => value === entry.value)

@@ -7,7 +7,18 @@ import { openMember } from './shared-state.js';
 import { literalOf } from './text.js';
 import type { Tracer } from './tracer.js';
 import { declaresMember, memberTyped, withType } from './types.js';
-import { ABSENT, ALWAYS, choose, coinToss, constant, FALSE, guarded, isCertain, item } from './values.js';
+import {
+  ABSENT,
+  ALWAYS,
+  choose,
+  coinToss,
+  conjunction,
+  constant,
+  FALSE,
+  guarded,
+  isCertain,
+  item,
+} from './values.js';
 import { negate, NEVER, peek, TRUE, unknown, within } from './values.js';
 import type {
   Dictionary,
@@ -276,7 +287,16 @@ export function writeEntry(
 }
 
 function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): void {
-  if (key === 'length') return;
+  if (key === 'length') {
+    const { when, rounds } = tracer.since(list.born);
+    const isKept = [{ test: conjunction(when), holds: false }];
+    // In a loop, what is emptied fills again in later rounds.
+    if (literalOf(tracer, value) === 0 && rounds.length === 0 && tracer.mayWrite(list.born)) {
+      list.items =
+        when.length === 0 ? [] : list.items.map((entry) => within({ when: isKept, rounds: [] }, entry));
+    }
+    return;
+  }
   const index = typeof key === 'string' ? Number(key) : NaN;
   const old = list.items[index];
   const presence = tracer.since(list.born);

@@ -175,6 +175,13 @@ function writersOfMember(
 
 export function openMember(tracer: Tracer, object: Dictionary, name: string, read: () => Value): void {
   if (!(object.builtBy ?? object.module) || object.isUnderConstruction || object.opened?.has(name)) return;
+  // An object that the function under analysis has just made has had no other calls.
+  if (
+    object.born.frame.isObserved &&
+    !object.born.frame.isDone &&
+    object.entries.some((entry) => entry.key === name && entry.value.kind === 'list')
+  )
+    return;
   // A module that is still loading is only setting its objects up.
   if (!object.builtBy && tracer.moment.frame.isLoading && tracer.moment.frame.depth === 0) return;
   (object.opened ??= new Set()).add(name);

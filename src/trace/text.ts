@@ -1,10 +1,12 @@
 import type { Condition } from '../keys/condition.js';
 import type { Pattern, Piece, Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
+import { bareCall, callValue } from './calls.js';
 import { conditionOf, conditionOfGuards } from './conditions.js';
 import { resolve } from './force.js';
 import { LIMITS } from './limits.js';
 import { joinList } from './lists.js';
+import { readMember } from './members.js';
 import type { Tracer } from './tracer.js';
 import { domainOf, domainOfShapes } from './types.js';
 import { ABSENT, constant, guarded, NEVER, unknown, unseen } from './values.js';
@@ -89,12 +91,14 @@ function spellPart(tracer: Tracer, part: Part): Spelling[] {
     spelled.set(value, result);
   } else if (value.kind === 'list') {
     result = spellPart(tracer, { ...part, value: joinList(tracer, value, constant(','), part.place) });
-  } else if (
-    value.kind === 'dictionary' &&
-    !value.builtBy &&
-    !value.entries.some(({ key }) => key === 'toString' || !key)
-  ) {
-    result = only(part, constant('[object Object]'));
+  } else if (value.kind === 'dictionary' && !value.isMap && !value.entries.some(({ key }) => !key)) {
+    const method = resolve(tracer, readMember(tracer, value, 'toString'));
+    const call = { ...bareCall(tracer, method, []), receiver: value };
+    const fallback = value.rest ?? constant('[object Object]');
+    result = spellPart(tracer, {
+      ...part,
+      value: method.kind === 'closure' ? callValue(tracer, method, call) : fallback,
+    });
   } else {
     result = only(part, unknown('call', part.expression ?? 'value', { via: 'String', from: [value] }));
   }

@@ -104,7 +104,8 @@ export class Tracer {
   ) {}
 
   /** Starts the budget for one function anew. */
-  observe(routine: Routine): void {
+  observe(routine: Routine, maxSteps: number): void {
+    this.deadline = maxSteps;
     this.observed = routine;
     this.reached.clear();
     this.steps = 0;

@@ -107,12 +107,14 @@ function reduce(tracer: Tracer, list: List, call: Call): Value {
     const origin = start.kind === 'constant' && typeof start.value === 'number' ? 'number' : 'cut';
     const carried = isTotal ? unknown(origin, 'total', { via: 'reduce', from: [start, list] }) : before;
     const step = (): Value =>
-      callBack(tracer, callback, [carried, entry.value, indexOf(entry, position)], {
+      callBack(tracer, callback, [isTotal ? carried : start, entry.value, indexOf(entry, position)], {
         ...call,
         isUrgent: true,
       });
     const after = choose(conjunction(entry.when), tracer.under(entry, step), before);
-    return entry.rounds.length > 0 ? afterAllRounds(tracer, before, after, entry) : after;
+    return entry.rounds.length > 0 && peek(after) !== start
+      ? afterAllRounds(tracer, before, after, entry)
+      : after;
   }, first);
 }
 
@@ -162,6 +164,22 @@ const ask =
     });
   };
 
+const find =
+  (fromEnd: boolean): Method =>
+  (tracer, list, call) => {
+    const [items, predicate] = [itemsOf(tracer, list), argument(tracer, call, 0)];
+    if (items.some(({ rounds }) => rounds.length > 0))
+      return choose(coinToss('found'), anyOf(tracer, items, coinToss('which')), ABSENT);
+    const tested = mapItems(tracer, items, predicate, call).map((test, index) => ({
+      test,
+      value: items[index]?.value ?? ABSENT,
+    }));
+    return (fromEnd ? tested : tested.reverse()).reduce<Value>(
+      (rest, { test, value }) => choose(guarded(test.when, test.value, FALSE), value, rest),
+      ABSENT,
+    );
+  };
+
 const same: Method = (_, list) => list;
 
 const METHODS: Readonly<Record<string, Method>> = {
@@ -196,9 +214,20 @@ const METHODS: Readonly<Record<string, Method>> = {
   slice: (tracer, list, call) =>
     slice(tracer, list, boundOf(tracer, call, 0, 0), boundOf(tracer, call, 1, Infinity)),
   splice: (tracer, list, call) => {
-    const removed = slice(tracer, list, undefined, undefined);
-    append(tracer, list, call.args.slice(2));
-    return removed;
+    const [start, count] = [boundOf(tracer, call, 0, 0), boundOf(tracer, call, 1, Infinity)];
+    const items = [...itemsOf(tracer, list)];
+    if (
+      start === undefined ||
+      count === undefined ||
+      !items.every(isCertain) ||
+      !isCertain(tracer.since(list.born))
+    ) {
+      append(tracer, list, call.args.slice(2));
+      return slice(tracer, tracer.list(items), undefined, undefined);
+    }
+    const removed = items.splice(start, count, ...call.args.slice(2));
+    if (tracer.mayWrite(list.born, list)) list.items = items;
+    return tracer.list(removed);
   },
   fill: (tracer, list, call) =>
     tracer.list(itemsOf(tracer, list).map((entry) => ({ ...entry, value: argument(tracer, call, 0) }))),
@@ -219,8 +248,8 @@ const METHODS: Readonly<Record<string, Method>> = {
       ? (items.at(index)?.value ?? ABSENT)
       : anyOf(tracer, items, argument(tracer, call, 0));
   },
-  find: (tracer, list, call) =>
-    choose(coinToss('found'), anyOf(tracer, itemsOf(tracer, list), argument(tracer, call, 0)), ABSENT),
+  find: find(false),
+  findLast: find(true),
   reverse: (tracer, list) => tracer.list([...itemsOf(tracer, list)].reverse()),
   entries: (tracer, list) =>
     tracer.list(

@@ -140,7 +140,9 @@ class Outliner {
     }
     const name = nameOf(callee) ?? '';
     this.addCall({ routine, node, name, receiver: nameOf(callee.object) ?? '' });
-    if (isIndirect) this.addCall({ routine, node, name: nameOf(callee.object) ?? '' });
+    const method = isIndirect ? unwrap(callee.object) : undefined;
+    const receiver = method?.type === 'MemberExpression' ? (nameOf(method.object) ?? '') : undefined;
+    if (method) this.addCall({ routine, node, name: nameOf(method) ?? '', receiver });
     if (ADDING_METHODS.has(name))
       this.addWrite({ routine, node, target: unwrap(callee.object), kind: 'add' });
   }
