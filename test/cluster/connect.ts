@@ -1,4 +1,4 @@
-import { Redis } from 'ioredis';
+import { Cluster, Redis } from 'ioredis';
 
 /** The addresses of the three primaries, for a client of any library. */
 export function clusterNodes(): { host: string; port: number }[] {
@@ -10,6 +10,15 @@ export function clusterNodes(): { host: string; port: number }[] {
 /** A connection to the first primary, closed after the tests of the file. */
 export function connectToNode(): Redis {
   const client = new Redis({ ...clusterNodes()[0], lazyConnect: true });
+  afterAll(() => client.disconnect());
+  return client;
+}
+
+/** A client of the whole cluster, which is emptied before each test of the file. */
+export function connectToCluster(): Cluster {
+  const client = new Cluster(clusterNodes(), { lazyConnect: true });
+  beforeAll(() => client.connect());
+  beforeEach(() => Promise.all(client.nodes('master').map((node) => node.flushall())));
   afterAll(() => client.disconnect());
   return client;
 }
