@@ -1,0 +1,43 @@
+// The `boundaries` setting: which boundary a key belongs to, and whether it has that boundary's tag.
+import type { Pattern } from '../keys/pattern.js';
+import { memoise } from '../project/memo.js';
+import { perAnalysis } from './collections.js';
+import { outlineOf, withoutBraces } from './shape.js';
+
+export interface Membership {
+  readonly boundary: string;
+  /** The pattern of the setting that the key falls under. */
+  readonly declared: string;
+  /** Whether the key has its braces where that pattern has them. */
+  readonly conforms: boolean;
+}
+
+/** Whether text fits a pattern in which `*` stands for any text. */
+function fits(pattern: string, text: string): boolean {
+  const [head = '', ...rest] = pattern.split('*');
+  const tail = rest.pop();
+  if (tail === undefined) return text === head;
+  let position = head.length;
+  for (const part of rest) {
+    const found = text.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return text.startsWith(head) && text.endsWith(tail) && position <= text.length - tail.length;
+}
+
+const literalLength = (pattern: string): number => pattern.replace(/[*{}]/g, '').length;
+
+/** Finds a key's boundary: one whose pattern it fits with its braces, else without. The longest pattern wins. */
+export const boundaryFinder = perAnalysis(({ project }): ((key: Pattern) => Membership | undefined) => {
+  const entries = Object.entries(project.configuration.boundaries)
+    .flatMap(([boundary, patterns]) => patterns.map((declared) => ({ boundary, declared })))
+    .sort((a, b) => literalLength(b.declared) - literalLength(a.declared));
+  const find = memoise((outline: string): Membership | undefined => {
+    const exact = entries.find(({ declared }) => fits(declared, outline));
+    const entry =
+      exact ?? entries.find(({ declared }) => fits(withoutBraces(declared), withoutBraces(outline)));
+    return entry && { ...entry, conforms: exact !== undefined };
+  });
+  return (key) => (entries.length > 0 ? find(outlineOf(key)) : undefined);
+});

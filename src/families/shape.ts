@@ -1,0 +1,18 @@
+import { findTag } from '../keys/hash-tag.js';
+import { fill, isHole, type Pattern, type Place } from '../keys/pattern.js';
+
+/** A key with `*` for each hole: `user:{*}:profile`. */
+export const outlineOf = (key: Pattern): string => fill(key, () => '*');
+
+export const withoutBraces = (outline: string): string => outline.replace(/[{}]/g, '');
+
+/** What the keys of one family have in common: `user:*:profile`. */
+export const shapeOf = (key: Pattern): string => withoutBraces(outlineOf(key));
+
+/** Whether a shape says more than `*:*` does. */
+export const hasWords = (shape: string): boolean => /[\p{L}\p{N}]/u.test(shape);
+
+/** Where a key is written: the text that holds its tag, else its last literal text. */
+export function builderOf(key: Pattern): Place | undefined {
+  return findTag(key)?.place ?? key.findLast((piece) => !isHole(piece) && /\w/.test(piece.text))?.place;
+}
