@@ -1,4 +1,4 @@
-import type { Hole } from './pattern.js';
+import type { Hole, HoleOrigin } from './pattern.js';
 import { wordsOf } from './words.js';
 
 const rootOf = (hole: Hole): Hole => (hole.owner ? rootOf(hole.owner) : hole);
@@ -37,9 +37,13 @@ export function possiblyEqual(a: Hole, b: Hole): boolean {
 
 const baseOf = (hole: Hole): string | undefined => (hole.offset === undefined ? hole : hole.from[0])?.id;
 
+/** Where a second evaluation may give the same value again. A counter or an element does not. */
+const MAY_REPEAT = new Set<HoleOrigin>(['call', 'unseen', 'clock']);
+
 function sameInputs(a: Hole, b: Hole): boolean {
   if (a.origin === 'random') return false;
-  if (inputs(a) === inputs(b)) return a.origin !== 'reply' || a.loops.length === 0;
+  if (inputs(a) === inputs(b))
+    return MAY_REPEAT.has(a.origin) || (a.origin === 'reply' && a.loops.length === 0);
   if (a.from.length !== b.from.length) return false;
   return a.from.every((source, index) => {
     const other = b.from[index];

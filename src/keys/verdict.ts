@@ -10,6 +10,8 @@ export interface Candidate {
   readonly pattern: Pattern;
   readonly when: Condition;
   readonly rounds: readonly Round[];
+  /** Spellings with one source are alternatives of one value, so no two of them meet. */
+  readonly source?: object;
 }
 
 export type SlotVerdict<K extends Candidate = Candidate> =
@@ -41,6 +43,7 @@ function inNextRound<K extends Candidate>(key: K, round: Round): K {
   });
   return {
     ...key,
+    source: undefined,
     pattern: mapHoles(key.pattern, twinOf),
     when: all(when, ...round.loops.map(severalRounds)),
   };
@@ -90,6 +93,7 @@ function judgeGroups<K extends Candidate>(groups: readonly Group<K>[], given: Co
       continue;
     for (const first of a) {
       for (const second of b) {
+        if (first.source && first.source === second.source) continue;
         if (--budget < 0) return verdict.status === 'same' ? TOO_MANY : verdict;
         const result = comparePair(first, second, given);
         if (result.status === 'crosses') return result;
@@ -122,12 +126,18 @@ function confirm<K extends Candidate>(
     : { status: 'unproved', doubt: { kind: 'uncertain-branch', hole: fact.subject } };
 }
 
+const merged = <K extends Candidate>(a: K, b: K): K => ({
+  ...a,
+  when: either(a.when, b.when),
+  source: a.source === b.source ? a.source : undefined,
+});
+
 /** Groups keys by slot. Keys that are spelled alike become one, which is there when any of them is. */
 function groupBySlot<K extends Candidate>(keys: readonly K[]): Group<K>[] {
   const spellings = new Map<string, K>();
   for (const key of keys) {
     const same = spellings.get(signature(key.pattern));
-    spellings.set(signature(key.pattern), same ? { ...same, when: either(same.when, key.when) } : key);
+    spellings.set(signature(key.pattern), same ? merged(same, key) : key);
   }
   const groups = new Map<string, Group<K>>();
   for (const key of spellings.values()) {
@@ -147,5 +157,6 @@ export function judgeKeys<K extends Candidate>(
 ): SlotVerdict<K> {
   const twins = keys.flatMap((key) => key.rounds.map((round) => inNextRound(key, round)));
   const groups = groupBySlot([...keys, ...twins]);
-  return groups.length > 1 ? confirm(groups, given(), []) : { status: 'same' };
+  const isOneKey = twins.length === 0 && keys.every(({ source }) => source && source === keys[0]?.source);
+  return groups.length > 1 && !isOneKey ? confirm(groups, given(), []) : { status: 'same' };
 }

@@ -111,7 +111,7 @@ const SHARED = new Set(
 /** How much a call of a method says about its receiver. */
 export function evidenceOf(method: string): 'only Redis' | 'perhaps' | 'little' | undefined {
   if (
-    /^(defineCommand|execAsPipeline|customCommand|send_command|callBuffer|scriptLoad|functionLoad)$/.test(
+    /^(defineCommand|nodeClient|execAsPipeline|customCommand|send_command|callBuffer|scriptLoad|functionLoad)$/.test(
       method,
     )
   )

@@ -2,6 +2,7 @@
 import { contains, type Place } from '../keys/pattern.js';
 import { isIoredis } from '../redis/dialects.js';
 import { argument, callBack, type Call } from '../trace/calls.js';
+import { callersOf } from '../trace/callers.js';
 import { conditionOf } from '../trace/conditions.js';
 import { alternatives } from '../trace/force.js';
 import { itemsOf } from '../trace/lists.js';
@@ -187,7 +188,8 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
       executedAt === undefined &&
       returned.some((result) => alternatives(recorder.tracer, result).includes(value as Native));
     // The routine that gets a batch from this one answers for it.
-    if (isReturned) continue;
+    const { observed } = recorder.tracer;
+    if (isReturned && observed && callersOf(recorder.project, observed).sites.length > 0) continue;
     const doubt = batch.doubt ?? (executedAt ? undefined : REASONS.notExecuted);
     const verdict = given.judge(keys);
     if (verdict.status === 'same' && judgeWatch(recorder, batch, place)) continue;

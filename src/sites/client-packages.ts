@@ -10,9 +10,8 @@ import { handles } from './clients.js';
 import { connect } from './connections.js';
 import type { Handle } from './handle.js';
 import type { Recorder } from './recorder.js';
-import { commandObjects } from './requests.js';
+import { COMMAND_OPTIONS, commandObjects } from './requests.js';
 import { scriptObject } from './scripts.js';
-import { COMMAND_OPTIONS } from './typed-arguments.js';
 
 function clientClass(recorder: Recorder, dialect: Dialect, mode: Mode, member: Native['member']): Native {
   // Only node-redis 4 and later can build a cluster client.

@@ -9,7 +9,7 @@ import { conditionOfGuards } from '../trace/conditions.js';
 import { distribute } from '../trace/force.js';
 import { patternsOf, text } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import { isNullish, NEVER, type Item, type Repetition, type Value } from '../trace/values.js';
+import { isNullish, NEVER, peek, type Item, type Repetition, type Value } from '../trace/values.js';
 import { SLOT } from './guards.js';
 import type { Key } from './model.js';
 
@@ -76,7 +76,17 @@ export function candidatesOf(
           key.pattern,
         );
         return isPossible(when)
-          ? [{ pattern, passed: key.pattern, when, rounds, place, repeated: repetitions.length > 0 }]
+          ? [
+              {
+                pattern,
+                passed: key.pattern,
+                source: peek(value),
+                when,
+                rounds,
+                place,
+                repeated: repetitions.length > 0,
+              },
+            ]
           : [];
       }),
     );

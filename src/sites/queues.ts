@@ -47,6 +47,7 @@ export function keysOf(
   return candidatesOf(tracer, [name], NO_PREFIX, place).flatMap((key) =>
     prefix.spellings.map((start) => ({
       ...key,
+      source: undefined,
       pattern: [
         ...withPrefix(start.pattern, []),
         ...withPrefix(text(queue.separator), key.pattern),

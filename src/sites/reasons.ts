@@ -47,6 +47,10 @@ export const REASONS = {
     'The batch is not executed in the function that opens it, so more commands may join it. Open, fill and execute it in one place.',
   slotCheck:
     'A test of slots stands before the call, and the analysis cannot tell what it guarantees. Group the keys by slot, or tag them.',
+  luaNotFound:
+    'The Lua of this script was not found. Keep it in a constant, or in a file that is read by a constant path.',
+  scriptBranch:
+    'The keys of the script depend on a branch that the source does not settle. Tag them alike on both branches.',
   notReached: 'The analysis did not reach this call, so its keys are not known.',
   unknownScript: (name: string): string =>
     `No definition of the script \`${name}\` was found. Define it with a constant name, key count and source.`,

@@ -1,4 +1,5 @@
 // Clients that are not seen being built: typed, configured, or known by the methods that are called on them.
+import { show } from '../keys/pattern.js';
 import { lastName } from '../keys/words.js';
 import {
   BATCH_TYPE,
@@ -12,7 +13,8 @@ import type { Dialect, Library } from '../redis/dialects.js';
 import { isMultiKey } from '../redis/commands.js';
 import { commandOf, RAW_METHODS } from '../redis/methods.js';
 import type { Project } from '../project/project.js';
-import type { Call } from '../trace/calls.js';
+import { argument, type Call } from '../trace/calls.js';
+import type { Tracer } from '../trace/tracer.js';
 import { nameOf, unwrap } from '../trace/syntax/nodes.js';
 import { peek, type Unknown, type Value } from '../trace/values.js';
 import { callOnClient, clientValue } from './clients.js';
@@ -20,7 +22,8 @@ import type { Handle } from './handle.js';
 import type { Client } from './model.js';
 import { unknownReceiver } from './reasons.js';
 import type { Recorder } from './recorder.js';
-import { evidenceOfName, hasRedisOnlyMethod, isNamedLikeRedis, methodsByReceiver } from './watched.js';
+import { sourcesOf } from './scripts.js';
+import { evidenceOfName, isUsedAsRedis, isNamedLikeRedis, methodsByReceiver } from './watched.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {
   const library = Object.hasOwn(CLIENT_PACKAGES, packageName) ? CLIENT_PACKAGES[packageName] : undefined;
@@ -144,6 +147,19 @@ function doubtAbout(project: Project, receiver: Unknown, file: string): boolean 
   );
 }
 
+/** Whether a call's arguments show that a method which others have too is Redis's here. */
+function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
+  if (method === 'multi') return call.args.length === 0;
+  if (method === 'eval')
+    return sourcesOf(tracer, argument(tracer, call, 0), call.place).some((lua) =>
+      /\bredis\.p?call|KEYS\[/.test(show(lua)),
+    );
+  const first = call.args[0] && peek(call.args[0].value);
+  return (
+    RAW_METHODS.has(method) && first?.kind === 'constant' && isMultiKey(String(first.value).toLowerCase())
+  );
+}
+
 /** Treats a call on an untraced receiver as a Redis call, if it may be one. */
 export function callOnUntyped(
   recorder: Recorder,
@@ -153,12 +169,9 @@ export function callOnUntyped(
   isScript: boolean,
 ): Value | undefined {
   const { project, tracer } = recorder;
-  const first = call.args[0] && peek(call.args[0].value);
-  const isRaw =
-    RAW_METHODS.has(method) && first?.kind === 'constant' && isMultiKey(String(first.value).toLowerCase());
-  const strength = isScript || isRaw ? 'only Redis' : evidenceOfName(method);
+  const strength = isScript || isTellingCall(tracer, method, call) ? 'only Redis' : evidenceOfName(method);
   const module = call.scope?.module;
-  if (!module || !(strength ?? /^(nodes|nodeClient|duplicate|)$/.test(method))) return undefined;
+  if (!module || !(strength ?? /^(nodes|duplicate|)$/.test(method))) return undefined;
   if (
     NEVER_CLUSTER.has(receiver.packageName ?? receiver.typedBy ?? '') ||
     (receiver.typedBy !== undefined && !isNamedLikeRedis(receiver.typedBy))
@@ -179,7 +192,7 @@ export function callOnUntyped(
   const isRedis =
     strength === 'only Redis' ||
     listsNodes ||
-    hasRedisOnlyMethod(module, name) ||
+    isUsedAsRedis(module, name) ||
     (isNamed && receiver.origin === 'input');
   const hasCallers =
     recorder.isObserved && recorder.suppliersOf(tracer.identities.holesIn(receiver)).length > 0;

@@ -1,5 +1,5 @@
 import { all, factsOf, type Condition } from '../keys/condition.js';
-import { hashedPart } from '../keys/hash-tag.js';
+import { findTag, hashedPart } from '../keys/hash-tag.js';
 import { hidingHoles, isWholeKey } from '../keys/hidden-tags.js';
 import { lineage } from '../keys/holes.js';
 import { contains, holesOf, isHole, placeId, type Hole, type Place } from '../keys/pattern.js';
@@ -146,7 +146,12 @@ export class Recorder {
       },
       suppliers: isOpen
         ? [...new Set([...this.suppliersOf(deciding, handle), ...this.tracer.guessedFor])]
-        : this.suppliersOf(holes),
+        : this.suppliersOf([
+            ...holes,
+            ...(handle && this.prefixOf(handle).spellings.some(({ pattern }) => findTag(pattern))
+              ? this.prefixOf(handle).holes
+              : []),
+          ]),
       idSuppliers: isOpen
         ? this.suppliersOf([...ids, ...factsOf(given.full).map(({ subject }) => subject)])
         : [],

@@ -72,13 +72,25 @@ function looksTyped(method: string, command: string, call: Call): boolean {
   );
 }
 
+export const COMMAND_OPTIONS = 'commandOptions';
+
+/** node-redis 4 takes `commandOptions(...)` before a command's own arguments. */
+function startsWithOptions(tracer: Tracer, { args: [first, second] }: Call): boolean {
+  if (!first || !second) return false;
+  return alternatives(tracer, first.value).some(
+    (value) => value.kind === 'native' && value.label === COMMAND_OPTIONS,
+  );
+}
+
 export function requestOf(tracer: Tracer, dialect: Dialect, method: string, call: Call): Request | undefined {
   if (RAW_METHODS.has(method)) return rawRequest(tracer, dialect, method, call);
   const command = method === '' ? '' : commandOf(method);
   if (command === undefined) return undefined;
   const isUnsure = dialect.library === 'node-redis' && dialect.version === undefined;
-  const isWire = takesWireArguments(dialect) && !(isUnsure && looksTyped(method, command, call));
-  const { args } = call;
+  const hasOptions = startsWithOptions(tracer, call);
+  const isWire =
+    takesWireArguments(dialect) && !hasOptions && !(isUnsure && looksTyped(method, command, call));
+  const args = call.args.slice(hasOptions ? 1 : 0);
   const parse = (): Arguments => {
     if (command === '') return { leading: [], keys: wireItems(tracer, args, 1).slice(0, 1), others: [] };
     return isWire

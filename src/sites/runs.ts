@@ -5,15 +5,16 @@ import { isMultiKey } from '../redis/commands.js';
 import { commandOf } from '../redis/methods.js';
 import { runRoutine } from '../trace/entries.js';
 import { LimitExceeded, LIMITS } from '../trace/limits.js';
-import { isClass, placeOf } from '../trace/syntax/nodes.js';
+import { encloses, isClass, placeOf } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Context } from '../trace/tracer.js';
 import { judgeBatches } from './batches.js';
 import type { Definitions } from './definitions.js';
 import { RedisHost } from './host.js';
+import type { Verdict } from './model.js';
 import type { Observations, SiteObservation } from './observations.js';
 import { REASONS } from './reasons.js';
-import { unproved, type Recorder } from './recorder.js';
+import { PROVED, unproved, type Recorder } from './recorder.js';
 import { evidenceOfName, isNamedLikeRedis, type Watchlist } from './watched.js';
 
 export interface Run extends Observations {
@@ -33,7 +34,7 @@ function looksMultiKey({ name, receiver }: CallSite, watchlist: Watchlist): bool
   );
 }
 
-function unjudged({ routine, node, name }: CallSite, reason: string): SiteObservation {
+function unjudged({ routine, node, name }: CallSite, verdict: Verdict): SiteObservation {
   const place = placeOf(routine.module, node);
   const site = {
     kind: 'command',
@@ -41,7 +42,7 @@ function unjudged({ routine, node, name }: CallSite, reason: string): SiteObserv
     place,
     reportAt: place,
     keys: [],
-    verdict: unproved(reason),
+    verdict,
   } as const;
   return { id: `command ${placeId(place)}`, site, suppliers: [], idSuppliers: [] };
 }
@@ -75,11 +76,7 @@ export class Runner {
     if (canShare) this.spare = tracer.isDirty || stop !== undefined ? undefined : recorder;
     const observations = recorder.drain();
     if (context.size === 0 && !this.definitions.areBeingCollected) {
-      const judged = new Set(observations.sites.map(({ site }) => site.place.start + ' ' + site.place.end));
-      const isMissed = ({ node }: CallSite): boolean =>
-        stop === undefined ? !tracer.reached.has(node) : !judged.has(node.start + ' ' + node.end);
-      const missed = routine.calls.filter((site) => looksMultiKey(site, this.watchlist) && isMissed(site));
-      observations.sites.push(...missed.map((site) => unjudged(site, stop ?? REASONS.notReached)));
+      observations.sites.push(...this.unjudgedSites(routine, recorder, observations, stop));
     }
     return {
       ...observations,
@@ -87,6 +84,25 @@ export class Runner {
       wasStopped: stop !== undefined,
       steps: tracer.steps,
     };
+  }
+
+  /** Nothing is dropped: a call that evaluation did not judge is safe only if its branch is ruled out. */
+  private unjudgedSites(
+    routine: Routine,
+    { tracer }: Recorder,
+    { sites }: Observations,
+    stop?: string,
+  ): SiteObservation[] {
+    const judged = new Set(sites.map(({ site }) => placeId(site.place)));
+    return routine.calls.flatMap((call) => {
+      const isJudged =
+        stop === undefined
+          ? tracer.reached.has(call.node)
+          : judged.has(placeId(placeOf(routine.module, call.node)));
+      if (isJudged || !looksMultiKey(call, this.watchlist)) return [];
+      const isRuledOut = tracer.ruledOut.some((branch) => encloses(branch, call.node));
+      return unjudged(call, isRuledOut && stop === undefined ? PROVED : unproved(stop ?? REASONS.notReached));
+    });
   }
 }
 

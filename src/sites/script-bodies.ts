@@ -2,37 +2,42 @@
 import { compareKeys } from '../keys/compare.js';
 import { all, factsOf, type Condition } from '../keys/condition.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
-import { holesOf, placeId, type Hole, type Pattern } from '../keys/pattern.js';
+import { holesOf, placeId, type Pattern, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
-import { runScript, type ScriptArgument, type ScriptRun } from '../lua/script.js';
-import { conditionOfGuards } from '../trace/conditions.js';
+import { runScript, type ScriptArgument, type ScriptCall, type ScriptRun } from '../lua/script.js';
 import { patternsOf, stringOf } from '../trace/text.js';
 import { ABSENT, peek, type Item } from '../trace/values.js';
 import { recordCommands } from './commands.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, NO_PREFIX, type KeyCandidate } from './keys.js';
 import type { Site, Verdict } from './model.js';
-import { reasonFor } from './reasons.js';
+import { reasonFor, REASONS } from './reasons.js';
 import { fails, PROVED, unproved, type Draft, type Recorder } from './recorder.js';
 import type { Request } from './requests.js';
 import { sourcesOf, type ScriptRequest } from './scripts.js';
 import { isListLike, type Arguments } from './wire-arguments.js';
 
-const MAX_VARIANTS = 4;
+const MAX_VARIANTS = 8;
 
 type Undeclared = NonNullable<Site['undeclared']>;
 
 /** One consistent choice among the spellings of a call's keys and arguments. */
 class Variant {
-  readonly holes: Hole[] = [];
-  constructor(public when: Condition) {}
+  /** The choices that it passed over, each the start of another variant. */
+  readonly others: Condition[] = [];
+  hasReadArguments = false;
+
+  constructor(
+    private readonly given: Condition,
+    public when: Condition,
+  ) {}
 
   pick<T extends { readonly when: Condition }>(spellings: readonly T[]): T | undefined {
-    const chosen = spellings.find(({ when }) => when === true || isPossible(all(this.when, when)));
-    if (chosen && chosen.when !== true) {
-      this.when = all(this.when, chosen.when);
-      this.holes.push(...factsOf(chosen.when).map(({ subject }) => subject));
-    }
+    const [chosen, ...rest] = spellings.filter(
+      ({ when }) => when === true || isPossible(all(this.given, this.when, when)),
+    );
+    this.others.push(...rest.map(({ when }) => all(this.when, when)));
+    if (chosen && rest.length > 0) this.when = all(this.when, chosen.when);
     return chosen;
   }
 }
@@ -47,6 +52,7 @@ function lazyArgument({ tracer }: Recorder, variant: Variant, entry: Item, draft
       (known.kind === 'unknown' && isListLike(known, false)),
     get pattern(): Pattern {
       if (pattern) return pattern;
+      variant.hasReadArguments = true;
       const spellings = patternsOf(tracer, entry.value, entry.place ?? draft.place);
       // A spelling without holes, such as a default prefix, is the one that can give a witness.
       pattern =
@@ -100,6 +106,76 @@ function luaOf(
   return { sources: source ? [source] : [], functionName };
 }
 
+interface Outcome {
+  readonly when: Condition;
+  readonly keys: readonly KeyCandidate[];
+  readonly run: ScriptRun;
+}
+
+/** Runs the Lua once for each way of spelling the keys and the arguments that it reads. */
+function runVariants(
+  recorder: Recorder,
+  script: Pick<ScriptCall, 'source' | 'functionName'>,
+  spellings: readonly KeyCandidate[][],
+  argv: readonly Item[],
+  draft: Draft,
+): { outcomes: Outcome[]; isComplete: boolean } {
+  const pending: Condition[] = [true];
+  const outcomes: Outcome[] = [];
+  for (const seed of pending) {
+    if (outcomes.length >= MAX_VARIANTS) return { outcomes, isComplete: false };
+    const variant = new Variant(draft.given.plain, seed);
+    const keys = spellings.flatMap((choices) => variant.pick(choices) ?? []);
+    const run = runScript({
+      ...script,
+      keys,
+      argv: argv
+        .map((entry) => lazyArgument(recorder, variant, entry, draft))
+        .map((argument) => () => argument),
+    });
+    outcomes.push({ when: variant.when, keys, run });
+    // A script that keeps to KEYS does so however they are spelled.
+    const keepsToKeys =
+      'commands' in run && run.commands.every((command) => command.keys.every(({ declared }) => declared));
+    if (!keepsToKeys || variant.hasReadArguments) pending.push(...variant.others);
+  }
+  return { outcomes, isComplete: true };
+}
+
+function recordLuaCommands(recorder: Recorder, handle: Handle, { run }: Outcome, place: Place): void {
+  const commands = ('commands' in run ? run.commands : []).map(({ name, line, keys, values }) => ({
+    name,
+    place,
+    client: handle.client,
+    values,
+    luaLine: line,
+    keys: keys.map(({ pattern, repeated }) => ({ pattern, repeated, place })),
+  }));
+  recordCommands(
+    recorder,
+    handle,
+    `lua ${placeId(place)}`,
+    commands.filter(({ keys }) => keys.length > 0),
+  );
+}
+
+function judgeOutcomes(recorder: Recorder, draft: Draft, outcomes: readonly Outcome[]): void {
+  const judged = outcomes.map((outcome) => ({ ...outcome, ...judgeRun(outcome.run, outcome.keys) }));
+  const failsAlways = judged.every(({ verdict }) => verdict.status === 'fails');
+  for (const { when, keys, verdict, undeclared } of judged) {
+    const facts = factsOf(when);
+    const isGuess = verdict.status === 'fails' && !failsAlways && facts.some(({ uncertain }) => uncertain);
+    const touched = undeclared.flatMap(({ key }) =>
+      verdict.status === 'fails' ? hidingHoles(key).map(({ hole }) => hole) : holesOf(key),
+    );
+    const holes = verdict.status === 'proved' ? [] : [...facts.map(({ subject }) => subject), ...touched];
+    recorder.site(
+      { ...draft, keys, undeclared, holes, given: draft.given.and(when) },
+      isGuess ? unproved(REASONS.scriptBranch) : verdict,
+    );
+  }
+}
+
 export function judgeScriptBody(
   recorder: Recorder,
   handle: Handle,
@@ -115,60 +191,21 @@ export function judgeScriptBody(
   const { sources, functionName } = luaOf(recorder, handle, request, args, draft);
   if (sources.length === 0 && !isRefused) {
     const holes = args.leading.flatMap(({ value }) => tracer.identities.holesIn(value));
-    recorder.site(
-      { ...draft, keys: [], holes },
-      unproved(
-        'The Lua of this script was not found. Keep it in a constant, or in a file that is read by a constant path.',
-      ),
-    );
+    recorder.site({ ...draft, keys: [], holes }, unproved(REASONS.luaNotFound));
   }
   const prefix = request.isPrefixed ? recorder.prefixOf(handle) : NO_PREFIX;
   const spellings = (args.keys ?? []).map((entry) => candidatesOf(tracer, [entry], prefix, draft.place));
-  const seeds = spellings.find(({ length }) => length > 1)?.map(({ when }) => when) ?? [true];
-  for (const source of sources.slice(0, MAX_VARIANTS)) {
-    for (const seed of seeds.slice(0, MAX_VARIANTS)) {
-      const variant = new Variant(draft.given.plain);
-      if (!variant.pick([{ when: seed }])) continue;
-      const keys = spellings.flatMap((choices) => variant.pick(choices) ?? []);
-      const present = args.others.filter(({ when }) =>
-        isPossible(all(variant.when, conditionOfGuards(tracer, when))),
-      );
-      const run = runScript({
-        source,
-        functionName,
-        keys,
-        argv: present.map((entry) => () => lazyArgument(recorder, variant, entry, draft)),
-      });
-      const commands = ('commands' in run ? run.commands : []).map(({ name, line, keys: own, values }) => ({
-        name,
-        place: draft.place,
-        client: handle.client,
-        values,
-        luaLine: line,
-        keys: own.map(({ pattern, repeated }) => ({ pattern, repeated, place: draft.place })),
-      }));
-      recordCommands(
-        recorder,
-        handle,
-        `lua ${placeId(draft.place)}`,
-        commands.filter((command) => command.keys.length > 0),
-      );
-      if (isRefused) continue;
-      const { verdict, undeclared } = judgeRun(run, keys);
-      const leansOnGuess = factsOf(variant.when).some(
-        (fact) => fact.uncertain && !factsOf(draft.given.plain).includes(fact),
-      );
-      const touched = undeclared.flatMap(({ key }) =>
-        verdict.status === 'fails' ? hidingHoles(key).map(({ hole }) => hole) : holesOf(key),
-      );
-      const holes = verdict.status === 'proved' ? [] : [...variant.holes, ...touched];
-      const doubted = leansOnGuess
-        ? { ...handle, doubt: 'The keys of the script depend on a branch that the source does not settle.' }
-        : handle;
-      recorder.site(
-        { ...draft, handle: doubted, keys, undeclared, holes, given: draft.given.and(variant.when) },
-        verdict,
-      );
-    }
+  for (const source of sources) {
+    const { outcomes, isComplete } = runVariants(
+      recorder,
+      { source, functionName },
+      spellings,
+      args.others,
+      draft,
+    );
+    for (const outcome of outcomes) recordLuaCommands(recorder, handle, outcome, draft.place);
+    if (isRefused) continue;
+    judgeOutcomes(recorder, draft, outcomes);
+    if (!isComplete) recorder.site(draft, unproved(reasonFor({ kind: 'limit' })));
   }
 }

@@ -5,7 +5,6 @@ import { expand, flatten, itemAt, itemsOf } from '../trace/lists.js';
 import { entriesOf, readMember, readOwn } from '../trace/members.js';
 import type { Tracer } from '../trace/tracer.js';
 import {
-  ABSENT,
   constant,
   isNullish,
   item,
@@ -16,8 +15,6 @@ import {
   type Value,
 } from '../trace/values.js';
 import { isListLike, type Arguments } from './wire-arguments.js';
-
-export const COMMAND_OPTIONS = 'commandOptions';
 
 const isObject = ({ shapes }: Plain & { kind: 'unknown' }): boolean =>
   shapes?.some(({ kind }) => kind === 'members') ?? false;
@@ -57,7 +54,7 @@ function keysIn(tracer: Tracer, value: Plain, form: KeyForm, isArrayOnly: boolea
       : itemsOf(tracer, isList ? value : readMember(tracer, value, 'keys'));
   }
   if (value.kind === 'dictionary') {
-    const hasKey = form !== 'pairs' && readOwn(tracer, value, 'key') !== ABSENT;
+    const hasKey = form !== 'pairs' && value.entries.some(({ key }) => key === 'key');
     return hasKey ? keyOfElement(tracer, item(value)) : propertyNames(tracer, value);
   }
   if (value.kind !== 'unknown') return [item(value)];
@@ -67,19 +64,13 @@ function keysIn(tracer: Tracer, value: Plain, form: KeyForm, isArrayOnly: boolea
     : keyOfElement(tracer, item(value));
 }
 
-/** node-redis 4 takes `commandOptions(...)` before a command's own arguments. */
-function withoutCommandOptions(tracer: Tracer, args: readonly Item[]): readonly Item[] {
-  const [first] = args.length > 1 && args[0] ? alternatives(tracer, args[0].value) : [];
-  return first?.kind === 'native' && first.label === COMMAND_OPTIONS ? args.slice(1) : args;
-}
-
 export function typedArguments(
   tracer: Tracer,
   command: string,
   signature: Signature,
   given: readonly Item[],
 ): Arguments {
-  const args = withoutCommandOptions(tracer, flatten(tracer, given));
+  const args = flatten(tracer, given);
   const keys = signature.flatMap((form, index) => {
     const [value, place] = [itemAt(tracer, args, index), args[index]?.place];
     const isWrittenOut = peek(value).kind === 'list' || peek(value).kind === 'dictionary';

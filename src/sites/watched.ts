@@ -7,7 +7,8 @@ import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js
 import type { SourceModule } from '../trace/loader.js';
 import { declarationsOf } from '../trace/syntax/declarations.js';
 import { perNode } from '../trace/syntax/nodes.js';
-import { outlineOf } from '../trace/syntax/outline.js';
+import { nameOfDefinition } from '../trace/syntax/naming.js';
+import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 
 const quoted = (names: Iterable<string>): string =>
   String.raw`['"](?:${[...names].join('|')})(?:/[\w/.]*)?['"]`;
@@ -50,8 +51,13 @@ export const methodsByReceiver = perNode((module: SourceModule): Map<string, Set
   return methods;
 });
 
-export const hasRedisOnlyMethod = (module: SourceModule, receiver: string): boolean =>
-  [...(methodsByReceiver(module).get(receiver) ?? [])].some((name) => evidenceOfName(name) === 'only Redis');
+/** Whether the methods that a module calls on a receiver, taken together, are those of Redis alone. */
+export function isUsedAsRedis(module: SourceModule, receiver: string): boolean {
+  const methods = [...(methodsByReceiver(module).get(receiver) ?? [])];
+  const shared = methods.filter((name) => evidenceOfName(name) === 'perhaps');
+  const isTelling = shared.length > 1 && shared.some((name) => /^(scan|eval|multi|expire)$/.test(name));
+  return isTelling || methods.some((name) => evidenceOfName(name) === 'only Redis');
+}
 
 const importsOf = perNode((module: SourceModule) => {
   const [client, queue] = [IMPORTS_CLIENT.test(module.text), IMPORTS_QUEUE.test(module.text)];
@@ -110,12 +116,26 @@ export class Watchlist {
     if (receiver === undefined) return /Queue|Worker/.test(name) && imports.queue;
     // On a receiver that is called `redis`, a method that we do not know may be a script.
     if (!strength && name !== '') return /(redis|valkey)(client)?$/i.test(receiver);
-    return this.mayBeClient(receiver) || imports.client || hasRedisOnlyMethod(module, receiver);
+    return this.mayBeClient(receiver) || imports.client || isUsedAsRedis(module, receiver);
   }
 }
 
 const EXPORTED_NAME =
   /\bexport (?:const|let|var|(?:async )?function|default) (\w+)|\bexports\.(\w+) =|\bas (\w+) ?[,}]/g;
+
+const RETURNS_BATCH = /(?:return|=>) [\w.#!?()]+\.(?:multi|pipeline)\((?![^;]*\.exec)/;
+
+/** The functions that give their caller a batch to go on with. */
+function batchOpenersIn(project: Project, file: string): string[] {
+  return project.derive(`batch openers ${file}`, () => {
+    const module = project.load(file);
+    const routines = 'problem' in module ? [] : outlineOf(module).routines;
+    const opens = ({ calls }: Routine): boolean =>
+      calls.some(({ name }) => /^(multi|pipeline)$/.test(name)) &&
+      !calls.some(({ name }) => name.startsWith('exec'));
+    return routines.filter(opens).flatMap(({ trail }) => nameOfDefinition(trail) ?? []);
+  });
+}
 
 /** What the modules that import a client library export. One of those may be a client, whatever it is called. */
 export function clientNamesOf(project: Project): string[] {
@@ -125,13 +145,19 @@ export function clientNamesOf(project: Project): string[] {
         [...(project.readText(file) ?? '').matchAll(EXPORTED_NAME)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
       );
     const configured = Object.keys(project.configuration.clients).map((name) => /\w+$/.exec(name)?.[0] ?? '');
-    return [...new Set([...project.filesMatching(IMPORTS_CLIENT).flatMap(namesIn), ...configured])];
+    return [
+      ...new Set([
+        ...project.filesMatching(IMPORTS_CLIENT).flatMap(namesIn),
+        ...project.filesMatching(RETURNS_BATCH).flatMap((file) => batchOpenersIn(project, file)),
+        ...configured,
+      ]),
+    ];
   });
 }
 
 const CALL =
   /\.(\w+)(?:\?\.)?(?:<[^<>()]*>)?\((?:\s*['"`]([\w.]+)['"`],)?|\.(\w+)(?:\.(?:bind|call|apply)\(|\))|\[[\w'"]+\]\(/g;
-const RECEIVER = /([\w$]*)(?:\(\))?[\s!?)]*$/;
+const RECEIVER = /([\w$]*)(?:\([^()]*\))?[\s!?)]*$/;
 const MAX_RECEIVER_LENGTH = 60;
 
 function mayUseRedis(text: string, watchlist: Watchlist): boolean {

@@ -5,7 +5,7 @@ import { callMapMethod } from './builtins/maps.js';
 import { callPromiseMethod } from './builtins/promises.js';
 import { callTextMethod } from './builtins/strings.js';
 import { construct } from './classes.js';
-import { distribute, resolve } from './force.js';
+import { alternatives, distribute, resolve } from './force.js';
 import { documentedType } from './jsdoc.js';
 import { LIMITS } from './limits.js';
 import { flatten, itemAt, settle, spreadOf } from './lists.js';
@@ -14,7 +14,7 @@ import { callOpaque, callUnknownMethod } from './opaque.js';
 import { openScope, type Scope } from './scope.js';
 import { executeAll, recordReturn, type Flow } from './statements.js';
 import { isClass, placeOf, type CallNode, type FunctionNode } from './syntax/nodes.js';
-import { outlineOf } from './syntax/outline.js';
+import { callsIn, outlineOf } from './syntax/outline.js';
 import type { Frame, Moment, Tracer } from './tracer.js';
 import { withType } from './types.js';
 import { ABSENT, constant, guarded, isCertain, item, NEVER, peek, unseen } from './values.js';
@@ -189,6 +189,24 @@ export function isCaught(tracer: Tracer, closure: Closure, call: Call): boolean 
   return ambush !== undefined;
 }
 
+/** Whether a function calls itself from a loop, as a deep merge or copy does. */
+function walksTree({ node, scope: { module } }: Closure): boolean {
+  const name = node.id?.name;
+  const loop =
+    name === undefined
+      ? -1
+      : module.text.slice(node.start, node.end).search(/\bfor \(|\.(forEach|map|reduce)\(/);
+  return (
+    loop >= 0 &&
+    [...callsIn(module, node)].some(
+      (site) => site.name === name && site.receiver === undefined && site.node.start > node.start + loop,
+    )
+  );
+}
+
+const takesUnknown = (tracer: Tracer, { args }: Call): boolean =>
+  args.some(({ value }) => alternatives(tracer, value).some(({ kind }) => kind === 'unknown'));
+
 function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
   if (callee.kind === 'native' && callee.call) return callee.call(call);
   if (callee.kind === 'constant') return NEVER;
@@ -199,6 +217,8 @@ function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
   const isWaitedFor = tracer.ambushes.length > 0 && isCaught(tracer, callee, call);
   if (call.isUrgent && !isWaitedFor) return invoke(tracer, callee, call);
   const run = (): Value => invoke(tracer, callee, call);
+  if (walksTree(callee))
+    return tracer.lazyCall(() => (takesUnknown(tracer, call) ? callOpaque(tracer, callee, call) : run()));
   if (isClass(callee.node) || !callee.node.async) return tracer.lazyCall(run);
   // Such a function mostly loads data, and may lead through much of the project to say no more than that.
   const giveUp = (): Value => ({ ...callOpaque(tracer, callee, call), isUncertain: true });

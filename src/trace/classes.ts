@@ -4,7 +4,7 @@ import { closureOf } from './declared.js';
 import { evaluate, propertyKey } from './expressions.js';
 import { distribute, force } from './force.js';
 import { declaredFieldType } from './field-types.js';
-import { define, readMember, readOwn, writeEntry } from './members.js';
+import { define, readMember, readOwn, setterOf, writeEntry } from './members.js';
 import { callOpaque } from './opaque.js';
 import { functionScope, openScope, readVariable, type Scope } from './scope.js';
 import { isClass, isFunction, namesIn } from './syntax/nodes.js';
@@ -52,18 +52,13 @@ function defineMembers(
   prototype: Dictionary,
 ): void {
   for (const member of closure.node.body.body) {
-    if (
-      member.type === 'MethodDefinition' &&
-      member.kind !== 'constructor' &&
-      member.kind !== 'set' &&
-      member.value.body
-    ) {
+    if (member.type === 'MethodDefinition' && member.kind !== 'constructor' && member.value.body) {
       const key = propertyKey(tracer, closure.scope, member.key, member.computed);
       // Symbols, which is what most computed method names are, are never looked up.
       if (typeof key !== 'string') continue;
       define(
         member.static ? statics : prototype,
-        key,
+        member.kind === 'set' ? setterOf(key) : key,
         closureOf(tracer, closure.scope, member.value, closure),
         member.kind === 'get',
       );

@@ -3,9 +3,9 @@ import { targetOf } from './bindings.js';
 import { evaluateCall, evaluateTaggedTemplate } from './call-expressions.js';
 import { superOf } from './classes.js';
 import { closureOf } from './declared.js';
-import { branch, transform } from './force.js';
+import { branch, noteDecision, transform } from './force.js';
 import { spreadOf } from './lists.js';
-import { copyInto, define, readMember } from './members.js';
+import { copyInto, define, readMember, setterOf } from './members.js';
 import { importMeta, requireModule } from './modules.js';
 import { add, equals, isNullishValue, operate, typeOf, withFallback } from './operators.js';
 import { findVariable, functionScope, readVariable, type Scope } from './scope.js';
@@ -13,7 +13,7 @@ import { childrenOf, keyName, nameOf, placeOf, sourceOf, unwrap, type Node } fro
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, constant, isNullish, item, negate, TRUE, unknown, within } from './values.js';
+import { ABSENT, choose, peek, constant, isNullish, item, negate, TRUE, unknown, within } from './values.js';
 import type { Item, Part, Value } from './values.js';
 
 export const propertyKey = (tracer: Tracer, scope: Scope, key: Node, isComputed: boolean): string | Value =>
@@ -67,14 +67,26 @@ function evaluateObject(tracer: Tracer, scope: Scope, { properties }: Oxc.Object
   const isDeferred = tracer.moment.frame.isLoading && properties.length > LARGE_OBJECT;
   for (const property of properties) {
     if (property.type === 'SpreadElement') {
-      copyInto(tracer, object, evaluate(tracer, scope, property.argument));
+      const source = evaluate(tracer, scope, property.argument);
+      // In `...(flag && { … })` the false side adds nothing.
+      copyInto(
+        tracer,
+        object,
+        source.kind === 'choice' && source.no === source.test
+          ? choose(source.test, source.yes, ABSENT)
+          : source,
+      );
       continue;
     }
     const { kind } = property as { kind: string };
-    if (kind === 'set') continue;
     const key = propertyKey(tracer, scope, property.key, property.computed);
     const compute = (): Value => evaluate(tracer, scope, property.value);
-    define(object, key, isDeferred ? tracer.lazy(compute) : compute(), kind === 'get');
+    define(
+      object,
+      kind === 'set' && typeof key === 'string' ? setterOf(key) : key,
+      isDeferred ? tracer.lazy(compute) : compute(),
+      kind === 'get',
+    );
   }
   return object;
 }
@@ -178,6 +190,8 @@ function evaluateUnary(tracer: Tracer, scope: Scope, node: Oxc.UnaryExpression):
     case 'void':
       return constant(undefined, placeOf(scope.module, node));
     case 'delete':
+      if (unwrap(node.argument).type === 'MemberExpression' && peek(operand).kind !== 'unknown')
+        targetOf(tracer, scope, node.argument).write(ABSENT);
       return TRUE;
     case '+':
       return operand;
@@ -260,7 +274,7 @@ function evaluateNode(tracer: Tracer, scope: Scope, node: Node, isDiscarded: boo
     case 'ConditionalExpression':
       return branch(
         tracer,
-        evaluate(tracer, scope, node.test),
+        noteDecision(tracer, evaluate(tracer, scope, node.test), node),
         () => valueOf(node.consequent),
         () => valueOf(node.alternate),
       );

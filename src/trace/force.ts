@@ -1,5 +1,6 @@
 import { conditionOf } from './conditions.js';
 import { LIMITS } from './limits.js';
+import type { Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { choose, christen, peek, unseen } from './values.js';
 import type { Choice, Guard, Lazy, Plain, Presence, Value } from './values.js';
@@ -51,6 +52,18 @@ export function branch(tracer: Tracer, test: Value, yes: () => Value, no: () => 
   const decided = decide(tracer, test);
   if (decided !== undefined) return decided ? yes() : no();
   return choose(test, tracer.under(given(test, true), yes), tracer.under(given(test, false), no));
+}
+
+/** Notes the side of a conditional that a test rules out, so that its calls count as safe, not as missed. */
+export function noteDecision(
+  tracer: Tracer,
+  test: Value,
+  sides: { consequent: Node; alternate: Node | null },
+): Value {
+  const decided = tracer.moment.frame.isObserved ? decide(tracer, test) : undefined;
+  const unused = decided === undefined ? null : decided ? sides.alternate : sides.consequent;
+  if (unused) tracer.ruledOut.push(unused);
+  return test;
 }
 
 /** Drops the alternatives that the branches taken rule out, without working anything out. */

@@ -7,7 +7,7 @@ import { stringOf, text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { elementTyped } from './types.js';
 import { ABSENT, choose, conjunction, constant, FALSE, guarded, isCertain, item } from './values.js';
-import { NEVER, peek, TRUE, unknown, unseen, within } from './values.js';
+import { coinToss, negate, NEVER, peek, TRUE, unknown, unseen, within } from './values.js';
 import type { Item, List, Part, Plain, Presence, Unknown, Value } from './values.js';
 
 export const repeatedIn = (loop: string): Presence => ({ when: [], rounds: [{ loops: [loop] }] });
@@ -124,6 +124,25 @@ export function append(tracer: Tracer, list: List, items: readonly Item[], atSta
   if (atStart) list.items.unshift(...added);
   else list.items.push(...added);
   bounded(list.items);
+}
+
+function keepOnlyIf(tracer: Tracer, list: List, test: Value): void {
+  if (!tracer.mayWrite(list.born, list) || tracer.moment.rehearsal) return;
+  list.items =
+    test === FALSE
+      ? []
+      : list.items.map((entry) => within({ when: [{ test, holds: true }], rounds: [] }, entry));
+}
+
+/** Empties a list. In a loop it fills again in later rounds, and so stays as it is. */
+export function truncate(tracer: Tracer, list: List): void {
+  const { when, rounds } = tracer.since(list.born);
+  if (rounds.length === 0) keepOnlyIf(tracer, list, negate(conjunction(when)));
+}
+
+/** For a change that is not followed exactly: the items may be gone, so none of them is a witness. */
+export function blur(tracer: Tracer, list: List): void {
+  keepOnlyIf(tracer, list, coinToss('what is left in the list', { isUncertain: true }));
 }
 
 /** Pins a value that changes in some loops to the one round that `which` names. */

@@ -1,10 +1,10 @@
 import type * as Oxc from 'oxc-parser';
 import { assignPattern, declarePattern } from './bindings.js';
-import { conditionOf } from './conditions.js';
+import { conditionOf, needsCall } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { decide, force, given } from './force.js';
 import { LIMITS } from './limits.js';
-import { itemsOf, repeatedIn, settle } from './lists.js';
+import { itemsOf, pair, repeatedIn, settle } from './lists.js';
 import { entriesOf } from './members.js';
 import { findVariable, openScope, type Scope, type Variable } from './scope.js';
 import { execute, type Flow } from './statements.js';
@@ -26,8 +26,11 @@ function leftByEarlierRounds(
   where: string,
   loops: string[],
 ): Value {
-  const traits = { via: `${where} ${name}`, from: [before, ...inputsOfCall(tracer)], loops };
   return tracer.lazy(() => {
+    const inputs = tracer.identities.of(
+      pair(tracer, ...inputsOfCall(tracer).filter((input) => !needsCall(input))),
+    );
+    const traits = { via: `${where} ${name} ${inputs}`, from: [before], loops };
     const value = force(tracer, before);
     if (value.kind === 'constant' && typeof value.value === 'number') return unknown('number', name, traits);
     if (value.kind === 'unknown') return unknown(value.origin, name, traits);

@@ -1,24 +1,14 @@
 import { callValue, bareCall, methodOf } from './calls.js';
 import { fieldType, staticsOf } from './classes.js';
 import { branch, distribute, transform } from './force.js';
-import { append, elementOf, expand, itemsOf, lengthOf, readIndex, settle } from './lists.js';
+import { append, blur, truncate, elementOf, expand, itemsOf, lengthOf, readIndex, settle } from './lists.js';
+import { LIMITS } from './limits.js';
 import { equals, isNullishValue } from './operators.js';
 import { openMember } from './shared-state.js';
 import { literalOf } from './text.js';
 import type { Tracer } from './tracer.js';
 import { declaresMember, memberTyped, withType } from './types.js';
-import {
-  ABSENT,
-  ALWAYS,
-  choose,
-  coinToss,
-  conjunction,
-  constant,
-  FALSE,
-  guarded,
-  isCertain,
-  item,
-} from './values.js';
+import { ABSENT, ALWAYS, choose, coinToss, constant, FALSE, guarded, isCertain, item } from './values.js';
 import { negate, NEVER, peek, TRUE, unknown, within } from './values.js';
 import type {
   Dictionary,
@@ -288,13 +278,7 @@ export function writeEntry(
 
 function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): void {
   if (key === 'length') {
-    const { when, rounds } = tracer.since(list.born);
-    const isKept = [{ test: conjunction(when), holds: false }];
-    // In a loop, what is emptied fills again in later rounds.
-    if (literalOf(tracer, value) === 0 && rounds.length === 0 && tracer.mayWrite(list.born)) {
-      list.items =
-        when.length === 0 ? [] : list.items.map((entry) => within({ when: isKept, rounds: [] }, entry));
-    }
+    (literalOf(tracer, value) === 0 ? truncate : blur)(tracer, list);
     return;
   }
   const index = typeof key === 'string' ? Number(key) : NaN;
@@ -304,8 +288,23 @@ function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): void {
     if (tracer.mayWrite(list.born, list))
       list.items[index] = { ...old, value: guarded(presence.when, value, old.value) };
   } else {
+    if (typeof key !== 'string' || old) blur(tracer, list);
     append(tracer, list, [item(value)]);
   }
+}
+
+/** The key under which a property's setter is kept, which no property has. */
+export const setterOf = (name: string): string => `\0${name}`;
+
+function findSetter(object: Dictionary, key: string, depth = 0): Value | undefined {
+  const parent = object.prototype && peek(object.prototype);
+  const own = object.entries.find((entry) => entry.key === key)?.value;
+  return (
+    own ??
+    (parent?.kind === 'dictionary' && depth < LIMITS.callDepth
+      ? findSetter(parent, key, depth + 1)
+      : undefined)
+  );
 }
 
 export function writeMember(
@@ -318,6 +317,14 @@ export function writeMember(
   const key = simplify(rawKey);
   distribute(tracer, object, (plain) => {
     if (plain.kind === 'list') writeIndex(tracer, plain, key, value);
+    const setter =
+      plain.kind === 'dictionary' && typeof key === 'string' ? findSetter(plain, setterOf(key)) : undefined;
+    if (setter)
+      return callValue(tracer, setter, {
+        ...bareCall(tracer, setter, [value]),
+        receiver: plain,
+        isUrgent: true,
+      });
     const target = writable(tracer, plain);
     if (target && typeof key === 'string')
       openMember(tracer, target, key, () => readOwn(tracer, target, key));
@@ -361,7 +368,7 @@ function propertiesOf(tracer: Tracer, object: Dictionary): Property[] {
   return object.entries.flatMap((entry): Property[] => {
     if (entry.key === undefined) return entriesOf(tracer, entry.value).map((inner) => within(entry, inner));
     if (typeof entry.key === 'string') {
-      if (names.has(entry.key)) return [];
+      if (names.has(entry.key) || entry.key.startsWith(setterOf(''))) return [];
       names.add(entry.key);
       return [
         { when: entry.when, rounds: [], key: constant(entry.key), value: readOwn(tracer, object, entry.key) },

@@ -3,7 +3,7 @@ import { declarePattern } from './bindings.js';
 import { compilerHelper } from './builtins/compiled.js';
 import { initialValue } from './declared.js';
 import { evaluate, evaluateEquality } from './expressions.js';
-import { decide, given, guardsFor } from './force.js';
+import { decide, given, guardsFor, noteDecision } from './force.js';
 import { runCountingLoop, runIteration } from './loops.js';
 import { openScope, type Scope } from './scope.js';
 import { nameOf, placeOf, type Node } from './syntax/nodes.js';
@@ -185,7 +185,7 @@ function executeNode(tracer: Tracer, scope: Scope, node: Node): Flow {
     case 'IfStatement':
       return fork(
         tracer,
-        evaluate(tracer, scope, node.test),
+        noteDecision(tracer, evaluate(tracer, scope, node.test), node),
         () => run(node.consequent),
         () => run(node.alternate),
       );

@@ -81,6 +81,8 @@ export class Tracer {
   observed?: Routine;
   /** The watched calls of that function that evaluation came to. */
   readonly reached = new Set<Node>();
+  /** The branches of that function that its own constants rule out. */
+  ruledOut: Node[] = [];
   /** Set once shared state has changed, after which this tracer is unfit for another function. */
   isDirty = false;
   readonly ambushes: Ambush[] = [];
@@ -108,6 +110,7 @@ export class Tracer {
     this.deadline = maxSteps;
     this.observed = routine;
     this.reached.clear();
+    this.ruledOut = [];
     this.steps = 0;
   }
 

@@ -4,6 +4,8 @@ import { LIMITS } from '../limits.js';
 import {
   anyOf,
   append,
+  blur,
+  truncate,
   bounded,
   elementOf,
   expand,
@@ -39,9 +41,9 @@ type Method = (tracer: Tracer, list: List, call: Call) => Value;
 
 /** Calls back for each item, under the item's own conditions and loops. */
 export function mapItems(tracer: Tracer, items: readonly Item[], callback: Value, call: Call): Item[] {
-  const known = peek(callback);
+  const [known, whole] = [peek(callback), tracer.list([...items])];
   return items.map((entry, position) => {
-    const run = (): Value => callBack(tracer, callback, [entry.value, indexOf(entry, position)], call);
+    const run = (): Value => callBack(tracer, callback, [entry.value, indexOf(entry, position), whole], call);
     const value =
       known.kind === 'closure' && call.isUrgent
         ? runRounds(tracer, known.scope, known.node, entry, run)
@@ -100,8 +102,9 @@ function boundOf(tracer: Tracer, call: Call, index: number, otherwise: number): 
 function reduce(tracer: Tracer, list: List, call: Call): Value {
   const [items, callback] = [[...itemsOf(tracer, list)], argument(tracer, call, 0)];
   const first = call.args.length > 1 ? argument(tracer, call, 1) : itemAt(tracer, items, 0);
-  if (call.args.length === 1 && items[0] && isCertain(items[0])) items.shift();
+  const skipped = call.args.length === 1 && items[0] && isCertain(items[0]) ? 1 : 0;
   return items.reduce((before, entry, position) => {
+    if (position < skipped) return before;
     const start = force(tracer, before);
     const isTotal = entry.rounds.length > 0 && (start.kind === 'constant' || start.kind === 'text');
     const origin = start.kind === 'constant' && typeof start.value === 'number' ? 'number' : 'cut';
@@ -180,6 +183,12 @@ const find =
     );
   };
 
+const remove: Method = (tracer, list, call) => {
+  if (call.args.length === 0) truncate(tracer, list);
+  else blur(tracer, list);
+  return ABSENT;
+};
+
 const same: Method = (_, list) => list;
 
 const METHODS: Readonly<Record<string, Method>> = {
@@ -222,6 +231,7 @@ const METHODS: Readonly<Record<string, Method>> = {
       !items.every(isCertain) ||
       !isCertain(tracer.since(list.born))
     ) {
+      if (count !== 0 && tracer.since(list.born).rounds.length === 0) blur(tracer, list);
       append(tracer, list, call.args.slice(2));
       return slice(tracer, tracer.list(items), undefined, undefined);
     }
@@ -273,6 +283,8 @@ const METHODS: Readonly<Record<string, Method>> = {
     );
   },
   toSorted: (tracer, list, call) => METHODS.sort?.(tracer, list, call) ?? list,
+  delete: remove,
+  clear: remove,
   values: same,
   toArray: same,
   reduce,
@@ -283,7 +295,7 @@ const METHODS: Readonly<Record<string, Method>> = {
 
 /** Whether a method, called like this on a value of unknown type, is an array's. */
 export function isListMethod(name: string, call: Call): boolean {
-  if (!Object.hasOwn(METHODS, name) || /^(add|has|push|toArray)$/.test(name)) return false;
+  if (!Object.hasOwn(METHODS, name) || /^(add|has|push|toArray|delete|clear)$/.test(name)) return false;
   const first = call.args[0] && peek(call.args[0].value).kind;
   return (
     !/^(map|filter|find|forEach|some|every|reduce)$/.test(name) ||

@@ -15,6 +15,7 @@ function rootOf(wrapped: Node): string[] {
   if (node.type === 'MemberExpression')
     return node.object.type === 'ThisExpression' ? [SELF] : rootOf(node.object);
   if (node.type === 'CallExpression') return rootOf(node.callee);
+  if (node.type === 'LogicalExpression' || node.type === 'AssignmentExpression') return rootOf(node.left);
   if (node.type === 'AwaitExpression' || node.type === 'SpreadElement') return rootOf(node.argument);
   return namesIn(node);
 }
@@ -27,6 +28,8 @@ function definedBy(node: Node, isDiscarded: boolean): string[] {
       return namesIn(node.id);
     case 'AssignmentExpression':
       return rootOf(node.left);
+    case 'UnaryExpression':
+      return node.operator === 'delete' ? rootOf(node.argument) : [];
     case 'UpdateExpression':
       return rootOf(node.argument);
     case 'CallExpression': {
@@ -71,12 +74,14 @@ const variablesIn = perNode((root: Node): readonly string[] => {
 
 interface Index {
   readonly byName: Map<string, Node[]>;
+  /** The variables that are taken from another, and so may hold the same object. */
+  readonly aliases: Map<string, string[][]>;
   /** The loops, and the calls that take a callback: what drives the code inside them. */
   readonly drivers: { readonly node: Node; readonly sources: readonly Node[] }[];
 }
 
 const indexOf = perNode((root: Node): Index => {
-  const index: Index = { byName: new Map(), drivers: [] };
+  const index: Index = { byName: new Map(), aliases: new Map(), drivers: [] };
   const discarded = new Set<Node>();
   walk(root, (node, parent) => {
     const passesOn = /^(Await|Chain|Logical|Unary)Expression$/.test(parent.type) && discarded.has(parent);
@@ -87,6 +92,8 @@ const indexOf = perNode((root: Node): Index => {
     )
       discarded.add(node);
     for (const name of definedBy(node, discarded.has(node))) addTo(index.byName, name, node);
+    if (node.type === 'VariableDeclarator' && node.init)
+      for (const name of rootOf(node.init)) addTo(index.aliases, name, namesIn(node.id));
     if (LOOP.test(node.type))
       index.drivers.push({
         node,
@@ -100,7 +107,7 @@ const indexOf = perNode((root: Node): Index => {
 
 /** Tells whether a statement of `root` can bear on any of the target calls. */
 export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
-  const { byName, drivers } = indexOf(root);
+  const { byName, aliases, drivers } = indexOf(root);
   const [kept, names] = [new Set<Node>(), new Set<string>()];
   const waiting = new Set(drivers);
   const keep = (node: Node): void => {
@@ -114,7 +121,11 @@ export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node)
     }
   };
   for (const target of targets) keep(target);
-  for (const name of names) for (const node of byName.get(name) ?? []) keep(node);
+  const isChanged = (alias: string): boolean => (byName.get(alias)?.length ?? 0) > 1;
+  for (const name of names) {
+    for (const node of byName.get(name) ?? []) keep(node);
+    for (const alias of aliases.get(name)?.flat().filter(isChanged) ?? []) names.add(alias);
+  }
   const starts = [...kept].map(({ start }) => start).sort((a, b) => a - b);
   return ({ start, end }) => (starts[firstAtOrAfter(starts, start, Number)] ?? end) < end;
 }
