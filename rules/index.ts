@@ -1,10 +1,17 @@
+import { consistentHashTag } from './consistent-hash-tag.js';
+import { enforceBoundaries } from './enforce-boundaries.js';
 import { noCrossSlotCommand } from './no-cross-slot-command.js';
 import { noCrossSlotPipeline } from './no-cross-slot-pipeline.js';
 import { noCrossSlotScript } from './no-cross-slot-script.js';
 import { noCrossSlotTransaction } from './no-cross-slot-transaction.js';
+import { noGlobalHashTag } from './no-global-hash-tag.js';
+import { noHotKey } from './no-hot-key.js';
+import { noLowCardinalityHashTag } from './no-low-cardinality-hash-tag.js';
+import { noMalformedHashTag } from './no-malformed-hash-tag.js';
 import { noSingleNodeScan } from './no-single-node-scan.js';
 import { noUndeclaredScriptKeys } from './no-undeclared-script-keys.js';
 import { noUnsupportedCommand } from './no-unsupported-command.js';
+import { preferKeyBuilder } from './prefer-key-builder.js';
 import { requireProvableSlot } from './require-provable-slot.js';
 import { requireQueueHashTag } from './require-queue-hash-tag.js';
 import type { Rule } from './rule.js';
@@ -18,5 +25,12 @@ export const rules: readonly Rule[] = [
   requireQueueHashTag,
   noSingleNodeScan,
   noUnsupportedCommand,
+  noGlobalHashTag,
+  noMalformedHashTag,
+  consistentHashTag,
+  enforceBoundaries,
+  noLowCardinalityHashTag,
   requireProvableSlot,
+  preferKeyBuilder,
+  noHotKey,
 ];

@@ -1,10 +1,11 @@
 // What the cross-slot rules have in common: one finding for each site that crosses, with its way out.
+import { boundaryFinder } from '../../src/families/boundaries.js';
 import type { Remedy } from '../../src/keys/remedy.js';
 import type { Witness } from '../../src/keys/witness.js';
 import type { Analysis, Site, SiteKind } from '../../src/sites/model.js';
 import { isAtomic, remedyOf } from '../../src/sites/remedies.js';
 import type { Finding } from '../rule.js';
-import { describeKeys, describeWitness, whereIs } from './evidence.js';
+import { describeKeys, describeWitness, quote, whereIs } from './evidence.js';
 
 const READS = /^(MGET|EXISTS|JSON\.MGET|XREAD|XREADGROUP)$/;
 
@@ -29,8 +30,15 @@ function describeRemedy(site: Site, remedy: Remedy): string {
   }
 }
 
+function describeBoundaries(analysis: Analysis, { patterns }: Witness): string {
+  const [a, b] = patterns.map((key) => boundaryFinder(analysis)(key)?.boundary);
+  if (a === undefined || b === undefined) return '';
+  return a === b ? `, within the boundary ${quote(a)}` : `, and the call joins ${quote(a)} and ${quote(b)}`;
+}
+
 /** The data for `{{operation}}`, `{{keys}}`, `{{witness}}` and `{{remedy}}`. */
-export function crossingData({ project }: Analysis, site: Site, witness: Witness): Record<string, string> {
+export function crossingData(analysis: Analysis, site: Site, witness: Witness): Record<string, string> {
+  const { project } = analysis;
   const isElsewhere = site.callers.some(
     (caller) => caller.file === site.reportAt.file && caller.start === site.reportAt.start,
   );
@@ -39,7 +47,8 @@ export function crossingData({ project }: Analysis, site: Site, witness: Witness
     operation: isElsewhere ? `${site.operation} (${whereIs(project, site.place)})` : site.operation,
     keys:
       describeKeys(project, witness, site.reportAt) +
-      (caller ? `, by way of ${whereIs(project, caller)}` : ''),
+      (caller ? `, by way of ${whereIs(project, caller)}` : '') +
+      describeBoundaries(analysis, witness),
     witness: describeWitness(witness),
     remedy: describeRemedy(site, remedyOf(site, witness)),
   };

@@ -1,6 +1,7 @@
 // The parts of a message that prove a crossing.
+import { builderOf } from '../../src/families/shape.js';
 import { findTag } from '../../src/keys/hash-tag.js';
-import { contains, isHole, show, type Pattern, type Place } from '../../src/keys/pattern.js';
+import { contains, show, type Pattern, type Place } from '../../src/keys/pattern.js';
 import type { Witness } from '../../src/keys/witness.js';
 import type { Project } from '../../src/project/project.js';
 
@@ -12,11 +13,6 @@ export function quote(text: string): string {
 
 export const whereIs = (project: Project, place: Place): string =>
   `${project.relativePath(place.file)}:${project.positionOf(place).line}`;
-
-/** Where a key is written: the text that holds its tag, else its last literal text. */
-export function builderOf(key: Pattern): Place | undefined {
-  return findTag(key)?.place ?? key.findLast((piece) => !isHole(piece) && /\w/.test(piece.text))?.place;
-}
 
 /** A key, and its builder's place unless the reader is looking at it. */
 export function nameKey(project: Project, key: Pattern, here: Place, after?: Pattern): string {

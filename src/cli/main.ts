@@ -31,6 +31,11 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
     summary: 'Print the hash tag and slot of keys, and whether they agree',
     load: () => import('./slot.js'),
   },
+  map: {
+    usage: 'map [PATH...] [options]',
+    summary: 'Show the key families, what ties them together, and a work list',
+    load: () => import('./map.js'),
+  },
 };
 
 function helpFor(subcommand: Subcommand, flags: string | undefined): string {

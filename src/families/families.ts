@@ -25,6 +25,8 @@ export interface Families {
   familyOf(key: Pattern, sender: Sender): Family | undefined;
 }
 
+const isTelling = (text: string): boolean => hasWords(text) || /[{}]/.test(text);
+
 const placeOf = ({ key }: Use): Place => builderOf(key.pattern) ?? key.place;
 
 function spellingOf(uses: NonEmpty<Use>): Spelling {
@@ -64,18 +66,20 @@ function keyspaceNamer(
   { project, connections }: Analysis,
   byShape: ReadonlyMap<string, readonly Use[]>,
 ): (shape: string, sender: Sender) => string {
-  const built = new Set(connections.map(({ client }) => client.id));
+  const built = new Set(connections.map(({ client }) => placeId(client.place)));
+  const isBuilt = memoise(({ place }: Client) => built.has(placeId(place)));
   const packageOf = memoise((file: string) => project.packageDirectory(file));
   const builtClientsOf = memoise((shape: string) =>
     groupBy(
-      (byShape.get(shape) ?? []).filter(({ command }) => built.has(command.client.id)),
+      (byShape.get(shape) ?? []).filter(({ command }) => isBuilt(command.client)),
       ({ command }) => packageOf(command.place.file),
     ),
   );
   return (shape, { client, place }) => {
-    if (client && built.has(client.id)) return client.id;
+    if (client && isBuilt(client)) return placeId(client.place);
     const home = packageOf(place.file);
-    return builtClientsOf(shape).get(home)?.[0].command.client.id ?? home;
+    const usual = builtClientsOf(shape).get(home)?.[0].command.client;
+    return usual ? placeId(usual.place) : home;
   };
 }
 
@@ -100,5 +104,3 @@ export const familiesOf = perAnalysis((analysis): Families => {
     },
   };
 });
-
-const isTelling = (text: string): boolean => hasWords(text) || /[{}]/.test(text);

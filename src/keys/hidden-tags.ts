@@ -25,9 +25,12 @@ const ID_WORDS = new Set(
 const namesOf = ({ hole, expression }: HolePiece): string[][] =>
   [hole.label, expression ?? ''].map((source) => wordsOf(lastName(source)));
 
+export const isIdName = (expression: string): boolean =>
+  ID_WORDS.has(wordsOf(lastName(expression)).at(-1) ?? '');
+
 /** Whether a name ends in a word for an id, as `userId` and `order.customer` do. */
-export const isNamedLikeId = (piece: HolePiece): boolean =>
-  namesOf(piece).some((words) => ID_WORDS.has(words.at(-1) ?? ''));
+export const isNamedLikeId = ({ hole, expression = '' }: HolePiece): boolean =>
+  isIdName(hole.label) || isIdName(expression);
 
 function isNamedLikeTag(piece: HolePiece): boolean {
   return namesOf(piece).some((words) => {

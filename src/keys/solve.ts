@@ -9,7 +9,16 @@ export interface Outcome {
 
 type Solution = readonly Outcome[] | 'impossible' | 'too hard';
 
-const MAX_GUESSES = 120;
+/** Parts of a formula that one search may visit. */
+const MAX_VISITS = 2500;
+
+const ids = new WeakMap<Fact, string>();
+
+function idOf(fact: Fact): string {
+  const id = ids.get(fact) ?? factId(fact);
+  ids.set(fact, id);
+  return id;
+}
 
 const constantOf = ({ test, other }: Fact): string | undefined =>
   test === 'equals' && other ? constantText(other) : undefined;
@@ -28,12 +37,17 @@ const conflicts = (a: Outcome, b: Outcome): boolean =>
   a.fact.subject.id === b.fact.subject.id && (excludes(a, b) || excludes(b, a));
 
 /** A condition's truth under some outcomes, or else an outcome that would bring it closer to true. */
-function evaluate(root: Condition, chosen: ReadonlyMap<string, Outcome>): boolean | Outcome {
+function evaluate(
+  root: Condition,
+  chosen: ReadonlyMap<string, Outcome>,
+  work: { visits: number },
+): boolean | Outcome {
   const done = new Map<Condition, boolean | Outcome>();
   const visit = (condition: Condition): boolean | Outcome => {
+    work.visits++;
     if (typeof condition === 'boolean') return condition;
     if (condition.kind === 'fact')
-      return chosen.get(factId(condition))?.holds ?? { fact: condition, holds: true };
+      return chosen.get(idOf(condition))?.holds ?? { fact: condition, holds: true };
     if (condition.kind === 'not') {
       const inner = visit(condition.operand);
       return typeof inner === 'boolean' ? !inner : { fact: inner.fact, holds: !inner.holds };
@@ -54,21 +68,21 @@ function evaluate(root: Condition, chosen: ReadonlyMap<string, Outcome>): boolea
 
 function search(condition: Condition): Solution {
   const chosen = new Map<string, Outcome>();
-  let guesses = 0;
+  const work = { visits: 0 };
   const extend = (): boolean => {
-    const wanted = evaluate(condition, chosen);
+    const wanted = evaluate(condition, chosen, work);
     if (typeof wanted === 'boolean') return wanted;
     for (const outcome of [wanted, { fact: wanted.fact, holds: !wanted.holds }]) {
-      if (++guesses > MAX_GUESSES || [...chosen.values()].some((other) => conflicts(other, outcome)))
+      if (work.visits > MAX_VISITS || [...chosen.values()].some((other) => conflicts(other, outcome)))
         continue;
-      chosen.set(factId(outcome.fact), outcome);
+      chosen.set(idOf(outcome.fact), outcome);
       if (extend()) return true;
-      chosen.delete(factId(outcome.fact));
+      chosen.delete(idOf(outcome.fact));
     }
     return false;
   };
   if (extend()) return [...chosen.values()];
-  return guesses > MAX_GUESSES ? 'too hard' : 'impossible';
+  return work.visits > MAX_VISITS ? 'too hard' : 'impossible';
 }
 
 /** A condition and everything that it is a conjunction of. */

@@ -20,7 +20,8 @@ export type SlotVerdict<K extends Candidate = Candidate> =
   | { readonly status: 'unproved'; readonly doubt: Doubt };
 
 const MAX_GROUPS = 48;
-const MAX_PAIRS = 600;
+const MAX_PAIRS = 400;
+const COST_OF_HARD_PAIR = 40;
 const MAX_UNCERTAIN_FACTS = 4;
 
 const TOO_MANY = { status: 'unproved', doubt: { kind: 'limit' } } as const;
@@ -75,6 +76,11 @@ function comparePair<K extends Candidate>(a: K, b: K, given: Condition): SlotVer
   return comparison.status === 'crosses' ? { ...comparison, pair: [a, b] } : comparison;
 }
 
+/** The comparisons that one verdict may still make. */
+interface Budget {
+  pairs: number;
+}
+
 /** Keys that share a slot. */
 type Group<K> = [K, ...K[]];
 
@@ -84,9 +90,12 @@ function* pairsAcross<T>(items: readonly T[]): Generator<readonly [T, T]> {
   }
 }
 
-function judgeGroups<K extends Candidate>(groups: readonly Group<K>[], given: Condition): SlotVerdict<K> {
+function judgeGroups<K extends Candidate>(
+  groups: readonly Group<K>[],
+  given: Condition,
+  budget: Budget,
+): SlotVerdict<K> {
   let verdict: SlotVerdict<K> = { status: 'same' };
-  let budget = MAX_PAIRS;
   for (const [a, b] of pairsAcross(groups)) {
     // With one doubt in hand, only a pair that could cross is worth solving for.
     if (verdict.status === 'unproved' && compareKeys(a[0].pattern, b[0].pattern).status !== 'crosses')
@@ -94,9 +103,10 @@ function judgeGroups<K extends Candidate>(groups: readonly Group<K>[], given: Co
     for (const first of a) {
       for (const second of b) {
         if (first.source && first.source === second.source) continue;
-        if (--budget < 0) return verdict.status === 'same' ? TOO_MANY : verdict;
+        if (--budget.pairs < 0) return verdict.status === 'same' ? TOO_MANY : verdict;
         const result = comparePair(first, second, given);
         if (result.status === 'crosses') return result;
+        if (result === TOO_MANY) budget.pairs -= COST_OF_HARD_PAIR;
         if (verdict.status === 'same') verdict = result;
       }
     }
@@ -109,8 +119,9 @@ function confirm<K extends Candidate>(
   groups: Group<K>[],
   given: Condition,
   settled: string[],
+  budget: Budget,
 ): SlotVerdict<K> {
-  const verdict = judgeGroups(groups, given);
+  const verdict = judgeGroups(groups, given, budget);
   if (verdict.status !== 'crosses') return verdict;
   const fact = factsOf(all(...verdict.pair.map(({ when }) => when))).find(
     (candidate) => candidate.uncertain && !settled.includes(factId(candidate)),
@@ -120,7 +131,7 @@ function confirm<K extends Candidate>(
     settled.length < MAX_UNCERTAIN_FACTS &&
     [all(given, fact), all(given, not(fact))]
       .filter(isPossible)
-      .every((branch) => confirm(groups, branch, [...settled, factId(fact)]).status === 'crosses');
+      .every((branch) => confirm(groups, branch, [...settled, factId(fact)], budget).status === 'crosses');
   return crossesEitherWay
     ? verdict
     : { status: 'unproved', doubt: { kind: 'uncertain-branch', hole: fact.subject } };
@@ -158,5 +169,7 @@ export function judgeKeys<K extends Candidate>(
   const twins = keys.flatMap((key) => key.rounds.map((round) => inNextRound(key, round)));
   const groups = groupBySlot([...keys, ...twins]);
   const isOneKey = twins.length === 0 && keys.every(({ source }) => source && source === keys[0]?.source);
-  return groups.length > 1 && !isOneKey ? confirm(groups, given(), []) : { status: 'same' };
+  return groups.length > 1 && !isOneKey
+    ? confirm(groups, given(), [], { pairs: MAX_PAIRS })
+    : { status: 'same' };
 }

@@ -49,7 +49,10 @@ function openHoles(pattern: Pattern): Hole[] {
   const last = pattern.at(-1);
   const passedOn =
     last && isHole(last) && !findTag(pattern) && /key/i.test(lastName(last.hole.label)) ? [last] : [];
-  return [...hidingHoles(pattern), ...inTag, ...passedOn].map(({ hole }) => hole);
+  // Under a constant tag it matters whether the rest is a few fixed names or grows with ids.
+  const isConstant = findTag(pattern)?.tag.some(isHole) === false;
+  const beside = isConstant ? pattern.filter(isHole).filter((piece) => !isNamedLikeId(piece)) : [];
+  return [...hidingHoles(pattern), ...beside, ...inTag, ...passedOn].map(({ hole }) => hole);
 }
 
 export function recordCommands(

@@ -2,11 +2,11 @@
 import { compareKeys } from '../keys/compare.js';
 import { all, factsOf, type Condition } from '../keys/condition.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
-import { holesOf, placeId, type Pattern, type Place } from '../keys/pattern.js';
+import { fill, holesOf, placeId, type Pattern, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import { runScript, type ScriptArgument, type ScriptCall, type ScriptRun } from '../lua/script.js';
 import { patternsOf, stringOf } from '../trace/text.js';
-import { ABSENT, peek, type Item } from '../trace/values.js';
+import { ABSENT, peek, unknown, type Item } from '../trace/values.js';
 import { recordCommands } from './commands.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, NO_PREFIX, type KeyCandidate } from './keys.js';
@@ -17,7 +17,7 @@ import type { Request } from './requests.js';
 import { sourcesOf, type ScriptRequest } from './scripts.js';
 import { isListLike, type Arguments } from './wire-arguments.js';
 
-const MAX_VARIANTS = 8;
+const MAX_VARIANTS = 16;
 
 type Undeclared = NonNullable<Site['undeclared']>;
 
@@ -25,7 +25,6 @@ type Undeclared = NonNullable<Site['undeclared']>;
 class Variant {
   /** The choices that it passed over, each the start of another variant. */
   readonly others: Condition[] = [];
-  hasReadArguments = false;
 
   constructor(
     private readonly given: Condition,
@@ -52,8 +51,22 @@ function lazyArgument({ tracer }: Recorder, variant: Variant, entry: Item, draft
       (known.kind === 'unknown' && isListLike(known, false)),
     get pattern(): Pattern {
       if (pattern) return pattern;
-      variant.hasReadArguments = true;
       const spellings = patternsOf(tracer, entry.value, entry.place ?? draft.place);
+      // Flags and numbers only pick branches, and the Lua can as well take both.
+      const isPlainValue =
+        spellings.length > 1 &&
+        !spellings.some(
+          (own) =>
+            /[:{]/.test(fill(own.pattern, () => '')) ||
+            own.pattern.some(({ hole }) => hole && /key|prefix/i.test(hole.label)),
+        );
+      if (isPlainValue)
+        return (pattern = [
+          {
+            hole: tracer.identities.holeOf(unknown('input', 'ARGV', { from: [entry.value] })),
+            place: draft.place,
+          },
+        ]);
       // A spelling without holes, such as a default prefix, is the one that can give a witness.
       pattern =
         variant.pick(spellings.toSorted((a, b) => holesOf(a.pattern).length - holesOf(b.pattern).length))
@@ -126,6 +139,7 @@ function runVariants(
     if (outcomes.length >= MAX_VARIANTS) return { outcomes, isComplete: false };
     const variant = new Variant(draft.given.plain, seed);
     const keys = spellings.flatMap((choices) => variant.pick(choices) ?? []);
+    const keyChoices = variant.others.length;
     const run = runScript({
       ...script,
       keys,
@@ -137,7 +151,7 @@ function runVariants(
     // A script that keeps to KEYS does so however they are spelled.
     const keepsToKeys =
       'commands' in run && run.commands.every((command) => command.keys.every(({ declared }) => declared));
-    if (!keepsToKeys || variant.hasReadArguments) pending.push(...variant.others);
+    pending.push(...variant.others.slice(keepsToKeys ? keyChoices : 0));
   }
   return { outcomes, isComplete: true };
 }

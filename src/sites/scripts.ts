@@ -1,4 +1,5 @@
 // Finds the Lua behind a call: inline, by its SHA, by the name that it was defined under, or in a library.
+import path from 'node:path';
 import { constantText, fill, placeId, type Pattern, type Place } from '../keys/pattern.js';
 import { registeredFunctions } from '../lua/script.js';
 import { isIoredis } from '../redis/dialects.js';
@@ -29,6 +30,8 @@ export function sourcesOf(tracer: Tracer, value: Value, place: Place, hops = 0):
       return hops < MAX_HOPS
         ? (plain.from ?? []).flatMap((input) => sourcesOf(tracer, input, place, hops + 1))
         : [];
+    if (plain.kind === 'list')
+      return plain.items[0] && hops === 0 ? sourcesOf(tracer, plain.items[0].value, place, 1) : [];
     if (plain.kind !== 'text' && plain.kind !== 'constant') return [];
     const patterns = patternsOf(tracer, plain, place).map(({ pattern }) => pattern);
     return patterns.filter((pattern) => /\b(return|redis|server)\b/.test(fill(pattern, () => '')));
@@ -45,6 +48,16 @@ function define(
     inputs.flatMap((value) => recorder.tracer.identities.holesIn(value)),
   );
   recorder.observations.definitions.push({ id: placeId(call.place), suppliers, definitions });
+}
+
+/** Scripts with computed names are most often named after the files beside the code that defines them. */
+function luaFilesNear({ project }: Recorder, file: string): string[] {
+  const folders = ['.', 'lua', 'scripts', 'commands', '../lua'].map((folder) =>
+    path.join(path.dirname(file), folder),
+  );
+  return folders
+    .flatMap((folder) => project.listDirectory(folder) ?? [])
+    .flatMap((name) => /^\w+(?=.*\.lua$)/.exec(name) ?? []);
 }
 
 /** `defineCommand(name, { numberOfKeys, lua })`, and one entry of a `scripts` option. */
@@ -71,7 +84,17 @@ export function defineScript(
       place: call.place,
       builtThrough,
     }));
-  define(recorder, call, source ? [name, count] : [name, count, lua], definitions);
+  const isComputed = definitions.length === 0;
+  const guessed = isComputed
+    ? luaFilesNear(recorder, call.place.file).map((text): Definition => ({
+        kind: 'script',
+        name: text,
+        count: 'unknown',
+        place: call.place,
+        builtThrough,
+      }))
+    : [];
+  define(recorder, call, source ? [name, count] : [name, count, lua], [...definitions, ...guessed]);
 }
 
 /** `FUNCTION LOAD`. */

@@ -36,7 +36,7 @@ import {
 } from './values.js';
 
 const CHANGES_ITS_ARGUMENT =
-  /^(assign|definePropert(y|ies)|inherits|_*(exportStar|export|reExport|extends)|merge|defaults|extend)$/;
+  /^(assign|definePropert(y|ies)|inherits|_*(export(Star|_star)?|extends|publicField|define_?[pP]roperty|classPrivateFieldSet)|merge|defaults|extend)$/;
 const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;
 const WRITES_TO_THIS = /\bthis\.[\w#$]+\s*(=[^=]|\.(push|add|set)\()/;
 const IS_LOGGING = /^(console|log|logger|debug)$/i;

@@ -256,7 +256,7 @@ function callBuiltIn(tracer: Tracer, object: Plain, name: string, call: Call): V
     case 'unknown': {
       const isFunction =
         object.owner !== undefined &&
-        (name === 'bind' || call.args[0]?.value === object.owner || name === 'apply');
+        (name === 'bind' || name === 'apply' || call.args[0]?.value === object.owner);
       return (
         (isFunction ? callFunctionMethod(tracer, object, name, call) : undefined) ??
         callUnknownMethod(tracer, object, name, call)

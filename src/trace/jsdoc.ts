@@ -31,7 +31,12 @@ const parsed = new WeakMap<Node, TSType | null>();
 
 /** The type that a JSDoc comment gives to a variable, a field, a function's result or one of its parameters. */
 export function documentedType(scope: Scope, node: Node, parameter?: Node): TypeRef | undefined {
-  if (!isDocumented(scope.module)) return undefined;
+  if (
+    !isDocumented(scope.module) ||
+    (parameter && namesIn(parameter).length !== 1) ||
+    parameter?.type === 'ObjectPattern'
+  )
+    return undefined;
   let type = parsed.get(parameter ?? node);
   if (type === undefined) {
     const name = parameter ? namesIn(parameter)[0]?.replaceAll('$', '\\$') : undefined;

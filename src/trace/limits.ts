@@ -11,6 +11,8 @@ export const LIMITS = {
   recursion: 2,
   /** Alternatives of one value. */
   choices: 64,
+  /** Spellings of one key. */
+  spellings: 32,
   /** Separate facts that one test may combine. */
   factsInOneTest: 16,
   /** Rounds of a counting loop that are run one by one. A longer loop is treated as unbounded. */

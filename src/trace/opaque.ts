@@ -97,7 +97,8 @@ export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: s
   // A module is not data that a result is computed from.
   const isData = source.kind !== 'native' && method !== undefined && !(base?.packageName && !base.from);
   return unknown(origin, `${call.label}()`, {
-    via: name,
+    // A bare function is known by its whole spelling, which tells two members of one unseen module apart.
+    via: method ?? call.label,
     from: isData ? [source, ...args] : args,
     isFresh: !isPure,
     loops: isPure ? undefined : tracer.moment.rounds.flatMap(({ loops }) => loops),

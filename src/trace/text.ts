@@ -1,3 +1,4 @@
+import { groupBy } from '../keys/collections.js';
 import type { Condition } from '../keys/condition.js';
 import type { Pattern, Piece, Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
@@ -9,7 +10,7 @@ import { joinList } from './lists.js';
 import { readMember } from './members.js';
 import type { Tracer } from './tracer.js';
 import { domainOf, domainOfShapes } from './types.js';
-import { ABSENT, constant, guarded, NEVER, unknown, unseen } from './values.js';
+import { ABSENT, choose, conjunction, constant, guarded, NEVER, TRUE, unknown, unseen } from './values.js';
 import type { Constant, Guard, Part, Primitive, Text, Unknown, Value } from './values.js';
 
 export interface FlatPart extends Part {
@@ -31,10 +32,48 @@ const only = (part: Part, value: Constant | Unknown): Spelling[] => [
 const givenUp = (part: Part, reason: string): Spelling[] =>
   only(part, unseen(part.expression ?? 'value', reason, [part.value]));
 
-const TOO_MANY = `it has more than ${LIMITS.choices} alternatives`;
+const openness = ({ parts, when }: Spelling): number =>
+  100 * parts.filter(({ value }) => value.kind === 'unknown').length + when.length;
+
+/** Up to this many, spellings keep their own simple conditions, even where two give the same text. */
+const FEW = 6;
+
+function withoutRepeats({ identities }: Tracer, spellings: readonly Spelling[]): Spelling[] {
+  const textOf = ({ parts }: Spelling): string =>
+    parts
+      .map(({ value }) => (value.kind === 'constant' ? String(value.value) : `\0${identities.of(value)}\0`))
+      .join('');
+  return groupBy(spellings, textOf).flatMap(([first, ...others]) => {
+    if (!first || others.length === 0) return first ?? [];
+    const test = others.reduce(
+      (rest, { when }) => choose(conjunction(when), TRUE, rest),
+      conjunction(first.when),
+    );
+    const common = first.when.filter((guard) =>
+      others.every(({ when }) => when.some((own) => own.test === guard.test && own.holds === guard.holds)),
+    );
+    return { parts: first.parts, when: [...common, { test, holds: true }] };
+  });
+}
+
+/** Keeps the spellings that are most likely to be witnesses. One unknown stands for all the others. */
+function trimmed(tracer: Tracer, part: Part, all: Spelling[]): Spelling[] {
+  const spellings = all.length > FEW ? withoutRepeats(tracer, all) : all;
+  if (spellings.length <= LIMITS.spellings) return spellings;
+  const kept = spellings.toSorted((a, b) => openness(a) - openness(b)).slice(0, LIMITS.spellings / 2);
+  return [...kept, ...givenUp(part, `it has more than ${LIMITS.spellings} spellings`)];
+}
 
 const contradicts = (a: readonly Guard[], b: readonly Guard[]): boolean =>
   a.some((left) => b.some((right) => left.test === right.test && left.holds !== right.holds));
+
+const joinGuards = (a: readonly Guard[], b: readonly Guard[]): readonly Guard[] => [
+  ...a,
+  ...b.filter((right) => !a.some(({ test }) => test === right.test)),
+];
+
+const hasTag = ({ parts }: Spelling): boolean =>
+  /\{.+\}/s.test(parts.map(({ value }) => (value.kind === 'constant' ? String(value.value) : ' ')).join(''));
 
 const isGap = ({ parts }: Spelling): boolean =>
   parts.some(({ value }) => value === ABSENT || value === NEVER);
@@ -49,29 +88,35 @@ function spellChoice(tracer: Tracer, part: Part, test: Value, sides: readonly [V
     const guard = [{ test, holds: index === 0 }];
     return spellPart(tracer, { ...part, value })
       .filter(({ when }) => !contradicts(guard, when))
-      .map(({ parts, when }) => ({ parts, when: [...guard, ...when] }));
+      .map(({ parts, when }) => ({ parts, when: joinGuards(guard, when) }));
   });
   // A branch that leaves the value unset is one that the code does not expect to take.
   const meant = spellings.filter((spelling) => !isGap(spelling));
-  if (meant.length > LIMITS.choices) return givenUp(part, TOO_MANY);
-  return meant.length > 0 ? meant : spellings.slice(0, 1);
+  return trimmed(tracer, part, meant.length > 0 ? meant : spellings.slice(0, 1));
 }
 
 function spellText(tracer: Tracer, whole: Part, parts: readonly Part[]): Spelling[] {
   let results: { parts: FlatPart[]; when: readonly Guard[] }[] = [{ parts: [], when: [] }];
   for (const part of parts) {
-    let endings = spellPart(tracer, part);
-    if (results.length * endings.length > 4 * LIMITS.choices) endings = givenUp(part, TOO_MANY);
+    const endings = spellPart(tracer, part);
     const [ending] = endings;
     if (ending && endings.length === 1 && ending.when.length === 0) {
       for (const result of results) for (const flat of ending.parts) result.parts.push(flat);
       continue;
     }
-    results = results.flatMap((start) =>
-      endings
-        .filter(({ when }) => !contradicts(start.when, when))
-        .map((end) => ({ parts: [...start.parts, ...end.parts], when: [...start.when, ...end.when] })),
-    );
+    const join = (ends: readonly Spelling[]): typeof results =>
+      results.flatMap((start) =>
+        ends
+          .filter(({ when }) => !contradicts(start.when, when))
+          .map((end) => ({ parts: [...start.parts, ...end.parts], when: joinGuards(start.when, end.when) })),
+      );
+    const product = join(endings);
+    const joined = product.length > FEW ? withoutRepeats(tracer, product) : product;
+    // After a complete tag, the rest of a key need not be spelled out.
+    const isSettled = joined.length > LIMITS.spellings && results.every(hasTag);
+    results = isSettled
+      ? join(givenUp(part, 'it has too many spellings'))
+      : trimmed(tracer, whole, joined).map(({ parts: own, when }) => ({ parts: [...own], when }));
   }
   const isTooLong = results.some((result) => lengthOf(result) > LIMITS.textLength);
   return isTooLong ? givenUp(whole, `it is longer than ${LIMITS.textLength} characters`) : results;
@@ -85,7 +130,9 @@ function spellPart(tracer: Tracer, part: Part): Spelling[] {
   tracer.enter();
   let result: Spelling[];
   if (value.kind === 'choice') {
-    result = spellChoice(tracer, part, value.test, [value.yes, value.no]);
+    result = spelled.get(value) ?? spellChoice(tracer, part, value.test, [value.yes, value.no]);
+    // A leaf takes its place from the part, so only a choice among many is worth keeping.
+    if (result.length > 2) spelled.set(value, result);
   } else if (value.kind === 'text') {
     result = spelled.get(value) ?? spellText(tracer, part, value.parts);
     spelled.set(value, result);

@@ -58,7 +58,7 @@ const CLUSTER_ERROR =
 
 /** Errors about the data or about an empty list, which come only when the slots are in order. */
 const HARMLESS_ERROR =
-  /WRONGTYPE|no such key|wrong number of arguments|at least 1 input key|Unbalanced|NOGROUP|Cannot split|empty toSet/i;
+  /WRONGTYPE|no such key|wrong number of arguments|at least 1 input key|Unbalanced|ERR syntax error|NOGROUP|Cannot split|empty toSet/i;
 
 const errorsIn = (reply: any): string[] =>
   Array.isArray(reply) ? reply.flatMap(errorsIn) : types.isNativeError(reply) ? [reply.message] : [];

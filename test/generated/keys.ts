@@ -42,20 +42,24 @@ function marked(parts: Part[], mark: (at: number) => string): string {
   return parts.map(({ text }) => text ?? mark(at++)).join('');
 }
 
+/** A template for each stretch between colons. */
+function segmentsOf(parts: Part[]): string[] {
+  const segments: Part[][] = [[]];
+  for (const part of parts) {
+    const [first, ...rest] = part.text?.split(':').map((text) => ({ text })) ?? [part];
+    segments.at(-1).push(first);
+    segments.push(...rest.map((piece) => [piece]));
+  }
+  return segments.map(template);
+}
+
 export const JOINS: Table<[parts: Part[]]> = {
   template: (_, parts) => template(parts),
   plus: (_, parts) => `(${parts.map(codeOf).join(' + ')})`,
   join: (_, parts) => `[${listOf(parts)}].join('')`,
-  joinWithColons: (_, parts) => {
-    const segments: Part[][] = [[]];
-    for (const part of parts) {
-      const [first, ...rest] = part.text?.split(':').map((text) => ({ text })) ?? [part];
-      segments.at(-1).push(first);
-      segments.push(...rest.map((piece) => [piece]));
-    }
-    return `[${segments.map(template).join(', ')}].join(':')`;
-  },
-  joinPresent: (_, parts) => `[undefined, ${listOf(parts)}, null].filter((part) => part != null).join('')`,
+  joinWithColons: (_, parts) => `[${segmentsOf(parts)}].join(':')`,
+  joinPresent: (_, parts) =>
+    `[undefined, ${segmentsOf(parts)}, null].filter((part) => part != null).join(':')`,
   concat: (_, parts) => `''.concat(${listOf(parts)})`,
   format: (_, parts) => `format(${[`'${marked(parts, () => '%s')}'`, ...valuesOf(parts)].join(', ')})`,
   replace: (_, parts) =>

@@ -222,7 +222,7 @@ export const WRAPPERS: Table<[client: string, keys: string, use: (client: string
       `${w.helper('openCache', 'store', () => `{ send: async (keys) => ${w.arrow(() => use('store', 'keys'))} }`)}(${r}).send(${keys})`,
     prefixing: (w, r, keys, use) => {
       const body = w.returning(() =>
-        use(w.constant('store', 'this.store'), 'keys.map((key) => this.qualify(key))'),
+        use(w.constant('store', 'this.store'), w.constant('keys', 'keys.map((key) => this.qualify(key))')),
       );
       const Cache = w.declare(
         'Cache',
@@ -237,7 +237,7 @@ export const WRAPPERS: Table<[client: string, keys: string, use: (client: string
         (c) =>
           `abstract class ${c} { constructor(protected store) {} send() ${w.returning(() => use(w.constant('store', 'this.store'), 'this.wanted()'))} }`,
       );
-      return `new (class extends ${Base} { wanted() { return ${keys}; } })(${r}).send()`;
+      return `new ${w.local('Own', (c) => `class ${c} extends ${Base} { wanted() { return ${keys}; } }`)}(${r}).send()`;
     },
     retried: (w, r, keys, use) =>
       `${w.declare('retry', (f) => `async function ${f}(work) { for (let attempt = 1; ; attempt++) { try { return await work(); } catch (error) { if (attempt === 2) throw error; } } }`)}(() => ${w.arrow(() => use(r, keys))})`,

@@ -1,3 +1,6 @@
+import { factsOf, type Fact } from '../../keys/condition.js';
+import { isIdName } from '../../keys/hidden-tags.js';
+import { conditionOf } from '../conditions.js';
 import { argument, callBack, type Call } from '../calls.js';
 import { force, given } from '../force.js';
 import { LIMITS } from '../limits.js';
@@ -189,6 +192,30 @@ const remove: Method = (tracer, list, call) => {
   return ABSENT;
 };
 
+/** Whether a test only asks if an id is there. Verdicts are for ids that are. */
+function asksForPresence(tracer: Tracer, element: Value, test: Value): boolean {
+  const id = force(tracer, element);
+  if (id.kind !== 'unknown' || !isIdName(id.label)) return false;
+  const facts = factsOf(conditionOf(tracer, test));
+  const isAbout = ({ subject }: Fact): boolean =>
+    [subject, ...subject.from].some(
+      (hole) => hole === id.hole && subject.origin !== 'call' && subject.origin !== 'number',
+    );
+  return facts.length > 0 && facts.every((fact) => fact.test !== 'equals' && isAbout(fact));
+}
+
+const filter: Method = (tracer, list, call) => {
+  const items = itemsOf(tracer, list);
+  const tests = mapItems(tracer, items, argument(tracer, call, 0), call).map(({ value }) => value);
+  return tracer.list(
+    items.map((entry, index) => {
+      const own = tests[index] ?? ABSENT;
+      const test = tracer.lazyCall(() => (asksForPresence(tracer, entry.value, own) ? TRUE : own));
+      return within({ when: [{ test, holds: true }], rounds: [] }, entry);
+    }),
+  );
+};
+
 const same: Method = (_, list) => list;
 
 const METHODS: Readonly<Record<string, Method>> = {
@@ -211,15 +238,7 @@ const METHODS: Readonly<Record<string, Method>> = {
     const added = deferred(tracer, () => flattenOnce(tracer, flatten(tracer, call.args), isPlural));
     return tracer.list([...list.items, ...added.items]);
   },
-  filter: (tracer, list, call) => {
-    const items = itemsOf(tracer, list);
-    const tests = mapItems(tracer, items, argument(tracer, call, 0), call);
-    return tracer.list(
-      items.map((entry, index) =>
-        within({ when: [{ test: tests[index]?.value ?? ABSENT, holds: true }], rounds: [] }, entry),
-      ),
-    );
-  },
+  filter,
   slice: (tracer, list, call) =>
     slice(tracer, list, boundOf(tracer, call, 0, 0), boundOf(tracer, call, 1, Infinity)),
   splice: (tracer, list, call) => {

@@ -1,17 +1,20 @@
 import { argument, callValue, type Call } from '../calls.js';
+import { force } from '../force.js';
 import { spreadOf } from '../lists.js';
 import { readMember, recordOf, writeMember } from '../members.js';
 import { defaultExportOf } from '../modules.js';
-import { stringOf } from '../text.js';
+import { nameOf } from '../syntax/nodes.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, nativeFunction, type Native, type Value } from '../values.js';
 import { assign, inherit } from './globals.js';
 import { firstArgument } from './library.js';
-import { viewOf } from './maps.js';
+
+/** A private field becomes a WeakMap, whose variable names it well enough. */
+const privateName = ({ node }: Call): string => `#${(node?.arguments[1] && nameOf(node.arguments[1])) ?? ''}`;
 
 /** What compilers put in the code that they emit, known by name so that their bodies need not be run. */
 export function compilerHelper(tracer: Tracer, name: string): Native | undefined {
-  if (!/^(__|_interop)/.test(name)) return undefined;
+  if (!/^(__|_interop|_export|_define_?[pP]roperty)/.test(name)) return undefined;
   const first = firstArgument(tracer);
   const helpers: Record<string, (call: Call) => Value> = {
     importDefault: (call) => recordOf(tracer, { default: defaultExportOf(tracer, first(call)) }),
@@ -31,16 +34,16 @@ export function compilerHelper(tracer: Tracer, name: string): Native | undefined
     rest: first,
     toCommonJS: first,
     export: (call) => {
-      for (const { value } of viewOf(tracer, argument(tracer, call, 1), 'keys').items) {
-        writeMember(
-          tracer,
-          first(call),
-          stringOf(tracer, value) ?? '',
-          readMember(tracer, argument(tracer, call, 1), value),
-          true,
-        );
-      }
+      const [target, getters] = [first(call), force(tracer, argument(tracer, call, 1))];
+      const entries = getters.kind === 'dictionary' ? getters.entries : [];
+      for (const { key, value } of entries) if (key) writeMember(tracer, target, key, value, true);
       return ABSENT;
+    },
+    classPrivateFieldGet: (call) =>
+      call.args.length > 3 ? argument(tracer, call, 3) : readMember(tracer, first(call), privateName(call)),
+    classPrivateFieldSet: (call) => {
+      writeMember(tracer, first(call), privateName(call), argument(tracer, call, 2));
+      return argument(tracer, call, 2);
     },
     spreadArray: (call) => tracer.list([...spreadOf(first(call)), ...spreadOf(argument(tracer, call, 1))]),
     assign: (call) => assign(tracer, call),
@@ -48,15 +51,16 @@ export function compilerHelper(tracer: Tracer, name: string): Native | undefined
     publicField: (call) => {
       if (call.args.length > 2)
         writeMember(tracer, first(call), argument(tracer, call, 1), argument(tracer, call, 2));
-      return ABSENT;
+      return first(call);
     },
   };
   const synonyms: Record<string, string> = {
     interopRequireDefault: 'importDefault',
     interopRequireWildcard: 'importStar',
     toESM: 'importStar',
+    defineProperty: 'publicField',
   };
-  const bare = name.replace(/^_+/, '');
+  const bare = name.replace(/^_+/, '').replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
   const key = Object.hasOwn(synonyms, bare) ? (synonyms[bare] ?? '') : bare;
   const helper = Object.hasOwn(helpers, key) ? helpers[key] : undefined;
   return helper && nativeFunction(name, helper);

@@ -76,12 +76,14 @@ interface Index {
   readonly byName: Map<string, Node[]>;
   /** The variables that are taken from another, and so may hold the same object. */
   readonly aliases: Map<string, string[][]>;
+  /** The variables that each call's result goes into, directly or along a chain of calls. */
+  readonly holders: Map<Node, string[]>;
   /** The loops, and the calls that take a callback: what drives the code inside them. */
   readonly drivers: { readonly node: Node; readonly sources: readonly Node[] }[];
 }
 
 const indexOf = perNode((root: Node): Index => {
-  const index: Index = { byName: new Map(), aliases: new Map(), drivers: [] };
+  const index: Index = { byName: new Map(), aliases: new Map(), holders: new Map(), drivers: [] };
   const discarded = new Set<Node>();
   walk(root, (node, parent) => {
     const passesOn = /^(Await|Chain|Logical|Unary)Expression$/.test(parent.type) && discarded.has(parent);
@@ -94,6 +96,11 @@ const indexOf = perNode((root: Node): Index => {
     for (const name of definedBy(node, discarded.has(node))) addTo(index.byName, name, node);
     if (node.type === 'VariableDeclarator' && node.init)
       for (const name of rootOf(node.init)) addTo(index.aliases, name, namesIn(node.id));
+    const holders =
+      parent.type === 'VariableDeclarator' || parent.type === 'AssignmentExpression'
+        ? definedBy(parent, false)
+        : index.holders.get(parent);
+    if (holders && !isFunction(node)) index.holders.set(node, holders);
     if (LOOP.test(node.type))
       index.drivers.push({
         node,
@@ -107,7 +114,7 @@ const indexOf = perNode((root: Node): Index => {
 
 /** Tells whether a statement of `root` can bear on any of the target calls. */
 export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
-  const { byName, aliases, drivers } = indexOf(root);
+  const { byName, aliases, holders, drivers } = indexOf(root);
   const [kept, names] = [new Set<Node>(), new Set<string>()];
   const waiting = new Set(drivers);
   const keep = (node: Node): void => {
@@ -120,8 +127,11 @@ export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node)
       for (const name of driver.sources.flatMap(variablesIn)) names.add(name);
     }
   };
-  for (const target of targets) keep(target);
   const isChanged = (alias: string): boolean => (byName.get(alias)?.length ?? 0) > 1;
+  for (const target of targets) {
+    keep(target);
+    for (const name of holders.get(target)?.filter(isChanged) ?? []) names.add(name);
+  }
   for (const name of names) {
     for (const node of byName.get(name) ?? []) keep(node);
     for (const alias of aliases.get(name)?.flat().filter(isChanged) ?? []) names.add(alias);

@@ -1,0 +1,31 @@
+import { mismatchesOf } from '../src/families/mismatches.js';
+import { assemblyOf } from '../src/families/shape.js';
+import { show } from '../src/keys/pattern.js';
+import type { Rule } from './rule.js';
+import { quote, whereIs } from './shared/evidence.js';
+import { oncePerPlace } from './shared/once.js';
+
+export const consistentHashTag: Rule<'untagged' | 'otherTag'> = {
+  name: 'consistent-hash-tag',
+  description: 'Require one spelling of the hash tag for all keys of a family',
+  preset: 'recommended',
+  severity: 'error',
+  messages: {
+    untagged:
+      '{{key}} lacks the hash tag of {{usual}} ({{where}}). Braces are part of a key, so what is written under one is not found under the other. Build both with one function.',
+    otherTag:
+      '{{key}} has its braces elsewhere than {{usual}} ({{where}}). Braces are part of a key, so what is written under one is not found under the other. Build both with one function.',
+  },
+  check: (analysis) =>
+    oncePerPlace(
+      mismatchesOf(analysis).map(({ spelling: { pattern, tagged, place }, usual }) => ({
+        place: tagged?.place ?? assemblyOf(pattern) ?? place,
+        messageId: tagged ? 'otherTag' : 'untagged',
+        data: {
+          key: quote(show(pattern)),
+          usual: quote(show(usual.pattern)),
+          where: whereIs(analysis.project, usual.place),
+        },
+      })),
+    ),
+};

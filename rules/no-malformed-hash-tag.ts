@@ -1,0 +1,34 @@
+import { malformationsOf, type Malformation } from '../src/families/malformed.js';
+import { show } from '../src/keys/pattern.js';
+import type { Rule } from './rule.js';
+import { quote } from './shared/evidence.js';
+import { oncePerPlace } from './shared/once.js';
+
+export const noMalformedHashTag: Rule<Malformation['kind']> = {
+  name: 'no-malformed-hash-tag',
+  description: 'Disallow braces in a key that do not make the hash tag that was meant',
+  preset: 'recommended',
+  severity: 'error',
+  messages: {
+    empty:
+      'The first braces of {{key}} are empty, so Redis ignores every tag in it and hashes the whole key. Put the id in them, or remove them.',
+    unclosed:
+      '{{key}} opens a hash tag and never closes it, so Redis hashes the whole key. Add `}` after the id.',
+    unopened:
+      '{{key}} closes a hash tag that it never opens, so Redis hashes the whole key. Add `{` before the id.',
+    placeholder:
+      'The tag of {{key}} holds the name `{{text}}`, not its value, so it is the same for every id. Write {{meant}} in a template literal.',
+    lostValue:
+      'The tag of {{key}} holds `{{text}}`, so it is the same for every id. Pass the id itself, as a string or a number.',
+  },
+  check: (analysis) =>
+    oncePerPlace(
+      [...malformationsOf(analysis)].flatMap(([{ pattern }, fault]) => {
+        if (fault === 'fallback') return [];
+        const { kind, place, text = '' } = fault;
+        return [
+          { place, messageId: kind, data: { key: quote(show(pattern)), text, meant: `{\${${text}}}` } },
+        ];
+      }),
+    ),
+};

@@ -1,0 +1,110 @@
+import { createReadStream, openSync } from 'node:fs';
+import path from 'node:path';
+import { SLOT_COUNT } from '../keys/slot.js';
+import { buildMap } from '../map/build.js';
+import { toMarkdown } from '../map/formats/markdown.js';
+import { toTerminal } from '../map/formats/terminal.js';
+import type { KeyMap, Sample } from '../map/model.js';
+import { SampleError } from '../map/sample/keys.js';
+import { tally, type SampleOptions } from '../map/sample/tally.js';
+import { counted } from '../map/words.js';
+import { analyse } from '../sites/analyse.js';
+import { choose, parseArguments, UsageError } from './arguments.js';
+import { withProgress } from './progress.js';
+import { ruleSettings } from './rule-settings.js';
+import { describeSites } from './summary.js';
+import { findTargets } from './targets.js';
+import { CLEAN, paint, warn, type Terminal } from './terminal.js';
+
+export const FLAGS_HELP = `\
+  -f, --format FORMAT  table (default), markdown, json or html
+  --sample FILE        Real keys, one a line, as redis-cli --scan prints them; - is standard input
+  --shards N           The number of shards to spread the sample over (default: 3)`;
+
+const FLAGS = {
+  format: { type: 'string', short: 'f', default: 'table' },
+  sample: { type: 'string' },
+  shards: { type: 'string' },
+} as const;
+
+type Format = (map: KeyMap, terminal: Terminal, name: string) => string | Promise<string>;
+
+const FORMATS: Readonly<Record<string, Format>> = {
+  table: (map, terminal) =>
+    toTerminal(map, {
+      width: (terminal.stdout as { columns?: number }).columns ?? 160,
+      paint: (style, text) => paint(terminal, style, text),
+    }),
+  markdown: toMarkdown,
+  // JSON.stringify leaves the C1 controls, which steer a terminal too.
+  json: (map) =>
+    `${JSON.stringify(map, null, 2).replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`,
+  // Only this format needs the library for graph layout.
+  html: async (map, _, name) => (await import('../map/formats/html.js')).toHtml(map, name),
+};
+
+function parseShards({ shards, sample }: { shards?: string; sample?: string }): number {
+  if (shards === undefined) return 3;
+  if (sample === undefined) throw new UsageError('--shards spreads a sample, so it needs --sample FILE.');
+  if (/^[1-9]\d*$/.test(shards) && Number(shards) <= SLOT_COUNT) return Number(shards);
+  throw new UsageError(`--shards must be a whole number from 1 to ${SLOT_COUNT}, not '${shards}'.`);
+}
+
+function refuseSample(name: string, error: unknown): never {
+  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (!(error instanceof SampleError) && !syscall) throw error;
+  const reason = code === 'ENOENT' ? 'there is no such file' : message;
+  throw new UsageError(`Cannot read the sample '${name}': ${reason}.`);
+}
+
+/** Opens the file at once, so that a wrong name is refused before the analysis and not after it. */
+function openSample(
+  name: string,
+  terminal: Terminal,
+): (options: Omit<SampleOptions, 'onProgress'>) => Promise<Sample> {
+  let fd: number | undefined;
+  try {
+    if (name !== '-') fd = openSync(path.resolve(terminal.cwd, name), 'r');
+  } catch (error) {
+    refuseSample(name, error);
+  }
+  const show = (text: string): void => {
+    if (terminal.stderr.isTTY && process.env.TERM !== 'dumb') terminal.stderr.write(`\r\x1b[K${text}`);
+  };
+  return (options) =>
+    tally(fd === undefined ? process.stdin : createReadStream('', { fd }), {
+      ...options,
+      onProgress: (keys) => show(`Reading the sample... ${counted(keys, 'key')}`),
+    })
+      .finally(() => show(''))
+      .catch((error: unknown) => refuseSample(name, error));
+}
+
+export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
+  const { cwd } = terminal;
+  const { values: flags, positionals } = parseArguments(args, FLAGS);
+  const render = choose('--format', flags.format, FORMATS);
+  const shards = parseShards(flags);
+  const readSample = flags.sample === undefined ? undefined : openSample(flags.sample, terminal);
+
+  const { targets, map, templates } = await withProgress(terminal, () => {
+    const targets = findTargets(cwd, positionals.length > 0 ? positionals : ['.']);
+    const scopes = targets.map(({ project, files }) => ({
+      settings: ruleSettings(project, 'recommended'),
+      analysis: analyse(project),
+      files,
+      cwd,
+    }));
+    return { targets, ...buildMap(scopes) };
+  });
+  const isInSource = (prefix: string): boolean =>
+    targets.some(
+      ({ project }) => project.filesMatching(new RegExp(`['"\`]${prefix.replaceAll('.', '\\.')}`)).length > 0,
+    );
+  const sample = await readSample?.({ templates, shards, isInSource });
+
+  const name = path.basename(targets[0]?.project.root ?? cwd);
+  terminal.stdout.write(await render({ ...map, sample }, terminal, name));
+  if (map.families.length + map.sites.length === 0) warn(terminal, describeSites(targets, true));
+  return CLEAN;
+}

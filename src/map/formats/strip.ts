@@ -1,0 +1,56 @@
+// The 16,384 slots as one strip: how full each stretch is in the sample, and where the source lets load gather.
+import { SLOT_COUNT } from '../../keys/slot.js';
+import type { KeyMap, Sample } from '../model.js';
+import { counted, HOT_SPOTS, number, percent } from '../words.js';
+import { markup, type Markup } from './markup.js';
+
+const SLOTS_PER_CELL = 64;
+const HEAT_LEVELS = 8;
+const MAX_LABELLED_SHARDS = 8;
+const MAX_PIN_LABEL = 24;
+/** In slots, on a page of the usual width. */
+const CHARACTER_WIDTH = 115;
+
+const at = (slot: number): string => `${((100 * slot) / SLOT_COUNT).toFixed(3)}%`;
+
+/** A cell is as hot as its fullest slot, so that one crowded slot is not averaged away. The scale is logarithmic. */
+function drawCells({ keysBySlot, fullestSlots }: Sample): Markup[] {
+  const most = Math.log1p(fullestSlots[0]?.keys ?? 1);
+  return Array.from({ length: SLOT_COUNT / SLOTS_PER_CELL }, (_, cell) => {
+    const first = cell * SLOTS_PER_CELL;
+    const peak = Math.max(...keysBySlot.slice(first, first + SLOTS_PER_CELL));
+    const heat = Math.ceil((HEAT_LEVELS * Math.log1p(peak)) / most);
+    return markup`<rect class="heat-${heat}" x="${at(first)}" y="26" width="${at(SLOTS_PER_CELL)}" height="30"><title>Slots ${first}-${first + SLOTS_PER_CELL - 1}: ${counted(peak, 'key')} in the fullest</title></rect>`;
+  });
+}
+
+function drawPins({ hotSpots }: KeyMap): Markup[] {
+  const taken: [number, number][] = [];
+  return hotSpots.flatMap(({ name, kind, slots }) =>
+    slots.map((slot) => {
+      const text = name.length > MAX_PIN_LABEL ? `${name.slice(0, MAX_PIN_LABEL - 1)}…` : name;
+      const half = (text.length * CHARACTER_WIDTH) / 2;
+      const centre = Math.min(Math.max(slot, half), SLOT_COUNT - half);
+      const hasRoom = taken.every(([from, to]) => centre + half < from || centre - half > to);
+      if (hasRoom) taken.push([centre - half, centre + half]);
+      return markup`<g class="pin"><title>${name}: ${HOT_SPOTS[kind]} in slot ${slot}</title><line x1="${at(slot)}" x2="${at(slot)}" y1="17" y2="25"/>${hasRoom && markup`<text x="${at(centre)}" y="12">${text}</text>`}</g>`;
+    }),
+  );
+}
+
+const drawShards = ({ shards, keys: all }: Sample): Markup[] =>
+  (shards.length > MAX_LABELLED_SHARDS ? [] : shards).map(
+    ({ firstSlot, lastSlot, keys }, index) =>
+      markup`<line class="border" x1="${at(firstSlot)}" x2="${at(firstSlot)}" y1="26" y2="72"/><text x="${at((firstSlot + lastSlot) / 2)}" y="72">shard ${index + 1}: ${percent(keys, all)}</text>`,
+  );
+
+export function drawStrip(map: KeyMap): Markup {
+  const { sample } = map;
+  const caption = sample
+    ? `${counted(sample.keys, 'sampled key')}; the fullest slot holds ${number(sample.fullestSlots[0]?.keys ?? 0)}`
+    : 'Pins mark where load can gather. Run with --sample to see real keys here.';
+  return markup`<figure class="card"><figcaption><h2>Slots</h2><span class="muted">${caption}</span></figcaption>
+<svg class="strip" role="img" aria-label="The ${number(SLOT_COUNT)} slots. ${caption}" width="100%" height="76">
+<rect class="heat-0" y="26" width="100%" height="30"/>${sample && [drawCells(sample), drawShards(sample)]}${drawPins(map)}
+<text class="first" x="4" y="72">0</text><text class="last" x="100%" y="72">${SLOT_COUNT - 1}</text></svg></figure>`;
+}

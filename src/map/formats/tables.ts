@@ -1,0 +1,143 @@
+// The parts of the map as tables, which the terminal, Markdown and HTML each draw in their own way.
+import type { KeyMap, Location, MappedFamily, Sample, Status, Use } from '../model.js';
+import { clientOf, commandOf, counted, HOT_SPOTS, linesOf, number, percent, tagOf, where } from '../words.js';
+
+/** One line of a cell: prose, text from the source, a family, or a verdict. */
+export type Item =
+  string | { readonly code: string; readonly family?: number } | { readonly verdict: Status };
+
+export interface Table {
+  readonly title: string;
+  readonly columns: readonly string[];
+  readonly rows: readonly (readonly (readonly Item[])[])[];
+}
+
+const code = (text: string | undefined): Item[] => (text === undefined ? [] : [{ code: text }]);
+const places = (locations: readonly Location[]): Item[] => locations.flatMap((place) => code(where(place)));
+
+const named = ({ families }: KeyMap, ids: readonly number[]): Item[] =>
+  ids.map((family) => ({ code: families[family]?.pattern ?? '', family }));
+
+const builders = ({ families }: KeyMap, ids: readonly number[]): Item[] =>
+  places(ids.flatMap((family) => families[family]?.builders.slice(0, 1) ?? []));
+
+export const workTable = ({ work }: KeyMap): Table => ({
+  title: 'Work list',
+  columns: ['Fix', 'Cause', 'Built at', 'Findings'],
+  rows: work.map((task) => [[task.fix], [task.cause], places(task.builders), places(task.findings)]),
+});
+
+export const groupsTable = (map: KeyMap): Table => ({
+  title: 'Groups',
+  columns: ['Verdict', 'Families', 'Tag', 'Tied by'],
+  rows: map.groups.map((group) => [
+    [{ verdict: group.verdict }],
+    named(map, group.families),
+    [tagOf(group)],
+    [...new Set(group.ties.map(({ operation }) => operation))],
+  ]),
+});
+
+export const hotSpotsTable = (map: KeyMap): Table => ({
+  title: 'Where load can gather',
+  columns: ['Kind', 'Tag or key', 'Slots', 'Families', 'Built at'],
+  rows: map.hotSpots.map(({ kind, name, slots, families }) => [
+    [HOT_SPOTS[kind]],
+    code(name),
+    [slots.join(', ') || 'one at a time'],
+    named(map, families),
+    builders(map, families),
+  ]),
+});
+
+const usesOf = ({ uses }: MappedFamily, isWanted: (use: Use) => boolean): Item[] =>
+  uses.filter(isWanted).flatMap((use) => code(`${commandOf(use)} ${where(use)}`));
+
+export const familiesTable = ({ families }: KeyMap): Table => ({
+  title: 'Key families',
+  columns: ['Pattern', 'Tag', 'Boundary', 'Type', 'Built at', 'Readers', 'Writers'],
+  rows: families.map((family) => [
+    [...code(family.pattern), ...(family.spellings.length > 1 ? family.spellings.flatMap(code) : [])],
+    code(family.tag),
+    code(family.boundary),
+    family.type ? [family.type] : [],
+    places(family.builders),
+    usesOf(family, ({ access }) => access !== 'write'),
+    usesOf(family, ({ access }) => access === 'write'),
+  ]),
+});
+
+export const sitesTable = ({ sites }: KeyMap): Table => ({
+  title: 'Multi-key sites',
+  columns: ['Verdict', 'Operation', 'Where', 'Client', 'Keys'],
+  rows: sites.map((site) => [
+    [{ verdict: site.verdict }],
+    [site.operation],
+    [...code(linesOf(site)), ...code(site.caller && `from ${where(site.caller)}`)],
+    [clientOf(site)],
+    [...site.keys.flatMap(code), ...(site.reason ? [site.reason] : [])],
+  ]),
+});
+
+export const skippedTable = ({ skipped }: KeyMap): Table => ({
+  title: 'Files left out',
+  columns: ['File', 'Problem'],
+  rows: skipped.map(({ file, problem }) => [code(file), [problem]]),
+});
+
+export function sampleTables(map: KeyMap, sample: Sample | undefined = map.sample): Table[] {
+  if (!sample) return [];
+  const share = (keys: number): Item[][] => [[number(keys)], [percent(keys, sample.keys)]];
+  return [
+    {
+      title: `Sample: ${counted(sample.keys, 'key')} over ${counted(sample.shards.length, 'shard')}`,
+      columns: ['Slots', 'Keys', 'Share'],
+      rows: sample.shards.map(({ firstSlot, lastSlot, keys }) => [
+        [`${firstSlot}-${lastSlot}`],
+        ...share(keys),
+      ]),
+    },
+    {
+      title: 'Sample: fullest slots',
+      columns: ['Slot', 'Keys', 'Share', 'Largest families', 'Built at'],
+      rows: sample.fullestSlots.map(({ slot, keys, families }) => {
+        const ids = families.map(({ family }) => family);
+        return [[`${slot}`], ...share(keys), named(map, ids), builders(map, ids)];
+      }),
+    },
+    {
+      title: 'Sample: keys by family',
+      columns: ['Family', 'Keys', 'Share'],
+      rows: sample.families.map(({ family, keys }) => [named(map, [family]), ...share(keys)]),
+    },
+    {
+      title: `Sample: ${counted(sample.unexplained.keys, 'key')} that no family explains`,
+      columns: ['Shape', 'Keys', 'Share', 'First on line'],
+      rows: sample.unexplained.shapes.map(({ shape, keys, firstLine }) => [
+        code(shape),
+        ...share(keys),
+        [`${firstLine}`],
+      ]),
+    },
+  ];
+}
+
+/** Without the columns that no row fills. */
+export function compact({ title, columns, rows }: Table): Table {
+  const isFilled = columns.map((_, column) => rows.some((row) => row[column]?.some((item) => item !== '')));
+  const keep = <T>(cells: readonly T[]): T[] => cells.filter((_, column) => isFilled[column]);
+  return { title, columns: keep(columns), rows: rows.map(keep) };
+}
+
+export const allTables = (map: KeyMap): Table[] =>
+  [
+    workTable(map),
+    groupsTable(map),
+    hotSpotsTable(map),
+    ...sampleTables(map),
+    familiesTable(map),
+    sitesTable(map),
+    skippedTable(map),
+  ]
+    .filter(({ rows }) => rows.length > 0)
+    .map(compact);

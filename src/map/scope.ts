@@ -1,0 +1,28 @@
+import type { RuleSetting } from '../../rules/run.js';
+import type { Place } from '../keys/pattern.js';
+import { relativePath } from '../project/paths.js';
+import type { Analysis } from '../sites/model.js';
+import type { Location } from './model.js';
+
+/** The part of one project that is mapped. */
+export interface Scope {
+  readonly analysis: Analysis;
+  readonly files: ReadonlySet<string>;
+  readonly settings: readonly RuleSetting[];
+  /** The folder that paths start from. */
+  readonly cwd: string;
+}
+
+export const locate = ({ analysis, cwd }: Scope, place: Place): Location => ({
+  file: relativePath(cwd, place.file),
+  line: analysis.project.positionOf(place).line,
+});
+
+/** By code unit, so that the order does not hang on the machine's locale. */
+export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+export const byLocation = (a: Location, b: Location): number => byText(a.file, b.file) || a.line - b.line;
+
+/** Sorted by file and line, without repeats. */
+export const inOrder = <T extends Location>(items: readonly T[]): T[] =>
+  [...new Map(items.map((item) => [JSON.stringify(item), item])).values()].sort(byLocation);

@@ -1,0 +1,57 @@
+// The wording that all formats share.
+import type { Fix, HotSpot, KeyMap, Location, MappedGroup, MappedSite, Status, Tie, Use } from './model.js';
+
+export const number = (amount: number): string => amount.toLocaleString('en-US');
+
+export const counted = (amount: number, one: string, many = `${one}s`): string =>
+  `${number(amount)} ${amount === 1 ? one : many}`;
+
+export const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(1)}%`;
+
+export const where = ({ file, line }: Location): string => `${file}:${line}`;
+
+export const linesOf = (site: MappedSite): string =>
+  site.endLine > site.line ? `${where(site)}-${site.endLine}` : where(site);
+
+export const clientOf = ({ client }: MappedSite): string =>
+  client
+    ? [client.library ?? 'untyped', client.version, client.mode !== 'unknown' && client.mode]
+        .filter(Boolean)
+        .join(' ')
+    : '';
+
+export const commandOf = ({ command, luaLine }: Use): string =>
+  luaLine === undefined ? command : `${command} (Lua line ${luaLine})`;
+
+export const tagOf = ({ sharedTag, families }: MappedGroup): string => {
+  if (sharedTag === undefined) return 'no shared tag';
+  return families.length > 1 ? `all tagged ${sharedTag}` : `tagged ${sharedTag}`;
+};
+
+export const total = ({ sites }: KeyMap, wanted: Status): number =>
+  sites.filter(({ verdict }) => verdict === wanted).length;
+
+export const summaryOf = (map: KeyMap): string =>
+  `${counted(map.families.length, 'key family', 'key families')}, ${counted(map.groups.length, 'group')}, ` +
+  `${counted(map.sites.length, 'multi-key site')}: ${total(map, 'proved')} proved, ` +
+  `${total(map, 'crosses')} cross, ${total(map, 'unproved')} unproved`;
+
+export const FIXES: Readonly<Record<Fix, string>> = {
+  tag: 'Give the keys one hash tag. This renames them.',
+  split: 'Send the keys one by one, or grouped by slot. No key is renamed.',
+  redesign: 'No tag joins two entities: make it one step for each, safe to retry.',
+  declare: 'Pass every key in KEYS, with one hash tag.',
+  'every-node': 'Run it on each primary.',
+  replace: 'Use what a cluster supports, such as a key prefix for a database.',
+  respell: 'Change the hash tag. This renames the keys.',
+  review: 'Each message names its fix.',
+};
+
+export const HOT_SPOTS: Readonly<Record<HotSpot['kind'], string>> = {
+  'constant-tag': 'constant tag',
+  'low-cardinality-tag': 'low-cardinality tag',
+  'growing-key': 'single growing key',
+};
+
+export const labelOf = ({ operation, sites }: Tie): string =>
+  sites.length > 1 ? `${operation} ×${sites.length}` : operation;
