@@ -186,7 +186,7 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
     }
     const isReturned =
       executedAt === undefined &&
-      returned.some((result) => alternatives(recorder.tracer, result).includes(value as Native));
+      returned.some((result) => alternatives(recorder.tracer, result).includes(value!));
     // The routine that gets a batch from this one answers for it.
     const { observed } = recorder.tracer;
     if (isReturned && observed && callersOf(recorder.project, observed).sites.length > 0) continue;

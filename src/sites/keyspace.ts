@@ -40,7 +40,7 @@ function matchPattern(tracer: Tracer, { command, method, args, isWire }: Request
   const pattern = readMember(
     tracer,
     choose(isNullishValue(tracer, options), tracer.dictionary(), options),
-    /Stream/.test(method) || !/^scan(Iterator)?$/.test(method) ? 'match' : 'MATCH',
+    method.includes('Stream') || !/^scan(Iterator)?$/.test(method) ? 'match' : 'MATCH',
   );
   return tracer.lazy(() =>
     stringOf(tracer, pattern) === undefined && tracer.identities.holesIn(pattern).length === 0

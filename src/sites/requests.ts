@@ -63,7 +63,7 @@ function rawRequest(tracer: Tracer, dialect: Dialect, method: string, call: Call
 
 /** Whether a call is in the style of node-redis 4 and later, for a client whose version is not known. */
 function looksTyped(method: string, command: string, call: Call): boolean {
-  const isCamelCase = method !== method.toUpperCase() && method.slice(0, command.length) !== command;
+  const isCamelCase = method !== method.toUpperCase() && !method.startsWith(command);
   return (
     isCamelCase ||
     (command.startsWith('eval') &&

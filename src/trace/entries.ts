@@ -111,8 +111,8 @@ export function genericCall(closure: Closure, traits: Pick<Unknown, 'parameterOf
   const parameter = (name: string | undefined): Item =>
     item(unknown('input', name ?? 'options', { ...traits, isFresh: true, isUnnamed: name === undefined }));
   const args = (signature?.params ?? []).map((pattern): Item => {
-    const isDestructured = /Pattern$/.test(
-      (pattern.type === 'AssignmentPattern' ? pattern.left : pattern).type,
+    const isDestructured = (pattern.type === 'AssignmentPattern' ? pattern.left : pattern).type.endsWith(
+      'Pattern',
     );
     return {
       ...parameter(isDestructured ? undefined : namesIn(pattern)[0]),

@@ -88,5 +88,5 @@ export function originOfImport(
 ): Origin {
   const target = loader.resolve(imported.specifier, importer);
   if (target.kind === 'file') return originOfExport(loader, target.file, imported.name);
-  return follow(loader, importer, imported, new Set()) as Origin;
+  return follow(loader, importer, imported, new Set())!;
 }

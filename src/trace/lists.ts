@@ -185,7 +185,7 @@ export function anyOf(tracer: Tracer, items: readonly Item[], which: Value): Val
 /** The item at a position, counted through items that may be missing or repeated. */
 export function itemAt(tracer: Tracer, items: readonly Item[], index: number): Value {
   let position = 0;
-  while (position < index && items[position] && isCertain(items[position] as Item)) position++;
+  while (position < index && items[position] && isCertain(items[position]!)) position++;
   const [first, rest, skipped] = [items[position], items.slice(position + 1), index - position];
   if (!first) return ABSENT;
   tracer.step();
