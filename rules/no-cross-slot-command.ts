@@ -1,23 +1,30 @@
 import type { Rule } from './rule.js';
-import { crossings } from './shared/crossings.js';
+import { crossing, crossings } from './shared/crossings.js';
+import { faultsOf } from './shared/faults.js';
+import { SPLIT_MESSAGE, splitSuggestion } from './shared/split-suggestion.js';
+import { TAG_MESSAGE } from './shared/tag-suggestion.js';
 
-export const noCrossSlotCommand: Rule<'crosses' | 'partial' | 'lock'> = {
+export const noCrossSlotCommand: Rule<'crosses' | 'partial' | 'lock' | 'tag' | 'split'> = {
   name: 'no-cross-slot-command',
   description: 'Disallow a command whose keys lie in different hash slots',
   preset: 'recommended',
   severity: 'error',
+  hasSuggestions: true,
   messages: {
     crosses: '{{operation}} fails with CROSSSLOT: {{keys}}. {{witness}}. {{remedy}}.',
     partial:
       '{{operation}} reads one node only and gives null for the rest, with no error: {{keys}}. {{witness}}. {{remedy}}.',
     lock: '{{operation}} fails with CROSSSLOT, which it reports as contention for the lock: {{keys}}. {{witness}}. {{remedy}}.',
+    ...TAG_MESSAGE,
+    ...SPLIT_MESSAGE,
   },
   check: (analysis) => [
-    ...crossings(analysis, 'command', 'crosses').map((finding) =>
-      finding.data.operation?.startsWith('JSON.MGET')
-        ? { ...finding, messageId: 'partial' as const }
-        : finding,
-    ),
+    ...faultsOf(analysis, 'crosses', 'command').map(({ site, fault }) => {
+      const messageId = site.operation === 'JSON.MGET' ? 'partial' : 'crosses';
+      const { suggestions = [], ...finding } = crossing(analysis, site, fault.witness, messageId);
+      const split = splitSuggestion(analysis, site);
+      return { ...finding, suggestions: split ? [...suggestions, split] : suggestions };
+    }),
     ...crossings(analysis, 'lock', 'lock'),
   ],
 };

@@ -1,14 +1,17 @@
 import type { Rule } from './rule.js';
 import { crossings } from './shared/crossings.js';
+import { TAG_MESSAGE } from './shared/tag-suggestion.js';
 
-export const noCrossSlotPipeline: Rule<'crosses'> = {
+export const noCrossSlotPipeline: Rule<'crosses' | 'tag'> = {
   name: 'no-cross-slot-pipeline',
   description: 'Disallow a pipeline over different hash slots, in a client that sends it to one node',
   preset: 'recommended',
   severity: 'error',
+  hasSuggestions: true,
   messages: {
     crosses:
       '{{operation}} goes to one node, and fails when its slots are on two: {{keys}}. {{witness}}. {{remedy}}.',
+    ...TAG_MESSAGE,
   },
   check: (analysis) => crossings(analysis, 'pipeline', 'crosses'),
 };

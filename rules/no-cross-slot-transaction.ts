@@ -1,23 +1,22 @@
 import type { Rule } from './rule.js';
-import { crossingData, crossings } from './shared/crossings.js';
+import { crossing, crossings } from './shared/crossings.js';
 import { faultsOf } from './shared/faults.js';
+import { TAG_MESSAGE } from './shared/tag-suggestion.js';
 
-export const noCrossSlotTransaction: Rule<'crosses' | 'watch'> = {
+export const noCrossSlotTransaction: Rule<'crosses' | 'watch' | 'tag'> = {
   name: 'no-cross-slot-transaction',
   description: 'Disallow a transaction whose keys lie in different hash slots',
   preset: 'recommended',
   severity: 'error',
+  hasSuggestions: true,
   messages: {
     crosses: '{{operation}} fails with CROSSSLOT: {{keys}}. {{witness}}. {{remedy}}.',
     watch:
       'WATCH cannot protect this transaction when its key is on another node, and no error says so: {{keys}}. {{witness}}. {{remedy}}.',
+    ...TAG_MESSAGE,
   },
   check: (analysis) => [
     ...crossings(analysis, 'transaction', 'crosses'),
-    ...faultsOf(analysis, 'watch').map(({ site, fault }) => ({
-      place: site.reportAt,
-      messageId: 'watch' as const,
-      data: crossingData(analysis, site, fault.witness),
-    })),
+    ...faultsOf(analysis, 'watch').map(({ site, fault }) => crossing(analysis, site, fault.witness, 'watch')),
   ],
 };

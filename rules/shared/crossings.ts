@@ -6,6 +6,8 @@ import type { Analysis, Site, SiteKind } from '../../src/sites/model.js';
 import { isAtomic, remedyOf } from '../../src/sites/remedies.js';
 import type { Finding } from '../rule.js';
 import { describeKeys, describeWitness, quote, whereIs } from './evidence.js';
+import { faultsOf } from './faults.js';
+import { tagSuggestion } from './tag-suggestion.js';
 
 const READS = /^(MGET|EXISTS|JSON\.MGET|XREAD|XREADGROUP)$/;
 
@@ -37,7 +39,7 @@ function describeBoundaries(analysis: Analysis, { patterns }: Witness): string {
 }
 
 /** The data for `{{operation}}`, `{{keys}}`, `{{witness}}` and `{{remedy}}`. */
-export function crossingData(analysis: Analysis, site: Site, witness: Witness): Record<string, string> {
+function crossingData(analysis: Analysis, site: Site, witness: Witness): Record<string, string> {
   const { project } = analysis;
   const isElsewhere = site.callers.some(
     (caller) => caller.file === site.reportAt.file && caller.start === site.reportAt.start,
@@ -54,14 +56,29 @@ export function crossingData(analysis: Analysis, site: Site, witness: Witness): 
   };
 }
 
-export function crossings<MessageId extends string>(
+/** The finding for a site that crosses, with the suggestion to tag its keys where that is the way out. */
+export function crossing<MessageId extends string>(
+  analysis: Analysis,
+  site: Site,
+  witness: Witness,
+  messageId: MessageId,
+): Finding<MessageId | 'tag'> {
+  const remedy = remedyOf(site, witness);
+  const tag =
+    remedy.kind === 'tag' && remedy.hole && tagSuggestion(analysis, site, remedy.hole, witness.patterns);
+  return {
+    place: site.reportAt,
+    messageId,
+    data: crossingData(analysis, site, witness),
+    suggestions: tag ? [tag] : [],
+  };
+}
+
+export const crossings = <MessageId extends string>(
   analysis: Analysis,
   kind: SiteKind,
   messageId: MessageId,
-): Finding<MessageId>[] {
-  return analysis.sites.flatMap((site) => {
-    const { verdict } = site;
-    if (site.kind !== kind || verdict.status !== 'fails' || verdict.fault.kind !== 'crosses') return [];
-    return [{ place: site.reportAt, messageId, data: crossingData(analysis, site, verdict.fault.witness) }];
-  });
-}
+): Finding<MessageId | 'tag'>[] =>
+  faultsOf(analysis, 'crosses', kind).map(({ site, fault }) =>
+    crossing(analysis, site, fault.witness, messageId),
+  );
