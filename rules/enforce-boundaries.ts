@@ -1,5 +1,5 @@
 import { boundaryFinder } from '../src/families/boundaries.js';
-import { distinctBy } from '../src/families/collections.js';
+import { distinctBy } from '../src/keys/collections.js';
 import { familiesOf } from '../src/families/families.js';
 import { patternsAt } from '../src/families/groups.js';
 import { malformationsOf } from '../src/families/malformed.js';

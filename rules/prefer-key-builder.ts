@@ -1,4 +1,4 @@
-import { distinctBy } from '../src/families/collections.js';
+import { distinctBy } from '../src/keys/collections.js';
 import { familiesOf } from '../src/families/families.js';
 import type { Family } from '../src/families/model.js';
 import { assemblyOf, hasWords } from '../src/families/shape.js';

@@ -1,4 +1,4 @@
-import { distinctBy } from '../../src/families/collections.js';
+import { distinctBy } from '../../src/keys/collections.js';
 import { placeId } from '../../src/keys/pattern.js';
 import type { Finding } from '../rule.js';
 

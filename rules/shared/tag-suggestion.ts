@@ -1,6 +1,7 @@
 // Puts braces around the id that a site's keys share. That renames every key of their families, so it is
 // offered only when one file holds all their spellings: a reader that is left behind would miss its writer.
-import { groupBy, perAnalysis } from '../../src/families/collections.js';
+import { indexBy } from '../../src/keys/collections.js';
+import { perAnalysis } from '../../src/families/per-analysis.js';
 import { familiesOf } from '../../src/families/families.js';
 import { patternsAt } from '../../src/families/groups.js';
 import type { Family } from '../../src/families/model.js';
@@ -27,7 +28,7 @@ interface Target {
 
 /** A generic builder writes a hole for several families at one place. */
 const targetsByPlace = perAnalysis((analysis) =>
-  groupBy(
+  indexBy(
     familiesOf(analysis).all.flatMap((family) =>
       family.spellings.flatMap(({ pattern }) =>
         pattern.filter(isHole).map(({ place }, index) => ({ family, index, place })),

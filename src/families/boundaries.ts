@@ -1,7 +1,7 @@
 // The `boundaries` setting: which boundary a key belongs to, and whether it has that boundary's tag.
 import type { Pattern } from '../keys/pattern.js';
 import { memoise } from '../project/memo.js';
-import { perAnalysis } from './collections.js';
+import { perAnalysis } from './per-analysis.js';
 import { outlineOf, withoutBraces } from './shape.js';
 
 export interface Membership {

@@ -6,7 +6,8 @@ import { isReadOnly } from '../redis/commands.js';
 import { SCRIPT_COMMANDS } from '../redis/methods.js';
 import type { Analysis, Client } from '../sites/model.js';
 import { boundaryFinder } from './boundaries.js';
-import { distinctBy, groupBy, perAnalysis, type NonEmpty } from './collections.js';
+import { distinctBy, groupBy, indexBy, type NonEmpty } from '../keys/collections.js';
+import { perAnalysis } from './per-analysis.js';
 import { dataTypeOf } from './data-types.js';
 import type { Family, Spelling, Use } from './model.js';
 import { productionOf } from './production.js';
@@ -35,7 +36,7 @@ function spellingOf(uses: NonEmpty<Use>): Spelling {
 }
 
 function familyFrom(analysis: Analysis, shape: string, uses: NonEmpty<Use>): Family {
-  const spellings = [...groupBy(uses, (use) => show(use.key.pattern) + placeId(placeOf(use))).values()]
+  const spellings = groupBy(uses, (use) => show(use.key.pattern) + placeId(placeOf(use)))
     .map(spellingOf)
     .sort((a, b) => b.uses.length - a.uses.length) as NonEmpty<Spelling>;
   const commands = [...new Set(uses.map(({ command }) => command))].filter(
@@ -70,7 +71,7 @@ function keyspaceNamer(
   const isBuilt = memoise(({ place }: Client) => built.has(placeId(place)));
   const packageOf = memoise((file: string) => project.packageDirectory(file));
   const builtClientsOf = memoise((shape: string) =>
-    groupBy(
+    indexBy(
       (byShape.get(shape) ?? []).filter(({ command }) => isBuilt(command.client)),
       ({ command }) => packageOf(command.place.file),
     ),
@@ -87,11 +88,11 @@ export const familiesOf = perAnalysis((analysis): Families => {
   const uses = productionOf(analysis)
     .commands.flatMap((command) => command.keys.map((key) => ({ command, key })))
     .filter(({ key }) => key.pattern.some((piece) => !piece.hole && isTelling(piece.text)));
-  const byShape = groupBy(uses, ({ key }) => shapeOf(key.pattern));
+  const byShape = indexBy(uses, ({ key }) => shapeOf(key.pattern));
   const keyspaceOf = keyspaceNamer(analysis, byShape);
   const families = new Map<string, Family>();
   for (const [shape, alike] of byShape) {
-    for (const [keyspace, own] of groupBy(alike, ({ command }) => keyspaceOf(shape, command)))
+    for (const [keyspace, own] of indexBy(alike, ({ command }) => keyspaceOf(shape, command)))
       families.set(`${keyspace}\0${shape}`, familyFrom(analysis, shape, own));
   }
   const all = [...families.values()];

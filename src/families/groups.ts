@@ -1,6 +1,7 @@
 import type { Pattern } from '../keys/pattern.js';
 import type { Site } from '../sites/model.js';
-import { groupBy, perAnalysis } from './collections.js';
+import { indexBy } from '../keys/collections.js';
+import { perAnalysis } from './per-analysis.js';
 import { familiesOf } from './families.js';
 import type { Family, Group } from './model.js';
 import { productionOf } from './production.js';
@@ -20,7 +21,7 @@ export const groupsOf = perAnalysis((analysis): readonly Group[] => {
       return family ? [{ site, family }] : [];
     }),
   );
-  const [bySite, byFamily] = [groupBy(ties, ({ site }) => site), groupBy(ties, ({ family }) => family)];
+  const [bySite, byFamily] = [indexBy(ties, ({ site }) => site), indexBy(ties, ({ family }) => family)];
   const placed = new Set<Family>();
   return families.all.flatMap((first) => {
     if (placed.has(first)) return [];

@@ -4,7 +4,7 @@ import { hidingHoles } from '../keys/hidden-tags.js';
 import { fill, isHole, samePlace, type Pattern, type Place } from '../keys/pattern.js';
 import { wordsOf } from '../keys/words.js';
 import type { Project } from '../project/project.js';
-import { perAnalysis } from './collections.js';
+import { perAnalysis } from './per-analysis.js';
 import { familiesOf } from './families.js';
 import type { Spelling, Use } from './model.js';
 import { isIdleParameter } from './source.js';

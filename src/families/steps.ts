@@ -3,7 +3,8 @@ import { findTag, type TaggedPattern } from '../keys/hash-tag.js';
 import { placeId, show, type Pattern } from '../keys/pattern.js';
 import type { Site, SiteKind } from '../sites/model.js';
 import { isAtomic } from '../sites/remedies.js';
-import { distinctBy, groupBy, perAnalysis } from './collections.js';
+import { distinctBy, groupBy, indexBy } from '../keys/collections.js';
+import { perAnalysis } from './per-analysis.js';
 import { patternsAt } from './groups.js';
 import { productionOf } from './production.js';
 import { idsIn } from './roles.js';
@@ -47,13 +48,15 @@ export interface NeededTags {
 export const neededTagsOf = perAnalysis((analysis): NeededTags => {
   const { sites, commands } = productionOf(analysis);
   // A site shows the keys of one caller; its commands show those of all.
-  const commandsAt = groupBy(commands, ({ batch, place }) => placeId(batch ?? place));
+  const commandsAt = indexBy(commands, ({ batch, place }) => placeId(batch ?? place));
   const needed = sites.flatMap((site) => {
     if (site.kind === 'queue' || site.kind === 'flow') return taggedKeys(patternsAt(site));
     if (!isAtomicStep(site)) return [];
     const sent = (commandsAt.get(placeId(site.place)) ?? []).flatMap(({ keys }) => keys);
     const keys = taggedKeys([...patternsAt(site), ...sent.map(({ pattern }) => pattern)]);
-    return [...groupBy(keys, ({ tag }) => tag).values()].filter(needTheirTag).flat();
+    return groupBy(keys, ({ tag }) => tag)
+      .filter(needTheirTag)
+      .flat();
   });
   return {
     tags: new Set(needed.map(({ tag }) => tag)),

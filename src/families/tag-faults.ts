@@ -11,7 +11,8 @@ import {
   type Place,
 } from '../keys/pattern.js';
 import { lastName, wordsOf } from '../keys/words.js';
-import { groupBy, perAnalysis } from './collections.js';
+import { indexBy } from '../keys/collections.js';
+import { perAnalysis } from './per-analysis.js';
 import { familiesOf } from './families.js';
 import { malformationsOf } from './malformed.js';
 import type { Spelling } from './model.js';
@@ -98,7 +99,7 @@ export const tagFaultsOf = perAnalysis((analysis): readonly TagFault[] => {
   const holdingIds = new Set(
     spellings.filter(({ tagged }) => idsIn(tagged.tag).length > 0).map(({ place }) => placeId(place)),
   );
-  const bySurroundings = groupBy(
+  const bySurroundings = indexBy(
     spellings,
     ({ tagged }) => `${outlineOf(tagged.before)}\0${outlineOf(tagged.after)}`,
   );

@@ -4,11 +4,24 @@ export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item)
   else groups.set(key, [item]);
 }
 
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
+export type NonEmpty<Item> = [Item, ...Item[]];
+
+export function indexBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, NonEmpty<Item>> {
+  const groups = new Map<Key, NonEmpty<Item>>();
   for (const item of items) addTo(groups, keyOf(item), item);
-  return [...groups.values()];
+  return groups;
 }
+
+export const groupBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): NonEmpty<Item>[] => [
+  ...indexBy(items, keyOf).values(),
+];
+
+/** The first item for each key. */
+export const distinctBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] =>
+  groupBy(items, keyOf).map(([first]) => first);
 
 /** The index of the first item of a sorted list whose position is not before `wanted`. */
 export function firstAtOrAfter<Item>(

@@ -1,5 +1,5 @@
 // What the map lists as a family: the project's own, and the keys that a queue library builds for it.
-import { groupBy } from '../families/collections.js';
+import { groupBy } from '../keys/collections.js';
 import { familiesOf } from '../families/families.js';
 import type { Family } from '../families/model.js';
 import { productionOf } from '../families/production.js';
@@ -91,7 +91,7 @@ export function entriesOf(scope: Scope): Entry[] {
   const queueSites = productionOf(analysis).sites.filter(
     (site) => site.kind === 'queue' && queuePattern(site).length > 0,
   );
-  const queues = [...groupBy(queueSites, (site) => show(queuePattern(site))).values()].filter((sites) =>
+  const queues = groupBy(queueSites, (site) => show(queuePattern(site))).filter((sites) =>
     sites.some(({ reportAt }) => files.has(reportAt.file)),
   );
   return [

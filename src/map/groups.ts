@@ -1,4 +1,4 @@
-import { groupBy } from '../families/collections.js';
+import { groupBy } from '../keys/collections.js';
 import { familiesOf } from '../families/families.js';
 import { groupsOf, patternsAt } from '../families/groups.js';
 import type { Family, Group } from '../families/model.js';
@@ -27,7 +27,7 @@ function tiesOf(scope: Scope, sites: readonly Site[], ids: Ids): Tie[] {
   }));
   const nameOf = ({ operation, verdict, families }: Tie): string =>
     `${families.join()} ${operation} ${verdict}`;
-  return [...groupBy(ties, nameOf).values()]
+  return groupBy(ties, nameOf)
     .map((alike) => ({ ...alike[0], sites: inOrder(alike.flatMap(({ sites }) => sites)) }))
     .sort((a, b) => byStatus(a, b) || byText(nameOf(a), nameOf(b)));
 }

@@ -1,5 +1,5 @@
 // Where load can gather. This is an inventory: it also lists what the rules accept, such as a queue's tag.
-import { groupBy } from '../families/collections.js';
+import { groupBy } from '../keys/collections.js';
 import { constantText, isHole, type Pattern } from '../keys/pattern.js';
 import { slotOf } from '../keys/slot.js';
 import { braced, type Entry } from './entries.js';
@@ -41,7 +41,7 @@ export function hotSpotsOf(entries: readonly Entry[]): HotSpot[] {
   const spots = entries.flatMap((entry, id) =>
     [entry.tag && tagSpot(entry.tag), growingSpot(entry)].flatMap((spot) => (spot ? [{ spot, id }] : [])),
   );
-  return [...groupBy(spots, ({ spot }) => JSON.stringify(spot)).values()]
+  return groupBy(spots, ({ spot }) => JSON.stringify(spot))
     .map((alike) => ({ ...alike[0].spot, families: alike.map(({ id }) => id) }))
     .sort((a, b) => b.families.length - a.families.length);
 }

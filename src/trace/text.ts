@@ -44,7 +44,7 @@ function withoutRepeats({ identities }: Tracer, spellings: readonly Spelling[]):
       .map(({ value }) => (value.kind === 'constant' ? String(value.value) : `\0${identities.of(value)}\0`))
       .join('');
   return groupBy(spellings, textOf).flatMap(([first, ...others]) => {
-    if (!first || others.length === 0) return first ?? [];
+    if (others.length === 0) return first;
     const test = others.reduce(
       (rest, { when }) => choose(conjunction(when), TRUE, rest),
       conjunction(first.when),
