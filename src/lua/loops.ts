@@ -87,8 +87,11 @@ function iteratedLoop(run: Run, scope: Scope, node: ForGenericStatement, exits: 
       declare(run, inner, name, values[at] ?? NOTHING);
     executeBlock(run, node.variables.reduce(bind, scope), node.body, exits);
   };
+  const isByPosition = node.variables[0]?.name !== '_';
   const play = ({ when, repeated, values }: Round): void =>
-    run.under(when, () => (repeated ? anyRounds(run, () => body(values())) : body(values())));
+    run.under(when, () =>
+      repeated ? anyRounds(run, () => body(values(isByPosition))) : body(values(isByPosition)),
+    );
   const callIterator = (callee: Value): void => {
     const previous = only(run.unseen('uses an iterator of its own'));
     const values = spread(run, call(run, callee, [item(state), item(previous)]), node.variables.length);

@@ -151,9 +151,9 @@ function itemRounds(run: Run, table: Table): Round[] {
   return items.map(({ value, when, repeated }, at) => ({
     when,
     repeated,
-    values: () =>
+    values: (isByPosition) =>
       at < exact
         ? [only(number(at + 1)), possible(run, value)]
-        : [only(positionFrom(run, exact + 1)), blurred ?? possible(run, value)],
+        : [only(positionFrom(run, exact + 1)), (isByPosition ? blurred : undefined) ?? possible(run, value)],
   }));
 }

@@ -79,7 +79,8 @@ export interface Item extends Occurrence {
 }
 
 export interface Round extends Occurrence {
-  readonly values: () => readonly Value[];
+  /** `isByPosition` says that the loop looks at the position, and may treat each value its own way. */
+  readonly values: (isByPosition: boolean) => readonly Value[];
 }
 
 export interface Variable {

@@ -1,14 +1,14 @@
 // Transactions and pipelines: values that collect keys until they are executed.
 import { contains, type Place } from '../keys/pattern.js';
 import { isIoredis } from '../redis/dialects.js';
-import { argument, callBack, type Call } from '../trace/calls.js';
 import { callersOf } from '../trace/callers.js';
+import { argument, callBack, type Call } from '../trace/calls.js';
 import { conditionOf } from '../trace/conditions.js';
 import { alternatives } from '../trace/force.js';
 import { itemsOf } from '../trace/lists.js';
 import { readMember } from '../trace/members.js';
 import { literalOf } from '../trace/text.js';
-import type { Moment } from '../trace/tracer.js';
+import type { Frame, Moment, Tracer } from '../trace/tracer.js';
 import { constant, peek, unknown, type Native, type Value } from '../trace/values.js';
 import type { Circumstances } from './circumstances.js';
 import { issue, namespaceOf } from './commands.js';
@@ -32,17 +32,38 @@ export interface Batch {
   /** What held where it was opened. */
   readonly given: Circumstances;
   executedAt?: Place;
+  /** A helper has opened, filled and executed it, and answers for it. */
+  isForeign?: boolean;
   isNested?: boolean;
   doubt?: string;
-  value?: Native;
 }
 
 const batchOf = new WeakMap<Value, Batch>();
+
+const framesBelowObserved = (frame: Frame | undefined): Frame[] =>
+  !frame || frame.isObserved ? [] : [frame, ...framesBelowObserved(frame.caller)];
+
+/** A function, or an object of them. */
+function isCallback(deferred: Value): boolean {
+  const value = peek(deferred);
+  const parts = value.kind === 'dictionary' ? value.entries.map((entry) => peek(entry.value)) : [value];
+  return parts.some(({ kind }) => kind === 'closure');
+}
+
+/** Whether one call, which was handed no function that could add to a batch, has both opened and executed it. */
+function isAllInHelper({ moment }: Tracer, { born }: Batch): boolean {
+  const openers = framesBelowObserved(born.frame);
+  const common = framesBelowObserved(moment.frame).filter((frame) => openers.includes(frame));
+  const takesFunction = ({ call }: Frame): boolean =>
+    call?.args.some(({ value }) => isCallback(value)) ?? false;
+  return common.length > 0 && !common.some(takesFunction);
+}
 
 export function execute(recorder: Recorder, value: Value, call: Call, kind?: BatchKind): Value {
   const { tracer } = recorder;
   for (const batch of alternatives(tracer, value).flatMap((plain) => batchOf.get(plain) ?? [])) {
     batch.kind = kind ?? batch.kind;
+    batch.isForeign = isAllInHelper(tracer, batch);
     batch.executedAt = recorder.observedPlace(call.place) ?? call.place;
     if (batch.kind !== 'transaction') continue;
     const clientId =
@@ -106,7 +127,6 @@ export function openBatch(recorder: Recorder, handle: Handle, kind: BatchKind, c
         : namespaceOf(name, (method, inner) => callOnBatch(recorder, batch, self, method, inner)),
     onEscape: ({ label }) => (batch.doubt = REASONS.escaped(label)),
   };
-  batch.value = self;
   batchOf.set(self, batch);
   if (place) recorder.batches.push(batch);
   if (handle.dialects[0].library !== 'glide' && call.args.length > 0) addCommandArrays(recorder, batch, call);
@@ -166,11 +186,19 @@ function judgeWatch(recorder: Recorder, batch: Batch, place: Place): boolean {
   return true;
 }
 
+/** Whether a value is a batch, or an object that has it in a field. */
+const holds = (tracer: Tracer, value: Value, batch: Batch): boolean =>
+  alternatives(tracer, value)
+    .flatMap((plain) =>
+      plain.kind === 'dictionary' ? plain.entries.map((entry) => peek(entry.value)) : plain,
+    )
+    .some((held) => batchOf.get(held) === batch);
+
 /** Judges the batches that a run opened, now that nothing more can join them. */
 export function judgeBatches(recorder: Recorder, returned: readonly Value[]): void {
   for (const batch of recorder.batches) {
-    const { kind, place, handle, keys, given, executedAt, value } = batch;
-    if (!place || kind === 'routed' || recorder.isSkipped(handle)) continue;
+    const { kind, place, handle, keys, given, executedAt } = batch;
+    if (!place || kind === 'routed' || batch.isForeign || recorder.isSkipped(handle)) continue;
     const isGlide = handle.dialects[0].library === 'glide';
     const draft = {
       kind,
@@ -185,8 +213,7 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
       continue;
     }
     const isReturned =
-      executedAt === undefined &&
-      returned.some((result) => alternatives(recorder.tracer, result).includes(value!));
+      executedAt === undefined && returned.some((result) => holds(recorder.tracer, result, batch));
     // The routine that gets a batch from this one answers for it.
     const { observed } = recorder.tracer;
     if (isReturned && observed && callersOf(recorder.project, observed).sites.length > 0) continue;

@@ -34,7 +34,7 @@ function matchPattern(tracer: Tracer, { command, method, args, isWire }: Request
   if (isWire && !/Stream|Iterator/.test(method)) {
     const words = wireItems(tracer, args, Infinity);
     const at = words.findIndex(({ value }) => stringOf(tracer, value)?.toLowerCase() === 'match');
-    return (at >= 0 && words[at + 1]?.value) || EVERYTHING;
+    return (at < 0 ? undefined : words[at + 1]?.value) ?? EVERYTHING;
   }
   const options = itemAt(tracer, args, method === 'scan' ? 1 : 0);
   const pattern = readMember(

@@ -34,7 +34,12 @@ export function sourcesOf(tracer: Tracer, value: Value, place: Place, hops = 0):
       return plain.items[0] && hops === 0 ? sourcesOf(tracer, plain.items[0].value, place, 1) : [];
     if (plain.kind !== 'text' && plain.kind !== 'constant') return [];
     const patterns = patternsOf(tracer, plain, place).map(({ pattern }) => pattern);
-    return patterns.filter((pattern) => /\b(return|redis|server)\b/.test(fill(pattern, () => '')));
+    // A SHA has no blanks, and what it is computed from may be other text than the script.
+    return patterns.filter(
+      (pattern) =>
+        (hops === 0 && /\s/.test(fill(pattern, () => ''))) ||
+        /\b(return|redis|server)\b/.test(fill(pattern, () => '')),
+    );
   });
 }
 

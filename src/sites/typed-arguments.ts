@@ -1,33 +1,24 @@
 // Finds the keys among the arguments of node-redis and GLIDE, whose methods have signatures of their own.
 import type { KeyForm, Signature } from '../redis/methods.js';
-import { alternatives } from '../trace/force.js';
+import { alternatives, transform } from '../trace/force.js';
 import { expand, flatten, itemAt, itemsOf } from '../trace/lists.js';
 import { entriesOf, readMember, readOwn } from '../trace/members.js';
 import type { Tracer } from '../trace/tracer.js';
-import {
-  constant,
-  isNullish,
-  item,
-  peek,
-  within,
-  type Item,
-  type Plain,
-  type Value,
-} from '../trace/values.js';
+import { constant, isNullish, item, peek, type Item, type Plain, type Value } from '../trace/values.js';
 import { isListLike, type Arguments } from './wire-arguments.js';
 
 const isObject = ({ shapes }: Plain & { kind: 'unknown' }): boolean =>
   shapes?.some(({ kind }) => kind === 'members') ?? false;
 
 /** The key of one element: itself, its `key` or `name`, or the first of a pair. */
-function keyOfElement(tracer: Tracer, element: Item): Item[] {
-  const keys = expand(tracer, element.value, (plain) => {
-    if (plain.kind === 'list') return [item(readMember(tracer, plain, constant(0)))];
+function keyOfElement(tracer: Tracer, element: Item): Item {
+  const value = transform(tracer, element.value, (plain) => {
+    if (plain.kind === 'list') return readMember(tracer, plain, constant(0));
     if (plain.kind === 'dictionary')
-      return [item(readOwn(tracer, plain, 'key', () => readMember(tracer, plain, 'name')))];
-    return [item(plain.kind === 'unknown' && isObject(plain) ? readMember(tracer, plain, 'key') : plain)];
+      return readOwn(tracer, plain, 'key', () => readMember(tracer, plain, 'name'));
+    return plain.kind === 'unknown' && isObject(plain) ? readMember(tracer, plain, 'key') : plain;
   });
-  return keys.map((key) => within(element, { ...key, place: element.place }));
+  return { ...element, value };
 }
 
 const propertyNames = (tracer: Tracer, object: Value): Item[] =>
@@ -43,9 +34,7 @@ function keysIn(tracer: Tracer, value: Plain, form: KeyForm, isArrayOnly: boolea
       items.every((entry) =>
         alternatives(tracer, entry.value).every(({ kind }) => kind !== 'list' && kind !== 'dictionary'),
       );
-    return items
-      .filter((_, index) => !isFlat || index % 2 === 0)
-      .flatMap((entry) => keyOfElement(tracer, entry));
+    return items.filter((_, index) => !isFlat || index % 2 === 0).map((entry) => keyOfElement(tracer, entry));
   }
   if (form === 'options') {
     const isList = value.kind === 'unknown' && isListLike(value, false);
@@ -55,13 +44,13 @@ function keysIn(tracer: Tracer, value: Plain, form: KeyForm, isArrayOnly: boolea
   }
   if (value.kind === 'dictionary') {
     const hasKey = form !== 'pairs' && value.entries.some(({ key }) => key === 'key');
-    return hasKey ? keyOfElement(tracer, item(value)) : propertyNames(tracer, value);
+    return hasKey ? [keyOfElement(tracer, item(value))] : propertyNames(tracer, value);
   }
   if (value.kind !== 'unknown') return [item(value)];
   if (form === 'pairs') return propertyNames(tracer, value);
   return isArrayOnly || isListLike(value, true)
-    ? itemsOf(tracer, value).flatMap((entry) => keyOfElement(tracer, entry))
-    : keyOfElement(tracer, item(value));
+    ? itemsOf(tracer, value).map((entry) => keyOfElement(tracer, entry))
+    : [keyOfElement(tracer, item(value))];
 }
 
 export function typedArguments(

@@ -4,9 +4,10 @@ import { isPossible } from '../keys/solve.js';
 import { lastName, wordsOf } from '../keys/words.js';
 import { countPosition, isMultiKey, keyPositions, needsText } from '../redis/commands.js';
 import { conditionOfGuards } from '../trace/conditions.js';
-import { distribute, force } from '../trace/force.js';
-import { expand, flatten, itemsOf, settle } from '../trace/lists.js';
+import { alternatives, force } from '../trace/force.js';
+import { expand, flatten, itemsOf } from '../trace/lists.js';
 import { entriesOf } from '../trace/members.js';
+import { loopsOf, settle } from '../trace/rounds.js';
 import { literalOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { constant, isCertain, item, peek, within } from '../trace/values.js';
@@ -44,53 +45,35 @@ const isCallback = (value: Plain): boolean =>
   (value.kind === 'unknown' && /^(cb|callback|done|next|fn)$|Callback$/.test(lastName(value.label)));
 
 function flattenArgument(tracer: Tracer, entry: Item, isOnly: boolean, takesObject: boolean): Item[] {
+  const isObject = ({ kind }: Plain): boolean => takesObject && (kind === 'dictionary' || kind === 'unknown');
+  const isArray = (plain: Plain): boolean =>
+    plain.kind === 'unknown' ? isListLike(plain, isOnly) : plain.kind === 'list' && !plain.isSet;
+  if (
+    !alternatives(tracer, entry.value).some((plain) => isCallback(plain) || isObject(plain) || isArray(plain))
+  )
+    return [entry];
   const inner = expand(tracer, entry.value, (plain) => {
     if (isCallback(plain)) return [];
-    if (plain.kind === 'dictionary' && takesObject)
+    if (isObject(plain))
       return entriesOf(tracer, plain).flatMap((property) => [
         item(property.key, property),
         item(property.value, property),
       ]);
-    if (plain.kind === 'list' && !plain.isSet) {
-      const items = itemsOf(tracer, plain);
-      return takesObject && items[0] && items.length === 1 && isCertain(items[0])
-        ? flattenArgument(tracer, items[0], true, true)
-        : items;
-    }
-    if (plain.kind !== 'unknown') return [item(plain)];
-    if (takesObject)
-      return entriesOf(tracer, plain).flatMap((property) => [
-        item(property.key, property),
-        item(property.value, property),
-      ]);
-    return isListLike(plain, isOnly) ? itemsOf(tracer, plain) : [item(plain)];
+    if (!isArray(plain)) return [item(plain)];
+    const items = itemsOf(tracer, plain);
+    return takesObject && items[0] && items.length === 1 && isCertain(items[0])
+      ? flattenArgument(tracer, items[0], true, true)
+      : items;
   });
-  const isScalar =
-    inner.length > 1 &&
-    inner.every(({ when, rounds }) => when.length > 0 && rounds.length === 0) &&
-    !holdsList(tracer, entry.value);
-  return isScalar
-    ? [entry]
-    : inner.map((part) =>
-        within(entry, {
-          ...part,
-          place: peek(entry.value).kind === 'list' ? narrowest(entry, part) : entry.place,
-        }),
-      );
+  const isWrittenOut = peek(entry.value).kind === 'list';
+  return inner.map((part) =>
+    within(entry, { ...part, place: isWrittenOut ? narrowest(entry, part) : entry.place }),
+  );
 }
 
 /** An element's own place, if it is written inside the argument. */
 const narrowest = ({ place: outer }: Item, { place: inner }: Item): Item['place'] =>
   outer && inner?.file === outer.file && inner.start >= outer.start && inner.end <= outer.end ? inner : outer;
-
-function holdsList(tracer: Tracer, value: Value): boolean {
-  let found = false;
-  distribute(tracer, value, (plain) => {
-    found ||= plain.kind === 'list' || plain.kind === 'dictionary' || isCallback(plain);
-    return plain;
-  });
-  return found;
-}
 
 /** Flattens one level. Past `needed` arguments, nothing is worked out only to see whether it is an array. */
 export function wireItems(
@@ -185,12 +168,7 @@ function takeCounted(
   const single = (entry: Item): Item => ({
     ...entry,
     rounds: [],
-    value: settle(
-      tracer,
-      entry.value,
-      entry.rounds.flatMap(({ loops }) => loops),
-      constant(0),
-    ),
+    value: settle(tracer, entry.value, loopsOf(entry), constant(0)),
   });
   const keys = columns
     .slice(0, taken)

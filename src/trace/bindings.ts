@@ -1,14 +1,14 @@
 import type * as Oxc from 'oxc-parser';
 import { evaluate, propertyKey } from './expressions.js';
 import { force, transform } from './force.js';
-import { itemsOf } from './lists.js';
+import { append, itemsOf } from './lists.js';
 import { copyInto, define, readMember, writeMember } from './members.js';
 import { isUndefined, withFallback } from './operators.js';
 import { initialise, writeVariable, type Scope } from './scope.js';
-import { annotationOf, keyName, unwrap, type Node } from './syntax/nodes.js';
+import { annotationOf, keyName, sourceOf, unwrap, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, christen, constant, isCertain, type Value } from './values.js';
+import { ABSENT, christen, constant, isCertain, item, type Value } from './values.js';
 
 type Store = (name: string, value: Value) => void;
 
@@ -114,10 +114,14 @@ function memberTarget(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression):
   // Worked out before the right-hand side, so that reads in there see the object as it was.
   const object = force(tracer, evaluate(tracer, scope, node.object));
   const key = propertyKey(tracer, scope, node.property, node.computed);
+  const isPastEnd =
+    node.computed &&
+    sourceOf(scope.module, node.property) === `${sourceOf(scope.module, node.object)}.length`;
   return {
     read: () => readMember(tracer, object, key),
     write: (value) => {
-      writeMember(tracer, object, key, value);
+      if (isPastEnd && object.kind === 'list') append(tracer, object, [item(value)]);
+      else writeMember(tracer, object, key, value);
     },
   };
 }

@@ -8,16 +8,17 @@ import { construct } from './classes.js';
 import { alternatives, distribute, resolve } from './force.js';
 import { documentedType } from './jsdoc.js';
 import { LIMITS } from './limits.js';
-import { flatten, itemAt, settle, spreadOf } from './lists.js';
+import { flatten, itemAt, spreadOf } from './lists.js';
 import { readMember, writtenMember } from './members.js';
 import { callOpaque, callUnknownMethod } from './opaque.js';
+import { settle } from './rounds.js';
 import { openScope, type Scope } from './scope.js';
 import { executeAll, recordReturn, type Flow } from './statements.js';
 import { isClass, placeOf, type CallNode, type FunctionNode } from './syntax/nodes.js';
 import { callsIn, outlineOf } from './syntax/outline.js';
 import type { Frame, Moment, Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, constant, guarded, isCertain, item, NEVER, peek, unseen } from './values.js';
+import { ABSENT, constant, guarded, isCertain, isNullish, item, NEVER, peek, unseen } from './values.js';
 import type { Closure, Item, Native, Plain, Value } from './values.js';
 
 export interface Call {
@@ -280,9 +281,7 @@ function callBuiltIn(tracer: Tracer, object: Plain, name: string, call: Call): V
     default:
       return (
         callPromiseMethod(tracer, object, name, call) ??
-        (object.kind === 'constant' && object.value == null
-          ? NEVER
-          : callTextMethod(tracer, object, name, call))
+        (isNullish(object) ? NEVER : callTextMethod(tracer, object, name, call))
       );
   }
 }

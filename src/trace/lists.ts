@@ -3,12 +3,29 @@ import { conditionOf, conditionOfGuards } from './conditions.js';
 import { force, given, transform } from './force.js';
 import { LimitExceeded, LIMITS } from './limits.js';
 import { entriesOf } from './members.js';
+import { changesIn, loopsOf, settle } from './rounds.js';
 import { stringOf, text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { elementTyped } from './types.js';
-import { ABSENT, choose, conjunction, constant, FALSE, guarded, isCertain, item } from './values.js';
-import { coinToss, negate, NEVER, peek, TRUE, unknown, unseen, within } from './values.js';
-import type { Item, List, Part, Plain, Presence, Unknown, Value } from './values.js';
+import {
+  ABSENT,
+  choose,
+  coinToss,
+  conjunction,
+  constant,
+  FALSE,
+  guarded,
+  isCertain,
+  isNullish,
+  item,
+  NEVER,
+  peek,
+  TRUE,
+  unknown,
+  unseen,
+  within,
+} from './values.js';
+import type { Guard, Item, List, Part, Plain, Presence, Unknown, Value } from './values.js';
 
 export const repeatedIn = (loop: string): Presence => ({ when: [], rounds: [{ loops: [loop] }] });
 
@@ -126,51 +143,37 @@ export function append(tracer: Tracer, list: List, items: readonly Item[], atSta
   bounded(list.items);
 }
 
-function keepOnlyIf(tracer: Tracer, list: List, test: Value): void {
-  if (!tracer.mayWrite(list.born, list) || tracer.moment.rehearsal) return;
-  list.items =
-    test === FALSE
-      ? []
-      : list.items.map((entry) => within({ when: [{ test, holds: true }], rounds: [] }, entry));
+export const copyOf = (list: List): List => ({ ...list, items: [...list.items] });
+
+const onlyIf = (test: Value, entry: Item): Item =>
+  within({ when: [{ test, holds: true }], rounds: [] }, entry);
+
+const mayShrink = (tracer: Tracer, list: List): boolean =>
+  tracer.mayWrite(list.born, list) && !tracer.moment.rehearsal;
+
+export function keepIf(tracer: Tracer, list: List, testOf: (entry: Item) => Value): void {
+  if (mayShrink(tracer, list))
+    list.items = flatten(tracer, list.items).map((entry) => onlyIf(testOf(entry), entry));
+}
+
+/** Gives a list other items, on the branches taken since it was made. */
+export function replaceItems(tracer: Tracer, list: List, items: readonly Item[]): void {
+  if (!mayShrink(tracer, list)) return;
+  const isReplaced = conjunction(tracer.since(list.born).when);
+  if (isReplaced === TRUE) list.items = [...items];
+  else list.items = spreadOf(choose(isReplaced, tracer.list([...items]), copyOf(list)));
 }
 
 /** Empties a list. In a loop it fills again in later rounds, and so stays as it is. */
 export function truncate(tracer: Tracer, list: List): void {
-  const { when, rounds } = tracer.since(list.born);
-  if (rounds.length === 0) keepOnlyIf(tracer, list, negate(conjunction(when)));
+  if (tracer.since(list.born).rounds.length === 0) replaceItems(tracer, list, []);
 }
 
 /** For a change that is not followed exactly: the items may be gone, so none of them is a witness. */
 export function blur(tracer: Tracer, list: List): void {
-  keepOnlyIf(tracer, list, coinToss('what is left in the list', { isUncertain: true }));
+  const isLeft = coinToss('what is left in the list', { isUncertain: true });
+  if (mayShrink(tracer, list)) list.items = list.items.map((entry) => onlyIf(isLeft, entry));
 }
-
-/** Pins a value that changes in some loops to the one round that `which` names. */
-export function settle(tracer: Tracer, value: Value, loops: readonly string[], which: Value): Value {
-  if (loops.length === 0) return value;
-  const again = (inner: Value): Value => tracer.lazy(() => settle(tracer, inner, loops, which));
-  return transform(tracer, value, (plain) => {
-    if (!tracer.identities.loopsOf(plain).some((loop) => loops.includes(loop))) return plain;
-    if (plain.kind === 'text')
-      return text(plain.parts.map((part) => ({ ...part, value: again(part.value) })));
-    if (plain.kind === 'list')
-      return tracer.list(plain.items.map((entry) => ({ ...entry, value: again(entry.value) })));
-    if (plain.kind === 'dictionary' && !plain.builtBy) {
-      return { ...plain, entries: plain.entries.map((entry) => ({ ...entry, value: again(entry.value) })) };
-    }
-    if (plain.kind !== 'unknown') return plain;
-    const { origin, label, shapes, reason } = plain;
-    return unknown(origin, label, {
-      via: 'round',
-      from: [plain, which],
-      settledLoops: loops,
-      shapes,
-      reason,
-    });
-  });
-}
-
-const loopsOf = ({ rounds }: Presence): string[] => rounds.flatMap(({ loops }) => loops);
 
 /** Any one of some items; `which` tells one pick from another. */
 export function anyOf(tracer: Tracer, items: readonly Item[], which: Value): Value {
@@ -184,8 +187,7 @@ export function anyOf(tracer: Tracer, items: readonly Item[], which: Value): Val
 
 /** The item at a position, counted through items that may be missing or repeated. */
 export function itemAt(tracer: Tracer, items: readonly Item[], index: number): Value {
-  let position = 0;
-  while (position < index && items[position] && isCertain(items[position]!)) position++;
+  const position = items.findIndex((entry, at) => at >= index || !isCertain(entry));
   const [first, rest, skipped] = [items[position], items.slice(position + 1), index - position];
   if (!first) return ABSENT;
   tracer.step();
@@ -215,7 +217,7 @@ export function readIndex(tracer: Tracer, list: List, index: Value): Value {
 }
 
 export function lengthOf(tracer: Tracer, list: List): Value {
-  const snapshot = { ...list, items: [...list.items] };
+  const snapshot = copyOf(list);
   // In a loop, a list from outside it may hold what earlier rounds added.
   const mayHaveGrown = list.items.length === 0 && tracer.since(list.born).rounds.length > 0;
   const measure = (items: readonly Item[]): Value =>
@@ -235,9 +237,12 @@ export function hasSeveral(tracer: Tracer, list: Value): Value {
   if (items.length > MAX_COUNTED_ITEMS) return unknown('number', 'length', { via: 'several', from: [list] });
   const repeats = (loop: string): Value =>
     unknown('number', `several ${loop}`, { question: { test: 'several', loop } });
+  // A test that changes from round to round says nothing about the rounds as a whole.
+  const guardsOf = (entry: Item): Guard[] =>
+    entry.when.filter(({ test }) => !changesIn(tracer, test, loopsOf(entry)));
   const ways = items.flatMap((entry, index) => [
-    ...loopsOf(entry).map((loop) => [...entry.when, { test: repeats(loop), holds: true }]),
-    ...items.slice(0, index).map((earlier) => [...earlier.when, ...entry.when]),
+    ...loopsOf(entry).map((loop) => [...guardsOf(entry), { test: repeats(loop), holds: true }]),
+    ...items.slice(0, index).map((earlier) => [...guardsOf(earlier), ...guardsOf(entry)]),
   ]);
   return ways.reduce<Value>((rest, guards) => choose(conjunction(guards), TRUE, rest), FALSE);
 }
@@ -246,10 +251,9 @@ export function joinList(tracer: Tracer, list: Value, separator: Value, place: P
   const parts: Part[] = [];
   let hasStarted: Value = FALSE;
   for (const entry of present(tracer, itemsOf(tracer, list))) {
-    const value = entry.rounds.length > 0 ? joinedRounds(tracer, entry, separator, place) : entry.value;
-    const shown = transform(tracer, value, (plain) =>
-      plain.kind === 'constant' && plain.value == null ? constant('') : plain,
-    );
+    const value = transform(tracer, entry.value, (plain) => (isNullish(plain) ? constant('') : plain));
+    const shown =
+      entry.rounds.length > 0 ? joinedRounds(tracer, { ...entry, value }, separator, place) : value;
     const own: Part[] = [{ value: shown, place: entry.place ?? place }];
     if (hasStarted !== FALSE) own.unshift({ value: choose(hasStarted, separator, text([])), place });
     if (entry.when.length === 0) parts.push(...own);

@@ -4,14 +4,15 @@ import { conditionOf, needsCall } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { decide, force, given } from './force.js';
 import { LIMITS } from './limits.js';
-import { itemsOf, pair, repeatedIn, settle } from './lists.js';
+import { itemsOf, pair, repeatedIn } from './lists.js';
 import { entriesOf } from './members.js';
+import { loopsOf, settle } from './rounds.js';
 import { findVariable, openScope, type Scope, type Variable } from './scope.js';
 import { execute, type Flow } from './statements.js';
 import { nameOf, type Node } from './syntax/nodes.js';
 import { assignedIn, callsIn } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
-import { constant, item, peek, TRUE, unknown, within } from './values.js';
+import { constant, isNullish, item, peek, TRUE, unknown, within } from './values.js';
 import type { Item, Presence, Value } from './values.js';
 
 /** What a value left by a loop depends on, so that the same call on the same arguments gives the same one. */
@@ -34,8 +35,7 @@ function leftByEarlierRounds(
     const value = force(tracer, before);
     if (value.kind === 'constant' && typeof value.value === 'number') return unknown('number', name, traits);
     if (value.kind === 'unknown') return unknown(value.origin, name, traits);
-    if (value.kind === 'constant' && value.value == null)
-      return unknown('input', name, { ...traits, isAmbient: true });
+    if (isNullish(value)) return unknown('input', name, { ...traits, isAmbient: true });
     if (value.kind !== 'constant' && value.kind !== 'text') return value;
     return unknown('unseen', name, { ...traits, reason: 'a loop builds it up' });
   });
@@ -43,7 +43,7 @@ function leftByEarlierRounds(
 
 /** What a variable holds once all rounds are over, given what one round made of it. */
 export function afterAllRounds(tracer: Tracer, before: Value, after: Value, presence: Presence): Value {
-  const loops = presence.rounds.flatMap((round) => round.loops);
+  const loops = loopsOf(presence);
   return tracer.lazy(() => {
     const [start, end] = [force(tracer, before), force(tracer, after)];
     if (start === end || end.kind === 'native') return end;
@@ -63,7 +63,7 @@ export function afterAllRounds(tracer: Tracer, before: Value, after: Value, pres
 /** Runs a body once in place of all its rounds, allowing for the variables that it carries between them. */
 export function runRounds<T>(tracer: Tracer, scope: Scope, body: Node, presence: Presence, run: () => T): T {
   if (presence.rounds.length === 0) return tracer.under(presence, run);
-  const loops = presence.rounds.flatMap((round) => round.loops);
+  const loops = loopsOf(presence);
   const carried = new Map<Variable, { before: Value; during: Value }>();
   for (const name of assignedIn(body)) {
     const variable = findVariable(tracer, scope, name);

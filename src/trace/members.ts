@@ -1,26 +1,34 @@
-import { callValue, bareCall, methodOf } from './calls.js';
+import { bareCall, callValue, methodOf } from './calls.js';
 import { fieldType, staticsOf } from './classes.js';
-import { branch, distribute, transform } from './force.js';
-import { append, blur, truncate, elementOf, expand, itemsOf, lengthOf, readIndex, settle } from './lists.js';
+import { distribute, transform } from './force.js';
 import { LIMITS } from './limits.js';
-import { equals, isNullishValue } from './operators.js';
+import { append, blur, elementOf, expand, itemsOf, lengthOf, readIndex, truncate } from './lists.js';
+import { asValue, lookUp, readInherited, regroup } from './lookup.js';
+import { isNullishValue } from './operators.js';
+import { loopsOf } from './rounds.js';
 import { openMember } from './shared-state.js';
 import { literalOf } from './text.js';
 import type { Tracer } from './tracer.js';
-import { declaresMember, memberTyped, withType } from './types.js';
-import { ABSENT, ALWAYS, choose, coinToss, constant, FALSE, guarded, isCertain, item } from './values.js';
-import { negate, NEVER, peek, TRUE, unknown, within } from './values.js';
-import type {
-  Dictionary,
-  Entry,
-  List,
-  Native,
-  Plain,
-  Presence,
-  Repetition,
-  Unknown,
-  Value,
+import { declaresMember, withType } from './types.js';
+import { readUnknown } from './unknown-members.js';
+import {
+  ABSENT,
+  ALWAYS,
+  coinToss,
+  constant,
+  FALSE,
+  guarded,
+  isCertain,
+  isNullish,
+  item,
+  negate,
+  NEVER,
+  peek,
+  TRUE,
+  unknown,
+  within,
 } from './values.js';
+import type { Dictionary, List, Native, Plain, Presence, Unknown, Value } from './values.js';
 
 export type Key = string | Value;
 
@@ -28,8 +36,6 @@ function simplify(key: Key): Key {
   const value = typeof key === 'string' ? undefined : peek(key);
   return value?.kind === 'constant' ? String(value.value) : key;
 }
-
-const asValue = (key: Key): Value => (typeof key === 'string' ? constant(key) : key);
 
 /** Sets a property of an object that is being made. */
 export function define(object: Dictionary, key: Key, value: Value, isGetter?: boolean): void {
@@ -51,95 +57,6 @@ export function copyInto(tracer: Tracer, target: Dictionary, source: Value): voi
   target.entries.push({ ...tracer.since(target.born), value: snapshot });
 }
 
-/** A list that was filled under one key of an object holds the values of every round with that key. */
-function regroup(tracer: Tracer, value: Value, rounds: readonly Repetition[], groupedBy: Value): Value {
-  const presence = { when: [], rounds: rounds.map(({ loops }) => ({ loops, groupedBy })) };
-  return transform(tracer, value, (plain) => {
-    if (plain.kind === 'list')
-      return { ...plain, items: plain.items.map((entry) => within(presence, entry)) };
-    if (plain.kind !== 'dictionary' || plain.builtBy) return plain;
-    const inner = (entry: Entry): Entry => ({
-      ...entry,
-      value: regroup(tracer, entry.value, rounds, groupedBy),
-    });
-    return { ...plain, entries: plain.entries.map(inner) };
-  });
-}
-
-const pastRounds = (tracer: Tracer, { rounds }: Presence): Repetition[] =>
-  rounds.filter((round) => !tracer.moment.rounds.includes(round));
-
-/** Whether two keys name one property, and the value that the entry then gives. */
-function matchEntry(tracer: Tracer, entry: Entry, stored: Value, wanted: Value): [Value, Value] {
-  const rounds = pastRounds(tracer, entry);
-  const [a, b] = [literalOf(tracer, stored), literalOf(tracer, wanted)];
-  if (a !== undefined && b !== undefined) return [String(a) === String(b) ? TRUE : FALSE, entry.value];
-  if (a !== undefined) return [equals(tracer, wanted, constant(a)), entry.value];
-  const value = rounds.length > 0 ? regroup(tracer, entry.value, rounds, stored) : entry.value;
-  if (tracer.identities.of(stored) === tracer.identities.of(wanted)) return [TRUE, value];
-  const loops = rounds.flatMap((round) => round.loops);
-  const isHit = unknown('input', 'key', { via: 'found', from: [stored, wanted], isUncertain: true });
-  return [isHit, peek(value).kind === 'list' ? value : settle(tracer, value, loops, wanted)];
-}
-
-function fromSpread(tracer: Tracer, source: Value, key: Key, receiver: Value, earlier: () => Value): Value {
-  const fallback = tracer.lazy(earlier);
-  return transform(tracer, source, (plain) => {
-    if (plain.kind === 'dictionary')
-      return lookUp(tracer, plain, key, receiver, plain.entries.length, earlier);
-    if (plain.kind !== 'unknown' && plain.kind !== 'native') return earlier();
-    if (plain.kind === 'unknown' && typeof key === 'string' && declaresMember(plain, key) === false)
-      return earlier();
-    const member = readMember(tracer, plain, key);
-    return transform(tracer, fallback, (other) =>
-      other === ABSENT ? member : choose(isNullishValue(tracer, member), other, member),
-    );
-  });
-}
-
-/** Reads a key from the first `count` writes to an object, latest first. */
-function lookUp(
-  tracer: Tracer,
-  object: Dictionary,
-  key: Key,
-  receiver: Value,
-  count: number,
-  missing: () => Value,
-): Value {
-  let index = count - 1;
-  if (typeof key === 'string') {
-    for (let other = object.entries[index]?.key; typeof other === 'string' && other !== key;)
-      other = object.entries[--index]?.key;
-  }
-  const entry = object.entries[index];
-  if (!entry) return missing();
-  tracer.enter();
-  let before: Value | undefined;
-  const earlier = (): Value => (before ??= lookUp(tracer, object, key, receiver, index, missing));
-  const unless = (value: Value): Value =>
-    entry.when.length === 0 ? value : guarded(entry.when, value, earlier());
-  const { key: stored } = entry;
-  if (stored === undefined)
-    return tracer.leave(unless(fromSpread(tracer, entry.value, key, receiver, earlier)));
-  if (stored === key && typeof key === 'string') {
-    const loops = pastRounds(tracer, entry).flatMap((round) => round.loops);
-    const value = entry.isGetter
-      ? tracer.lazy(() => callValue(tracer, entry.value, { ...bareCall(tracer, entry.value, []), receiver }))
-      : settle(tracer, entry.value, loops, constant('last'));
-    return tracer.leave(unless(value));
-  }
-  const compare = (): Value => {
-    const [isHit, value] = matchEntry(tracer, entry, asValue(stored), asValue(key));
-    return branch(
-      tracer,
-      isHit,
-      () => unless(value),
-      () => tracer.lazy(earlier),
-    );
-  };
-  return tracer.leave(tracer.lazy(compare));
-}
-
 /** Reads an object's own property, or a map's entry. */
 export const readOwn = (
   tracer: Tracer,
@@ -147,24 +64,6 @@ export const readOwn = (
   key: Key,
   missing: () => Value = () => ABSENT,
 ): Value => lookUp(tracer, object, simplify(key), object, object.entries.length, missing);
-
-function readInherited(
-  tracer: Tracer,
-  holder: Dictionary,
-  key: Key,
-  receiver: Value,
-  missing: () => Value,
-): Value {
-  return lookUp(tracer, holder, key, receiver, holder.entries.length, () => {
-    if (!holder.prototype) return missing();
-    return transform(tracer, holder.prototype, (parent) => {
-      const next = parent.kind === 'closure' ? staticsOf(tracer, parent) : parent;
-      if (next.kind !== 'dictionary') return missing();
-      tracer.enter();
-      return tracer.leave(readInherited(tracer, next, key, receiver, missing));
-    });
-  });
-}
 
 function readDictionary(tracer: Tracer, object: Dictionary, key: Key, receiver: Value = object): Value {
   if (object.isMap) return unknown('number', 'size', { isFresh: true });
@@ -191,42 +90,6 @@ export const writtenMember = (
   missing: () => Value,
 ): Value => readOwn(tracer, overlayOf(tracer, value), key, missing);
 
-function memberOfUnknown(tracer: Tracer, owner: Unknown, name: string): Value {
-  const { origin, reason, packageName, isUncertain, isAmbient, isUnnamed } = owner;
-  const label =
-    /^[\w$#]+$/.test(name) && !/^\d/.test(name) ? `${owner.label}.${name}` : `${owner.label}[${name}]`;
-  if (name === 'length')
-    return unknown('number', label, { via: name, from: [owner], lengthOf: owner, assumed: owner.assumed });
-  const traits = { via: name, owner, reason, packageName, isUncertain, isAmbient, isUnnamed };
-  const member = memberTyped(tracer, owner, name, unknown(origin, label, traits));
-  return tracer.host.knowsName(name) ? tracer.host.reinterpret(label, member) : member;
-}
-
-function readUnknown(tracer: Tracer, owner: Unknown, key: Key): Value {
-  return writtenMember(tracer, owner, key, () => {
-    if (typeof key === 'string') {
-      const member =
-        (owner.members ??= new Map<string, Value>()).get(key) ?? memberOfUnknown(tracer, owner, key);
-      owner.members.set(key, member);
-      return member;
-    }
-    return transform(tracer, key, (plain) => {
-      const name = literalOf(tracer, plain);
-      if (name !== undefined) return readUnknown(tracer, owner, String(name));
-      const { origin, reason, isAmbient, isUncertain } = owner;
-      return unknown(origin, `${owner.label}[i]`, {
-        via: '[]',
-        owner,
-        from: [plain],
-        reason,
-        isAmbient,
-        isUncertain,
-        isUnnamed: true,
-      });
-    });
-  });
-}
-
 function readPlain(tracer: Tracer, object: Plain, key: Key): Value {
   switch (object.kind) {
     case 'dictionary':
@@ -245,7 +108,7 @@ function readPlain(tracer: Tracer, object: Plain, key: Key): Value {
         return transform(tracer, key, (name) => readPlain(tracer, object, String(literalOf(tracer, name))));
       return writtenMember(tracer, object, key, () => object.member?.(key) ?? methodOf(tracer, object, key));
     default: {
-      if (object.kind === 'constant' && object.value == null) return NEVER;
+      if (isNullish(object)) return NEVER;
       if (key !== 'length') return unknown('cut', 'character', { via: '[]', from: [object, asValue(key)] });
       const literal = literalOf(tracer, object);
       return typeof literal === 'string'
@@ -282,6 +145,13 @@ function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): void {
     return;
   }
   const index = typeof key === 'string' ? Number(key) : NaN;
+  // A loop that fills `new Array(length)` leaves none of its gaps.
+  if (
+    Number.isNaN(index) &&
+    list.items.every((entry) => entry.value === ABSENT) &&
+    tracer.mayWrite(list.born)
+  )
+    list.items = [];
   const old = list.items[index];
   const presence = tracer.since(list.born);
   if (old && list.items.slice(0, index + 1).every(isCertain) && presence.rounds.length === 0) {
@@ -413,8 +283,8 @@ export function entriesOf(tracer: Tracer, object: Value): Property[] {
 }
 
 /** The index that goes with an item. */
-export function indexOf({ rounds }: Presence, position: number): Value {
-  const loops = rounds.flatMap((round) => round.loops);
+export function indexOf(presence: Presence, position: number): Value {
+  const loops = loopsOf(presence);
   return loops.length === 0
     ? constant(position)
     : unknown('number', 'index', { via: `index ${loops.join()} ${position}`, loops, isUnnamed: true });

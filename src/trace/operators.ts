@@ -2,8 +2,9 @@ import type { Place } from '../keys/pattern.js';
 import { isInstanceOf } from './classes.js';
 import { branch, decide, given, transform } from './force.js';
 import { hasSeveral } from './lists.js';
+import { differAtAnEnd } from './marks.js';
 import { hasMember } from './members.js';
-import { literalOf, literalOfParts, mapSpellings, text } from './text.js';
+import { literalOfParts, mapSpellings, text, type FlatPart } from './text.js';
 import type { Tracer } from './tracer.js';
 import { typeOfShapes } from './types.js';
 import { assume, choose, constant, FALSE, isNullish, negate, TRUE, unknown } from './values.js';
@@ -72,25 +73,32 @@ function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
   return unknown('input', subject.label, { via: '===', from: [subject, other], question });
 }
 
-function textEquals(tracer: Tracer, a: Plain, b: Plain, place: Place): Value {
-  if (isNullish(a) || isNullish(b)) return FALSE;
-  return mapSpellings(tracer, a, place, (parts) => {
-    const [left, right] = [literalOfParts(parts), literalOf(tracer, b)];
-    if (left !== undefined && right !== undefined) return truth(left === right);
-    const [first] = parts;
-    if (first?.value.kind === 'unknown' && parts.length === 1) return unknownEquals(tracer, first.value, b);
-    const start = first?.value.kind === 'constant' ? String(first.value.value) : '';
-    if (right !== undefined && (right === '' || !String(right).startsWith(start))) return FALSE;
-    if (tracer.identities.of(a) === tracer.identities.of(b)) return TRUE;
-    return unknown('input', 'text', { via: '===', from: [a, b] });
-  });
+function spellingsEqual(tracer: Tracer, a: readonly FlatPart[], b: readonly FlatPart[]): Value {
+  const [left, right] = [literalOfParts(a), literalOfParts(b)];
+  if (left !== undefined && right !== undefined) return truth(left === right);
+  const [whole, other] = [text(a), right === undefined ? text(b) : constant(right)];
+  if (tracer.identities.of(whole) === tracer.identities.of(other)) return TRUE;
+  if (a[0]?.value.kind === 'unknown' && a.length === 1) return unknownEquals(tracer, a[0].value, other);
+  if (right === '' || differAtAnEnd(a, b)) return FALSE;
+  return unknown('input', 'text', { via: '===', from: [whole, other] });
 }
+
+function textEquals(tracer: Tracer, a: Plain, b: Plain, place: Place): Value {
+  if (isNullish(b) || (b.kind !== 'text' && b.kind !== 'constant')) return FALSE;
+  return mapSpellings(tracer, a, place, (left) =>
+    mapSpellings(tracer, b, place, (right) => spellingsEqual(tracer, left, right)),
+  );
+}
+
+/** `==` on primitives. */
+const looselyEqual = (a: Primitive, b: Primitive): boolean =>
+  (a ?? null) === (b ?? null) || (typeof a !== typeof b && Number(a ?? NaN) === Number(b ?? NaN));
 
 export function equals(tracer: Tracer, a: Value, b: Value, isLoose = false): Value {
   return both(tracer, a, b, (left, right) => {
     if (left === right) return TRUE;
     if (left.kind === 'constant' && right.kind === 'constant')
-      return truth(isLoose ? left.value == right.value : left.value === right.value);
+      return truth(isLoose ? looselyEqual(left.value, right.value) : left.value === right.value);
     const [first, second] =
       left.kind === 'unknown' || (left.kind === 'text' && right.kind !== 'unknown')
         ? [left, right]
@@ -150,7 +158,7 @@ function calculate(tracer: Tracer, operator: string, left: Plain, right: Plain, 
   const origin = isTime ? 'clock' : 'number';
   if (typeof b === 'number' && (operator === '+' || operator === '-') && left.kind === 'unknown') {
     const offset = (left.offset ?? 0) + (operator === '+' ? b : -b);
-    const base = (left.offset !== undefined && left.from?.[0]) || left;
+    const base = (left.offset === undefined ? undefined : left.from?.[0]) ?? left;
     return offset === 0
       ? base
       : unknown(origin, label, { via: `+${offset}`, from: [base], offset, isUnnamed: true });

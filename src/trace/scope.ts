@@ -82,7 +82,9 @@ export function findVariable(tracer: Tracer, start: Scope, name: string): Variab
 export function readVariable(tracer: Tracer, scope: Scope, name: string): Value {
   const variable = findVariable(tracer, scope, name);
   if (!variable)
-    return (name === 'arguments' && functionScope(scope).arguments) || globalNamed(tracer, scope, name);
+    return (
+      (name === 'arguments' ? functionScope(scope).arguments : undefined) ?? globalNamed(tracer, scope, name)
+    );
   openVariable(tracer, variable, name);
   return narrow(tracer, variable.value);
 }

@@ -202,7 +202,8 @@ export const NEVER = constant(undefined);
 
 export const ALWAYS: Presence = { when: [], rounds: [] };
 
-export const isNullish = (value: Value): boolean => value.kind === 'constant' && value.value == null;
+export const isNullish = (value: Value): boolean =>
+  value.kind === 'constant' && (value.value === undefined || value.value === null);
 
 export function choose(test: Value, yes: Value, no: Value): Value {
   if (yes === no || no === NEVER) return yes;

@@ -60,7 +60,7 @@ function protectedCall(run: Run, callee: Item | undefined, args: readonly Item[]
 }
 
 function next(run: Run, table = NIL): Item[] {
-  const rounds = roundsOf(run, table, true).map(({ values }) => values());
+  const rounds = roundsOf(run, table, true).map(({ values }) => values(true));
   const found = run.guards.fresh();
   return [0, 1].map((at) => {
     const candidates = rounds.map((values) => ({ value: values[at] ?? NOTHING }));

@@ -11,9 +11,10 @@ import type { Tracer } from '../tracer.js';
 import { typeOfShapes } from '../types.js';
 import { ABSENT, choose, constant, FALSE, nativeFunction, peek, TRUE, unknown } from '../values.js';
 import type { Native, Plain, Value } from '../values.js';
-import { blankList, mapItems } from './arrays.js';
+import { blankList } from './arrays.js';
 import { resolveUrl } from './files.js';
 import { firstArgument, library, pureNumber } from './library.js';
+import { mapItems } from './list-methods.js';
 import { fromEntries, groupBy, viewOf } from './maps.js';
 import { promiseGlobal } from './promises.js';
 

@@ -1,21 +1,13 @@
 import { argument, callBack, type Call } from '../calls.js';
+import { conditionOf } from '../conditions.js';
 import { itemsOf, pair } from '../lists.js';
 import { entriesOf, readMember, readOwn, writeEntry, type Property } from '../members.js';
 import { isUndefined } from '../operators.js';
+import { loopsOf } from '../rounds.js';
 import type { Tracer } from '../tracer.js';
-import {
-  ABSENT,
-  choose,
-  coinToss,
-  constant,
-  item,
-  TRUE,
-  type Dictionary,
-  type Item,
-  type List,
-  type Value,
-} from '../values.js';
-import { mapItems } from './arrays.js';
+import { ABSENT, choose, coinToss, constant, item, TRUE } from '../values.js';
+import type { Dictionary, Item, List, Value } from '../values.js';
+import { mapItems } from './list-methods.js';
 
 const VIEWS = {
   keys: (_: Tracer, { key }: Property): Value => key,
@@ -55,6 +47,15 @@ export function groupBy(tracer: Tracer, call: Call, isMap: boolean): Dictionary 
   return groups;
 }
 
+/** A key that this run has not stored may be there from an earlier round or call. */
+function hasKey(tracer: Tracer, map: Dictionary, key: Value): Value {
+  const isMissing = isUndefined(tracer, readOwn(tracer, map, key));
+  const isLeftOver = coinToss('has', { loops: loopsOf(tracer.moment) });
+  if (map.entries.some((entry) => typeof entry.key === 'object' && entry.rounds.length > 0))
+    return tracer.lazy(() => (conditionOf(tracer, isMissing) === false ? TRUE : isLeftOver));
+  return choose(isMissing, isLeftOver, TRUE);
+}
+
 export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, call: Call): Value | undefined {
   const first = argument(tracer, call, 0);
   switch (name) {
@@ -64,8 +65,7 @@ export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, cal
       writeEntry(tracer, map, first, argument(tracer, call, 1));
       return map;
     case 'has':
-      // A key that this run has not stored may be there from an earlier round or call.
-      return choose(isUndefined(tracer, readOwn(tracer, map, first)), coinToss('has'), TRUE);
+      return hasKey(tracer, map, first);
     case 'keys':
     case 'values':
     case 'entries':

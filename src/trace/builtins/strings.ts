@@ -2,6 +2,7 @@ import { argument, callBack, type Call } from '../calls.js';
 import { force } from '../force.js';
 import { LIMITS } from '../limits.js';
 import { flatten, pair } from '../lists.js';
+import { decode, encode, MARK, textOf } from '../marks.js';
 import { literalOf, literalOfParts, mapSpellings, numberOf, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { constant, TRUE, unknown, type Part, type Plain, type Primitive, type Value } from '../values.js';
@@ -18,9 +19,6 @@ const KEEPS = /^(toString|valueOf|concat)$/;
 
 export const isTextMethod = (name: string): boolean =>
   [REWRITES, CUTS, ASKS, KEEPS].some((names) => names.test(name));
-
-const textOf = ({ value }: FlatPart): string | undefined =>
-  value.kind === 'constant' ? String(value.value) : undefined;
 
 const withText = (part: FlatPart, value: string): FlatPart => ({
   ...part,
@@ -67,7 +65,7 @@ const onConstant: Method = (tracer, parts, call, name) => {
     return undefined;
   if (args.some((value) => value instanceof RegExp) !== (name === 'match') && name !== 'split')
     return undefined;
-  const method = String.prototype[name as 'slice'] as (...values: unknown[]) => Primitive | string[];
+  const method = Reflect.get(String.prototype, name) as (...values: unknown[]) => Primitive | string[];
   const result = method.apply(subject, args);
   const place = parts.find((part) => textOf(part)?.includes('{'))?.place ?? call.place;
   return Array.isArray(result)
@@ -107,19 +105,6 @@ const slice: Method = (tracer, parts, call, name) => {
   const kept = tail && drop(tail, -end, true);
   return kept && text(kept);
 };
-
-/** Holes stand as private-use characters while a real string method runs. */
-const MARK = /[\uE000-\uF8FF]/g;
-const encode = (parts: readonly FlatPart[]): string =>
-  parts.map((part, index) => textOf(part) ?? String.fromCharCode(0xe000 + index)).join('');
-
-function decode(encoded: string, parts: readonly FlatPart[], call: Call): Part[] {
-  const place = parts.find((part) => textOf(part)?.includes('{'))?.place ?? call.place;
-  return encoded.split(/([\uE000-\uF8FF])/).flatMap((chunk, index): Part[] => {
-    const hole = index % 2 === 1 ? parts[chunk.charCodeAt(0) - 0xe000] : undefined;
-    return hole ? [hole] : chunk === '' ? [] : [{ value: constant(chunk, place), place }];
-  });
-}
 
 const replace: Method = (tracer, parts, call, name) => {
   const encoded = encode(parts);
@@ -164,13 +149,13 @@ const replace: Method = (tracer, parts, call, name) => {
           call,
         )
       : replacement;
-    result.push(...decode(encoded.slice(position, match.index), holes, call), {
+    result.push(...decode(encoded.slice(position, match.index), holes, call.place), {
       value,
       place: call.args[1]?.place ?? call.place,
     });
     position = match.index + match[0].length;
   }
-  return text([...result, ...decode(encoded.slice(position), holes, call)]);
+  return text([...result, ...decode(encoded.slice(position), holes, call.place)]);
 };
 
 const split: Method = (tracer, parts, call) => {
@@ -185,7 +170,7 @@ const split: Method = (tracer, parts, call) => {
     tracer,
     ...encode(parts)
       .split(separator)
-      .map((chunk) => text(decode(chunk, parts, call))),
+      .map((chunk) => text(decode(chunk, parts, call.place))),
   );
 };
 
@@ -226,6 +211,8 @@ export function callTextMethod(tracer: Tracer, receiver: Plain, name: string, ca
   const format = literalOf(tracer, argument(tracer, call, 0));
   if (KEEPS.test(name) && (format === undefined || /^utf-?8$/.test(String(format))))
     return receiver.kind === 'constant' ? text([own]) : receiver;
+  if (name === 'toString' && /^(hex|base64(url)?)$/.test(String(format)))
+    return unknown('digest', `${call.label}()`, { via: String(format), from: [receiver], isUnnamed: true });
   return mapSpellings(tracer, receiver, call.place, (parts) => {
     const isReal = isTextMethod(name) && !KEEPS.test(name) && !name.startsWith('replace');
     const method = Object.hasOwn(METHODS, name) ? METHODS[name] : undefined;
@@ -250,7 +237,7 @@ export function format(tracer: Tracer, call: Call): Value {
       .split(/(%[sdij%])/)
       .flatMap((chunk, index) => {
         const value = index % 2 === 1 && chunk !== '%%' ? pending.shift() : undefined;
-        return value ? [value] : decode(chunk === '%%' ? '%' : chunk, parts, call);
+        return value ? [value] : decode(chunk === '%%' ? '%' : chunk, parts, call.place);
       });
     return text([...filled, ...pending.flatMap((part) => [{ ...part, value: constant(' ') }, part])]);
   });

@@ -1,0 +1,91 @@
+// The methods that change an array or a set in place.
+import { argument } from '../calls.js';
+import { decide } from '../force.js';
+import { anyOf, append, blur, itemsOf, keepIf, present, replaceItems, truncate } from '../lists.js';
+import { equals } from '../operators.js';
+import { loopsOf } from '../rounds.js';
+import type { Tracer } from '../tracer.js';
+import { ABSENT, coinToss, FALSE, guarded, isCertain, negate, unknown } from '../values.js';
+import type { Item, List } from '../values.js';
+import { boundOf, someOf, sorted, type ListMethod } from './list-methods.js';
+
+const add =
+  (atStart: boolean): ListMethod =>
+  (tracer, list, call) => {
+    append(tracer, list, call.args, atStart);
+    return list.isSet ? list : unknown('number', 'length', { isFresh: true });
+  };
+
+/** The items that are there on the branches taken. */
+const itemsNow = (tracer: Tracer, list: List): Item[] =>
+  present(tracer, itemsOf(tracer, list)).map((entry) => ({
+    ...entry,
+    when: entry.when.filter(({ test, holds }) => decide(tracer, test) !== holds),
+  }));
+
+const take =
+  (fromEnd: boolean): ListMethod =>
+  (tracer, list) => {
+    const items = itemsNow(tracer, list);
+    const entry = items.at(fromEnd ? -1 : 0);
+    if (!entry || !isCertain(entry) || tracer.since(list.born).rounds.length > 0)
+      return anyOf(tracer, items, coinToss('taken', { loops: loopsOf(tracer.moment) }));
+    replaceItems(tracer, list, fromEnd ? items.slice(0, -1) : items.slice(1));
+    return entry.value;
+  };
+
+const splice: ListMethod = (tracer, list, call) => {
+  const [start = -1, count] = [boundOf(tracer, call, 0, 0), boundOf(tracer, call, 1, Infinity)];
+  const items = itemsNow(tracer, list);
+  const isRepeated = tracer.since(list.born).rounds.length > 0;
+  const passed = count === Infinity ? start : start + (count ?? 0);
+  if (!isRepeated && count !== undefined && start >= 0 && items.slice(0, passed).every(isCertain)) {
+    const removed = items.splice(start, count, ...call.args.slice(2));
+    replaceItems(tracer, list, items);
+    return tracer.list(removed);
+  }
+  if (count !== 0 && !isRepeated) blur(tracer, list);
+  append(tracer, list, call.args.slice(2));
+  return someOf(tracer, items);
+};
+
+const remove: ListMethod = (tracer, list, call) => {
+  const [{ when }, unwanted] = [tracer.since(list.born), argument(tracer, call, 0)];
+  keepIf(tracer, list, (entry) =>
+    negate(
+      guarded(
+        when,
+        tracer.lazy(() => equals(tracer, entry.value, unwanted)),
+        FALSE,
+      ),
+    ),
+  );
+  return coinToss('deleted');
+};
+
+const reorder =
+  (order: (tracer: Tracer, items: readonly Item[]) => Item[]): ListMethod =>
+  (tracer, list) => {
+    const items = order(tracer, itemsOf(tracer, list));
+    if (!isCertain(tracer.since(list.born)) || !tracer.mayWrite(list.born)) return tracer.list(items);
+    list.items = items;
+    return list;
+  };
+
+export const CHANGES: Readonly<Record<string, ListMethod>> = {
+  push: add(false),
+  add: add(false),
+  unshift: add(true),
+  pop: take(true),
+  shift: take(false),
+  splice,
+  delete: remove,
+  clear: (tracer, list) => {
+    truncate(tracer, list);
+    return ABSENT;
+  },
+  fill: (tracer, list, call) =>
+    tracer.list(itemsOf(tracer, list).map((entry) => ({ ...entry, value: argument(tracer, call, 0) }))),
+  reverse: reorder((_, items) => items.toReversed()),
+  sort: reorder(sorted),
+};

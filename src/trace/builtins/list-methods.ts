@@ -1,0 +1,54 @@
+// What the methods of arrays and sets have in common.
+import { argument, callBack, type Call } from '../calls.js';
+import { given } from '../force.js';
+import { itemAt, itemsOf, pair } from '../lists.js';
+import { runRounds } from '../loops.js';
+import { indexOf } from '../members.js';
+import { literalOf, numberOf } from '../text.js';
+import type { Tracer } from '../tracer.js';
+import { coinToss, isCertain, peek, within, type Item, type List, type Value } from '../values.js';
+
+export type ListMethod = (tracer: Tracer, list: List, call: Call) => Value;
+
+/** Calls back for each item, under the item's own conditions and loops. */
+export function mapItems(tracer: Tracer, items: readonly Item[], callback: Value, call: Call): Item[] {
+  const [known, whole] = [peek(callback), tracer.list([...items])];
+  return items.map((entry, position) => {
+    const run = (): Value => callBack(tracer, callback, [entry.value, indexOf(entry, position), whole], call);
+    const value =
+      known.kind === 'closure' && call.isUrgent
+        ? runRounds(tracer, known.scope, known.node, entry, run)
+        : tracer.under(entry, run);
+    return { ...entry, value, place: undefined };
+  });
+}
+
+export const mapped = (tracer: Tracer, list: List, call: Call): Item[] =>
+  mapItems(tracer, itemsOf(tracer, list), argument(tracer, call, 0), call);
+
+export const boundOf = (tracer: Tracer, call: Call, index: number, otherwise: number): number | undefined =>
+  call.args.length > index ? numberOf(tracer, argument(tracer, call, index)) : otherwise;
+
+const maybe = (entry: Item): Item => within(given(coinToss('kept'), true), entry);
+
+/** Some of the items. A run of many stays many, since a chunk of a list is as mixed as the list. */
+export function someOf(tracer: Tracer, items: readonly Item[], start?: number, end?: number): List {
+  if (start === undefined || end === undefined)
+    return tracer.list(items.map((entry) => (isCertain(entry) ? maybe(entry) : entry)));
+  if (items.every(isCertain)) return tracer.list(items.slice(start, end));
+  if (end - start === 1 && start >= 0) return pair(tracer, itemAt(tracer, items, start));
+  return tracer.list(
+    items.filter(
+      (entry, index) => !isCertain(entry) || (index >= start && (end >= 0 || index < items.length + end)),
+    ),
+  );
+}
+
+/** The real order is not known. Any fixed one will do to make `[a, b].sort()` and `[b, a].sort()` one list. */
+export function sorted(tracer: Tracer, items: readonly Item[]): Item[] {
+  const named = items.map((entry) => {
+    const literal = literalOf(tracer, entry.value);
+    return { entry, name: literal === undefined ? tracer.identities.of(entry.value) : String(literal) };
+  });
+  return named.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)).map(({ entry }) => entry);
+}

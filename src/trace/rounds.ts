@@ -1,0 +1,61 @@
+// A value that was made in a loop stands for every round. This file gets at the value of one round.
+import { lineage } from '../keys/holes.js';
+import type { Hole } from '../keys/pattern.js';
+import { transform } from './force.js';
+import { text } from './text.js';
+import type { Tracer } from './tracer.js';
+import { unknown, type Plain, type Presence, type Value } from './values.js';
+
+export const loopsOf = ({ rounds }: Pick<Presence, 'rounds'>): string[] =>
+  rounds.flatMap(({ loops }) => loops);
+
+export const changesIn = (tracer: Tracer, value: Value, loops: readonly string[]): boolean =>
+  loops.length > 0 && tracer.identities.loopsOf(value).some((loop) => loops.includes(loop));
+
+/** A copy of a text, list or plain object with something done to each part. */
+function mapParts(tracer: Tracer, value: Plain, change: (part: Value) => Value): Plain {
+  const changed = <T extends { readonly value: Value }>(part: T): T => ({
+    ...part,
+    value: tracer.lazy(() => change(part.value)),
+  });
+  if (value.kind === 'text') return text(value.parts.map(changed));
+  if (value.kind === 'list') return tracer.list(value.items.map(changed));
+  return value.kind === 'dictionary' && !value.builtBy
+    ? { ...value, entries: value.entries.map(changed) }
+    : value;
+}
+
+/** Pins a value that changes in some loops to the one round that `which` names. */
+export function settle(tracer: Tracer, value: Value, loops: readonly string[], which: Value): Value {
+  if (loops.length === 0) return value;
+  return transform(tracer, value, (plain) => {
+    if (!changesIn(tracer, plain, loops)) return plain;
+    if (plain.kind !== 'unknown')
+      return mapParts(tracer, plain, (part) => settle(tracer, part, loops, which));
+    const { origin, label, shapes, reason } = plain;
+    return unknown(origin, label, {
+      via: 'round',
+      from: [plain, which],
+      settledLoops: loops,
+      shapes,
+      reason,
+    });
+  });
+}
+
+/** What some unknown values turn out to be, by their identities. */
+export type Bindings = ReadonlyMap<string, Value>;
+
+/** A value as it is where some of the unknowns that it was made of are known. */
+export function substitute(tracer: Tracer, value: Value, bindings: Bindings): Value {
+  const { identities } = tracer;
+  const isBound = (hole: Hole): boolean => [...lineage(hole)].some(({ id }) => bindings.has(id));
+  const again = (part: Value): Value => substitute(tracer, part, bindings);
+  return transform(tracer, value, (plain) => {
+    if (!identities.holesIn(plain).some(isBound)) return plain;
+    if (plain.kind !== 'unknown') return mapParts(tracer, plain, again);
+    const bound = bindings.get(identities.of(plain));
+    if (bound || plain.isFresh || plain.owner) return bound ?? plain;
+    return { ...plain, from: plain.from?.map(again), hole: undefined, members: undefined };
+  });
+}
