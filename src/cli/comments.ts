@@ -1,9 +1,8 @@
 // `eslint-disable` and `/* eslint RULE: SEVERITY */` comments. ESLint itself reads them, so that they mean the
 // same here. It is slow to load, so it runs only on the files where such a comment can matter.
 import type { Linter } from 'eslint';
-import { parseSync } from 'oxc-parser';
 import { NAMESPACE, ruleIdOf, type RuleSetting } from '../../rules/run.js';
-import { isComponent, isTypeScript } from '../project/paths.js';
+import { commentsOf } from '../project/parse.js';
 import type { Project } from '../project/project.js';
 import { analyse } from '../sites/analyse.js';
 import type { FileResult } from './results.js';
@@ -11,7 +10,6 @@ import type { FileResult } from './results.js';
 const CONFIGURES_A_RULE = new RegExp(`/\\*\\s*eslint\\s[^*]*${NAMESPACE}/`);
 /** A comment that disables only other rules is left alone. */
 const DISABLES_ALL = /eslint-disable(?:-next-line|-line)?(?:[\s,]*\*\/|[ \t,]*$|\s+--)/m;
-const MARKUP = /(?:^|<\/script)[^]*?(?:<script(?:[^>"]|"[^"]*")*>|$)/gi;
 
 /** The files where a comment may turn a rule on, so that they can have findings which the settings do not give. */
 export const filesConfiguringRules = (project: Project): readonly string[] =>
@@ -32,10 +30,7 @@ function treeOfComments(project: Project, file: string, source: string): object 
     range: [start, end],
     loc: { start: position(start), end: position(end) },
   });
-  const code = isComponent(file) ? source.replace(MARKUP, (markup) => ' '.repeat(markup.length)) : source;
-  const lang = file.endsWith('.tsx') ? 'tsx' : isTypeScript(file) || isComponent(file) ? 'ts' : 'jsx';
-  const parsed = parseSync('', code, { lang });
-  const comments = parsed.comments.map(({ type, value, start, end }) => ({
+  const comments = commentsOf(file, source).map(({ type, value, start, end }) => ({
     type,
     value,
     ...span(start, end),

@@ -28,6 +28,8 @@ function usesRedis({ project }: Target): boolean {
 
 export function describeSites(targets: readonly Target[], isStrict: boolean): string {
   if (!targets.some(usesRedis)) {
+    if (targets.some(({ project }) => analyse(project).skipped.length > 0))
+      return 'No Redis client found in the files that could be parsed, so nothing was checked.';
     const searched = count(targets.flatMap(({ project }) => project.sourceFiles()).length, 'file');
     return `No Redis client found in ${searched}, so nothing was checked. If there is one, name it under "clients" in redis-cluster.config.json.`;
   }

@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { createProject, projectAt, projectsUnder, type OpenProject } from '../project/open.js';
-import { isInside } from '../project/paths.js';
+import { isInside, isSource } from '../project/paths.js';
 import { findRoot } from '../project/root.js';
 import { UsageError } from './arguments.js';
 
@@ -19,7 +19,9 @@ function isFolder(name: string, absolute: string): boolean {
     const reason = ['ENOENT', 'ENOTDIR'].includes(code) ? 'there is no such file or folder' : code;
     throw new UsageError(`Cannot read '${name}': ${reason}.`);
   }
-  return statSync(absolute).isDirectory();
+  const stats = statSync(absolute);
+  if (stats.isFile() || stats.isDirectory()) return stats.isDirectory();
+  throw new UsageError(`Cannot read '${name}': it is not a regular file or a folder.`);
 }
 
 /** A file that git ignores is linted when it is named, as in ESLint. */
@@ -51,9 +53,12 @@ export function findTargets(cwd: string, names: readonly string[]): Target[] {
     }
     const root = findRoot(absolute);
     const known = targets.get(root)?.project ?? projectAt(absolute);
-    const project = known.sourceFiles().includes(absolute) ? known : withFileAdded(root, absolute);
-    if (project.sourceFiles().includes(absolute))
-      add(project === known ? root : absolute, project, [absolute]);
+    if (known.isSourceFile(absolute)) {
+      add(root, known, [absolute]);
+    } else if (isSource(absolute)) {
+      const project = withFileAdded(root, absolute);
+      if (project.isSourceFile(absolute)) add(absolute, project, [absolute]);
+    }
   }
   const found = [...targets.values()].filter(({ files }) => files.size > 0);
   if (found.length > 0) return found;

@@ -7,6 +7,7 @@ import { MAX_READ_BYTES } from './limits.js';
 const TIME_RESOLUTION_MS = 2000;
 
 export const ABSENT: LoadProblem = { problem: 'it does not exist' };
+export const REFUSED: LoadProblem = { problem: 'it cannot be read' };
 
 interface FolderEntry {
   readonly name: string;
@@ -108,7 +109,7 @@ function readFile(file: string, stats: fs.Stats | undefined): Contents | LoadPro
   if (!stats.isFile()) return { problem: 'it is not a regular file' };
   if (stats.size > MAX_READ_BYTES) return { problem: `it is larger than ${MAX_READ_BYTES / 2 ** 20} MiB` };
   const bytes = unlessRefused(() => fs.readFileSync(file));
-  return bytes ? new Contents(bytes) : { problem: 'it cannot be read' };
+  return bytes ? new Contents(bytes) : REFUSED;
 }
 
 function isSameFile(before: Contents | LoadProblem, after: Contents | LoadProblem): boolean {

@@ -17,12 +17,16 @@ export function stringsOf(value: unknown): string[] {
 
 // Other tools' files may be absent or half edited. They then say nothing, and those tools report the fault.
 
-export function jsonFields(text = '{}'): Fields {
+export function jsonValue(text = ''): unknown {
   try {
-    return fieldsOf(JSON.parse(text));
+    return JSON.parse(text);
   } catch {
-    return {};
+    return undefined;
   }
+}
+
+export function jsonFields(text = '{}'): Fields {
+  return fieldsOf(jsonValue(text));
 }
 
 export function jsoncFields(text = '{}'): Fields {

@@ -10,7 +10,7 @@ import { Layout } from './layout.js';
 import { Observations } from './observations.js';
 import { parseModule } from './parse.js';
 import { isInside, isSource, relativePath, treeMatcher } from './paths.js';
-import type { Configuration, OpenProject, TextTest } from './project.js';
+import type { Configuration, OpenProject, TextTest, Unreadable } from './project.js';
 import { namesFile, Resolver } from './resolver.js';
 import { folderOf } from './root.js';
 import { type Search, Sources } from './sources.js';
@@ -134,11 +134,17 @@ export class LiveProject implements OpenProject {
     return this.#sources.files();
   }
 
-  unreadableFiles(): (LoadProblem & { file: string })[] {
-    return this.sourceFiles().flatMap((file) => {
+  isSourceFile(file: string): boolean {
+    return this.#sources.has(file);
+  }
+
+  unreadableFiles(): Unreadable[] {
+    const { unreadable } = this.#layout.listingOf(this.root);
+    const sources = this.sourceFiles().flatMap((file) => {
       const contents = this.#sources.contentsOf(file);
       return contents instanceof Contents ? [] : { file, ...contents };
     });
+    return [...unreadable.filter(({ file }) => !this.#isIgnored(file)), ...sources];
   }
 
   nestedRoots(): readonly string[] {

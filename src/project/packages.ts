@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { PROJECT_FILE } from './configuration.js';
 import { ABSENT, type Disk } from './disk.js';
-import { type Fields, fieldsOf, jsonFields, stringOf, stringsOf, yamlFields } from './json.js';
+import { type Fields, fieldsOf, jsonFields, jsonValue, stringOf, stringsOf, yamlFields } from './json.js';
 import { memoise } from './memo.js';
 import { ancestors, globMatcher, relativePath } from './paths.js';
 
@@ -15,6 +15,8 @@ export const DEPENDENCY_FIELDS = [
 export interface Package {
   readonly directory: string;
   readonly manifest: Fields;
+  /** Whether its `package.json` does not parse. The resolver, like Node, then finds none of its files. */
+  readonly isBroken: boolean;
   /** The version ranges, by the name under which each package is imported. */
   readonly dependencies: ReadonlyMap<string, string>;
 }
@@ -71,12 +73,13 @@ export class Packages {
 
   readonly #manifestIn = memoise((directory: string): Package | undefined => {
     if (!this.#exists(directory, 'package.json')) return undefined;
-    const manifest = jsonFields(this.#disk.textOf(path.join(directory, 'package.json')));
+    const value = jsonValue(this.#disk.textOf(path.join(directory, 'package.json')));
+    const manifest = fieldsOf(value);
     const ranges = DEPENDENCY_FIELDS.toReversed().flatMap((field) =>
       Object.entries(fieldsOf(manifest[field])),
     );
     const dependencies = new Map(ranges.map(([name, range]) => [name, stringOf(range) ?? '']));
-    return { directory, manifest, dependencies };
+    return { directory, manifest, isBroken: value === undefined, dependencies };
   });
 
   #workspaceSettings(root: string): Fields | undefined {

@@ -1,33 +1,59 @@
-import { type OxcError, type ParseResult, type ParserOptions, parseSync, type Program } from 'oxc-parser';
+import {
+  type Comment,
+  type OxcError,
+  type ParseResult,
+  type ParserOptions,
+  parseSync,
+  type Program,
+} from 'oxc-parser';
 import type { LoadProblem, SourceModule } from '../trace/loader.js';
 import type { Contents } from './contents.js';
 import { isTooDeep } from './depth.js';
 import { MAX_PARSE_LENGTH } from './limits.js';
 import { isComponent, isDeclaration, isSource, isTypeScript } from './paths.js';
 
+// Each of these runs to the end of the text if it is not closed. A failure would have the text scanned again.
+const MARKUP_COMMENT = /<!--[^]*?(?:-->|$)/;
+const OPENING = /(<script(?=[\s>])(?:[^>"']+|"[^"]*"?|'[^']*'?)*>?)/;
+const SCRIPT = /(?:(?<=\/>)|([^]*?)(?:<\/script\s*>|$))/;
 /** A component's comments, which may hold anything, and its script blocks. */
-const BLOCK = /<!--[^]*?-->|(<script(?:\s(?:[^>"']|"[^"]*"|'[^']*')*)?(?<!\/)>)([^]*?)<\/script\s*>/gi;
+const BLOCK = new RegExp(`${MARKUP_COMMENT.source}|${OPENING.source}${SCRIPT.source}`, 'gi');
 
 type Language = NonNullable<ParserOptions['lang']>;
 
-export function parseModule(file: string, contents: Contents): SourceModule | LoadProblem {
-  const isJson = file.endsWith('.json');
-  if (!isJson && !isSource(file) && !isDeclaration(file)) {
-    return { problem: 'it is not JavaScript, TypeScript or JSON' };
-  }
-  const text = contents.text();
-  if (text.length > MAX_PARSE_LENGTH)
-    return { problem: `it is larger than ${MAX_PARSE_LENGTH / 2 ** 20} MiB` };
-  const code = isComponent(file) ? scriptsOf(text) : text;
-  if (isTooDeep(code)) return { problem: 'it nests too deeply to be parsed' };
+const isJson = (file: string): boolean => file.endsWith('.json');
 
-  const result = isJson ? parse(`(${code}\n)`, 'js') : parseSource(code, languageOf(file, text));
+export function parseModule(file: string, contents: Contents): SourceModule | LoadProblem {
+  const text = contents.text();
+  const result = parseFile(file, text);
+  if ('problem' in result) return result;
   const error = fatalErrorOf(result);
   if (error) {
     const { line } = contents.positionOf(error.labels[0]?.start ?? 0);
     return { problem: `it does not parse (line ${line}: ${error.message})` };
   }
-  return { file, text, program: isJson ? withoutParentheses(result.program, text.length) : result.program };
+  return {
+    file,
+    text,
+    program: isJson(file) ? withoutParentheses(result.program, text.length) : result.program,
+  };
+}
+
+/** The comments of a file's code. A module does not keep them, since few runs need any. */
+export function commentsOf(file: string, text: string): Comment[] {
+  const result = parseFile(file, text);
+  return 'problem' in result ? [] : result.comments;
+}
+
+function parseFile(file: string, text: string): ParseResult | LoadProblem {
+  if (!isJson(file) && !isSource(file) && !isDeclaration(file)) {
+    return { problem: 'it is not JavaScript, TypeScript or JSON' };
+  }
+  if (text.length > MAX_PARSE_LENGTH)
+    return { problem: `it is larger than ${MAX_PARSE_LENGTH / 2 ** 20} MiB` };
+  const code = isComponent(file) ? scriptsOf(text) : text;
+  if (isTooDeep(code)) return { problem: 'it nests too deeply to be parsed' };
+  return isJson(file) ? parse(`(${code}\n)`, 'js') : parseSource(code, languageOf(file, text));
 }
 
 function languageOf(file: string, text: string): Language {

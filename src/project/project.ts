@@ -39,12 +39,17 @@ export interface Project extends ModuleLoader {
   relativePath(file: string): string;
 }
 
+export interface Unreadable extends LoadProblem {
+  readonly file: string;
+}
+
 /** A project as ESLint and the command hold it. */
 export interface OpenProject extends Project {
   /** The sorted source files, without declaration files. */
   sourceFiles(): readonly string[];
-  /** The source files that no search can see into, such as those without read permission. */
-  unreadableFiles(): readonly (LoadProblem & { readonly file: string })[];
+  isSourceFile(file: string): boolean;
+  /** The files and folders that no search can see into, such as those without read permission. */
+  unreadableFiles(): readonly Unreadable[];
   /** The sorted roots of the projects directly inside this one. */
   nestedRoots(): readonly string[];
   /** Puts `text` in place of a file, which need not exist. There is one overlay: this ends the last one. */

@@ -70,13 +70,13 @@ export class Sources {
   /** Brings an earlier result up to date by looking at the changed files alone. */
   searchAgain(search: Search, found: readonly string[], changed: readonly string[]): readonly string[] {
     const matches = matcherFor(search);
-    const now = changed.filter((file) => this.#isSource(file) && matches(this.contentsOf(file)));
+    const now = changed.filter((file) => this.has(file) && matches(this.contentsOf(file)));
     if (now.length === 0 && changed.length === 1 && !found.includes(changed[0] ?? '')) return found;
     const stale = new Set(changed);
     return [...found.filter((file) => !stale.has(file)), ...now].sort();
   }
 
-  #isSource(file: string): boolean {
+  has(file: string): boolean {
     return this.#listed.has(file) || (this.#overlay?.file === file && this.#overlay.isSource);
   }
 

@@ -1,0 +1,247 @@
+// Code that would take an evaluator without limits past any memory or time. Each site must still get a verdict.
+import { withClient } from '../support/client.js';
+import { writeProject, type Files } from '../support/folder.js';
+import { strictReport } from './child.js';
+
+const times = (count: number, line: (n: number) => string, separator = '\n') =>
+  Array.from({ length: count }, (_, n) => line(n)).join(separator);
+
+const TAGGED = '`user:{${id}}:b`';
+const reading = (key: string, before = '') =>
+  `export function load(id, flags) { ${before}; return redis.mget(${key}, ${TAGGED}); }`;
+
+const reportOn = (files: Files | string) =>
+  strictReport(writeProject(withClient(typeof files === 'string' ? { 'main.ts': files } : files)));
+
+const PROVED = '1 multi-key site: 1 proved, 0 cross, 0 unproved';
+const CROSSES = '1 multi-key site: 0 proved, 1 cross, 0 unproved';
+const UNPROVED = '1 multi-key site: 0 proved, 0 cross, 1 unproved';
+
+function expectUnproved(files: Files | string, reason: RegExp) {
+  const report = reportOn(files);
+  expect(report).toContain(UNPROVED);
+  expect(report).toMatch(reason);
+}
+
+describe('branches', () => {
+  test.each([
+    ['nested conditionals', reading(`${times(40, (n) => `flags.a${n} ? \`${n}:{\${id}}\` :`)} ${TAGGED}`)],
+    [
+      'conditionals in one template',
+      reading(`\`${times(40, (n) => `\${flags.a${n} ? 1 : 2}`, '')}{\${id}}\``),
+    ],
+    [
+      'nested `if` statements',
+      reading(
+        '`${key}{${id}}`',
+        `let key = ''; ${times(40, (n) => `if (flags.a${n}) { key += ${n};`)}${'}'.repeat(40)}`,
+      ),
+    ],
+  ])('40 %s that all keep the tag raise no alarm', (_, code) => {
+    expect(reportOn(code)).toMatch(new RegExp(`${PROVED}|spellings[^]*${UNPROVED}`));
+  });
+
+  test('a test that doubles 60 times is not unfolded', () => {
+    const tests = times(60, (n) => `const t${n + 1} = (t${n} && flags.a${n}) || (!t${n} && flags.b${n});`);
+    expect(reportOn(reading('t60 ? `a:{${id}}` : `c:{${id}}`', `const t0 = flags.on; ${tests}`))).toContain(
+      PROVED,
+    );
+  });
+
+  test('40 nested loops are not unrolled', () => {
+    const loops = `const keys = []; ${times(40, (n) => `for (const a${n} of flags)`)} keys.push(\`{\${id}}:\${a0}\`)`;
+    expect(reportOn(reading('...keys', loops))).toContain(PROVED);
+  });
+});
+
+describe('values that grow', () => {
+  const doubling = (first: string, next: (previous: string) => string) =>
+    `const d0 = ${first};\n${times(60, (n) => `const d${n + 1} = ${next(`d${n}`)};`)}`;
+
+  test.each([
+    [
+      'a string through 60 functions',
+      reading(
+        'd60(id)',
+        doubling('(s) => s', (d) => `(s) => ${d}(s + s)`),
+      ),
+      /calls deep/,
+    ],
+    [
+      'calls through 60 functions',
+      reading(
+        'd60(id)',
+        doubling('(s) => s', (d) => `(s) => ${d}(s) + ${d}(s)`),
+      ),
+      /steps/,
+    ],
+    [
+      'a constant',
+      reading(
+        'd60',
+        doubling("'a'", (d) => `${d} + ${d}`),
+      ),
+      /too many|longer than/,
+    ],
+    [
+      'a template',
+      reading(
+        'd60',
+        doubling('id', (d) => `\`\${${d}}:\${${d}}\``),
+      ),
+      /too many|longer than/,
+    ],
+    [
+      'a list',
+      reading(
+        '...d60',
+        doubling(`[${TAGGED}]`, (d) => `[...${d}, ...${d}]`),
+      ),
+      /items/,
+    ],
+    [
+      'nested lists',
+      reading(
+        '...d60.flat(Infinity)',
+        doubling(`[${TAGGED}]`, (d) => `[${d}, ${d}]`),
+      ),
+      /steps|items/,
+    ],
+    ['a recursive builder', reading('key(id)', 'const key = (s) => key(s) + key(s)'), /recursive/],
+    ['a loop without end', reading('key', "let key = 'a'; while (flags.on) key += key"), /a loop/],
+  ])('doubling %s is unproved, with the reason', (_, code, reason) => expectUnproved(code, reason));
+
+  test.each(["'a'.repeat(1e9)", "'a'.padEnd(1e9)", "'a'.repeat(1e5).replace(/a/g, '$`')"])(
+    '%s is not built',
+    (key) => expectUnproved(reading(key), /cut from other text|longer than/),
+  );
+
+  test.each(["...Array(1e9).fill('a')", '...Array.from({ length: 1e9 }, (_, n) => `item:${n}`)'])(
+    '%s is judged by one element',
+    (keys) => expect(reportOn(reading(keys))).toContain(CROSSES),
+  );
+});
+
+test.each([
+  `'${'a'.repeat(60)}!'.replace(/^(a+)+$/, '')`,
+  `'${'a'.repeat(60)}'.replace(/${'(a|a)'.repeat(50)}b/, '')`,
+  `'${'a'.repeat(60)}'.match(/${'a?'.repeat(60)}a{60}/)[0]`,
+  "'a'.repeat(1e5).split(/a*a*a*b/)[0]",
+])('regular expression %# is not left to backtrack', (key) =>
+  expectUnproved(reading(key), /cut from other text/),
+);
+
+describe('Lua', () => {
+  const running = (lua: string) =>
+    `export const run = (id) => redis.eval(${JSON.stringify(lua)}, 1, ${TAGGED});`;
+
+  test('an endless loop is judged by one round', () => {
+    expect(reportOn(running("while true do redis.call('get', KEYS[1]) end"))).toContain(PROVED);
+    expect(reportOn(running("local k = 'a' while true do k = k .. k redis.call('get', k) end"))).toContain(
+      CROSSES,
+    );
+  });
+
+  test.each([
+    ['endless recursion', "local function f() return f() .. f() end redis.call('get', f())", /calls itself/],
+    ['a huge string', "redis.call('get', string.rep('a', 1e9))", /string\.rep/],
+    ['50,000 brackets', `return ${'('.repeat(5e4)}1${')'.repeat(5e4)}`, /too deeply/],
+    [
+      'backtracking',
+      "redis.call('get', string.match(string.rep('a', 200), string.rep('a*', 40) .. 'b'))",
+      /steps/,
+    ],
+  ])('%s is unproved, with the reason', (_, lua, reason) => expectUnproved(running(lua), reason));
+});
+
+describe('imports', () => {
+  const main = { 'main.ts': `import { key } from './m0.js';\n${reading('key(id)')}` };
+  const BUILDER = 'export const key = (id) => `user:${id}:a`;';
+  const chain = (length: number, link: (next: string) => string) => ({
+    ...main,
+    ...Object.fromEntries(Array.from({ length }, (_, n) => [`m${n}.js`, link(`'./m${n + 1}.js'`)])),
+    [`m${length}.js`]: BUILDER,
+  });
+
+  describe.each([
+    ['named exports', (next: string) => `export { key } from ${next};`],
+    ['`export *`', (next: string) => `export * from ${next};`],
+    ['`require`', (next: string) => `module.exports = require(${next});`],
+  ])('a chain of %s', (_, link) => {
+    test('is followed through 30 files', () => expect(reportOn(chain(30, link))).toContain(CROSSES));
+    test('is given up in 5,000', () =>
+      expectUnproved(chain(5000, link), /too many times|too deeply|no export/));
+  });
+
+  test('a builder is found past a cycle of `export *`', () => {
+    const cycle = {
+      'm0.js': "export * from './m1.js';",
+      'm1.js': "export * from './m0.js'; export * from './m2.js';",
+    };
+    expect(reportOn({ ...main, ...cycle, 'm2.js': BUILDER })).toContain(CROSSES);
+  });
+
+  test('40 files that all export one another are searched once each', () => {
+    const barrel = times(40, (n) => `export * from './m${n}.js';`);
+    const files = Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`m${n}.js`, barrel]));
+    expectUnproved({ ...main, ...files }, /no export named `key`/);
+  });
+
+  test.each([
+    ['5,000 wrappers in a row', 5000, (f: string) => `${f}(a, b)`],
+    ['40 wrappers that each call the next thrice', 40, (f: string) => `[${f}(a, b), ${f}(b, a), ${f}(a, a)]`],
+  ])('the callers of %s are not all followed', (_, count, body) => {
+    const wrappers = times(count, (n) => `export const f${n + 1} = (a, b) => ${body(`f${n}`)};`);
+    expectUnproved(`const f0 = (a, b) => redis.mget(a, b);\n${wrappers}`, /from outside|more callers/);
+  });
+});
+
+describe('files that would crash or stall the parser', () => {
+  const CALL = reading('`cart:${id}`');
+
+  test.each([
+    ['20 MB', `${CALL}\n${'a;\n'.repeat(7e6)}`, 'it is larger than 4 MiB'],
+    ['100,000 terms', reading(times(1e5, () => "'a'", ' + ')), 'it nests too deeply to be parsed'],
+    ['20,000 brackets', reading('['.repeat(2e4) + ']'.repeat(2e4)), 'it nests too deeply to be parsed'],
+    [
+      '20,000 brackets and a comment for ESLint',
+      `/* eslint redis-cluster/no-hot-key: off */ ${reading('['.repeat(2e4) + ']'.repeat(2e4))}`,
+      'it nests too deeply to be parsed',
+    ],
+  ])('a file of %s is named, and the others are checked', (_, code, problem) => {
+    const report = reportOn({ 'huge.ts': code, 'main.ts': CALL });
+    expect(report).toContain(`huge.ts was not checked: ${problem}.`);
+    expect(report).toContain(CROSSES);
+  });
+
+  test('a site that needs such a file is unproved', () => {
+    const keys = `export const key = (id) => id;\n${'a;\n'.repeat(7e6)}`;
+    expectUnproved(
+      { 'keys.ts': keys, 'main.ts': `import { key } from './keys.js';\n${reading('key(id)')}` },
+      /4 MiB/,
+    );
+  });
+
+  test('a run whose only client is in such a file does not ask for configuration', () => {
+    const code = `import Redis from 'ioredis'; const a = ${'['.repeat(2e4) + ']'.repeat(2e4)};`;
+    expect(reportOn(code)).toContain('No Redis client found in the files that could be parsed');
+  });
+
+  test.each([
+    ['11,000 terms', reading(times(11_000, () => "'a'", ' + ')), CROSSES],
+    ['11,000 members', reading(`id${'.a'.repeat(11_000)}`), UNPROVED],
+    ['900 brackets', reading('['.repeat(900) + ']'.repeat(900)), UNPROVED],
+    ['150,000 arguments', reading(times(150_000, (n) => `'${n}'`, ',')), UNPROVED],
+  ])('%s, just below the limit, get a verdict', (_, code, verdict) => {
+    expect(reportOn(code)).toContain(verdict);
+  });
+
+  test.each(['<script ', '<script>', '<script a="', '<!--'])(
+    'a component with 200,000 of %s is scanned once',
+    (text) => {
+      expect(reportOn({ 'odd.vue': `redis.mget(a, b) ${text.repeat(2e5)}`, 'main.ts': CALL })).toContain(
+        CROSSES,
+      );
+    },
+  );
+});
