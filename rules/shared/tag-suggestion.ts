@@ -18,6 +18,9 @@ export const TAG_MESSAGE = {
   tag: 'Tag the keys with {{tag}}. This renames them: data under the old names must be moved or left to expire.',
 };
 
+/** Each finding carries its own copy of the edits, and nobody can review more of them at once. */
+const MAX_SPELLINGS = 100;
+
 type Edit = Suggestion['edits'][number];
 
 /** One hole of a family's keys, by its position among their holes. */
@@ -83,6 +86,7 @@ function placesFor(analysis: Analysis, wanted: readonly Target[], file: string):
     if (indexOf.get(family) === index) continue;
     if (indexOf.has(family) || scannedStarts(analysis).some((start) => family.shape.startsWith(start)))
       return undefined;
+    if (places.size + family.spellings.length > MAX_SPELLINGS) return undefined;
     indexOf.set(family, index);
     for (const { pattern } of family.spellings.filter((own) => !isTaggedAt(own.pattern, index))) {
       const place = pattern.filter(isHole)[index]?.place;

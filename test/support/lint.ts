@@ -32,12 +32,13 @@ export interface Reported {
   readonly suggestions: readonly { messageId: string; message: string; output: string }[];
 }
 
+/** The analysis of just these files, with no client supplied. */
+export const analysisOfProject = (files: Files): Analysis => analyse(createProject(writeProject(files)));
+
 /** A string stands for a project of one file, `main.ts`. */
 export function analysisOf(files: Files | string, config?: object): Analysis {
   const sources = withClient(typeof files === 'string' ? { 'main.ts': files } : files);
-  return analyse(
-    createProject(writeProject({ ...sources, ...(config && { 'redis-cluster.config.json': config }) })),
-  );
+  return analysisOfProject({ ...sources, ...(config && { 'redis-cluster.config.json': config }) });
 }
 
 const applyEdits = (source: string, edits: Suggestion['edits']): string =>
@@ -50,8 +51,7 @@ const applyEdits = (source: string, edits: Suggestion['edits']): string =>
     .replace(/\nimport \{ redis \} from '[./]*supplied-client\.js';\n$/, '');
 
 /** The findings, by file and position. */
-export function lint(files: Files | string, { rules, config }: LintOptions): Reported[] {
-  const analysis = analysisOf(files, config);
+export function findingsIn(analysis: Analysis, rules: LintOptions['rules']): Reported[] {
   const { project } = analysis;
   const reported = rules.flatMap((entry) => {
     const [rule, options] = 'check' in entry ? [entry] : entry;
@@ -75,3 +75,6 @@ export function lint(files: Files | string, { rules, config }: LintOptions): Rep
   });
   return reported.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column);
 }
+
+export const lint = (files: Files | string, { rules, config }: LintOptions): Reported[] =>
+  findingsIn(analysisOf(files, config), rules);

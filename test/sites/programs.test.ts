@@ -1,0 +1,55 @@
+// Runs the programs in programs/*.txt under `recommended` and `require-provable-slot`. The convention:
+//
+// - `=== title` starts a program, whose first file is `main.ts`. `--- name` starts another file.
+// - `// => command` marks the line of a finding, by a name in `MARKS` or the rule's own. There are no others.
+// - A program with no mark must be quiet because it is proved, so the analysis must have seen Redis in it.
+//   One that is marked `// => not Redis` is a look-alike, in which it must see nothing.
+// - `redis` is an ioredis Cluster wherever a file does not declare it.
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { rules } from '../../rules/index.js';
+import { analysisOf, findingsIn } from '../support/lint.js';
+import { marksIn, withoutMarks } from '../support/marks.js';
+
+const PROGRAMS = path.join(__dirname, 'programs');
+const MARK = / *\/\/ => (.*)/g;
+const LOOK_ALIKE = 'not Redis';
+
+const MARKS: Record<string, string> = {
+  command: 'no-cross-slot-command',
+  transaction: 'no-cross-slot-transaction',
+  pipeline: 'no-cross-slot-pipeline',
+  script: 'no-cross-slot-script',
+  lua: 'no-undeclared-script-keys',
+  queue: 'require-queue-hash-tag',
+  scan: 'no-single-node-scan',
+  unsupported: 'no-unsupported-command',
+  unproved: 'require-provable-slot',
+};
+
+const used = rules.filter(({ name, preset }) => preset === 'recommended' || name === MARKS.unproved);
+
+function programsIn(topic: string) {
+  const [, ...parts] = readFileSync(path.join(PROGRAMS, topic), 'utf8').split(/^=== (.*)\r?\n/m);
+  return pairsOf(parts).map(([title, text]) => ({
+    title,
+    files: Object.fromEntries(
+      pairsOf(['main.ts', ...text.split(/^--- (\S+)\r?\n/m)]).filter(([, own]) => own),
+    ),
+  }));
+}
+
+const pairsOf = (parts: string[]) =>
+  parts.flatMap((name, index) => (index % 2 === 0 ? [[name, parts[index + 1]!] as const] : []));
+
+describe.each(readdirSync(PROGRAMS))('%s', (topic) => {
+  test.each(programsIn(topic))('$title', ({ files }) => {
+    const marks = marksIn(files, MARK);
+    const analysis = analysisOf(withoutMarks(files, MARK));
+    const expected = marks
+      .filter(({ mark }) => mark !== LOOK_ALIKE)
+      .map(({ file, line, mark }) => ({ file, line, rule: MARKS[mark] ?? mark }));
+    expect(findingsIn(analysis, used)).toMatchObject(expected);
+    expect(analysis.sites.length + analysis.commands.length > 0).toBe(expected.length === marks.length);
+  });
+});
