@@ -1,5 +1,6 @@
 import { createReadStream, openSync } from 'node:fs';
 import path from 'node:path';
+import { NAMESPACE, printable } from '../../rules/run.js';
 import { SLOT_COUNT } from '../keys/slot.js';
 import { buildMap } from '../map/build.js';
 import { toMarkdown } from '../map/formats/markdown.js';
@@ -7,13 +8,15 @@ import { toTerminal } from '../map/formats/terminal.js';
 import type { KeyMap, Sample } from '../map/model.js';
 import { SampleError } from '../map/sample/keys.js';
 import { tally, type SampleOptions } from '../map/sample/tally.js';
+import { prefixesIn } from '../map/sample/unexplained.js';
+import type { Scope } from '../map/scope.js';
 import { counted } from '../map/words.js';
 import { analyse } from '../sites/analyse.js';
 import { choose, parseArguments, UsageError } from './arguments.js';
+import { lintTarget } from './lint-target.js';
 import { withProgress } from './progress.js';
-import { ruleSettings } from './rule-settings.js';
 import { describeSites } from './summary.js';
-import { findTargets } from './targets.js';
+import { findTargets, type Target } from './targets.js';
 import { CLEAN, paint, warn, type Terminal } from './terminal.js';
 
 export const FLAGS_HELP = `\
@@ -36,9 +39,8 @@ const FORMATS: Readonly<Record<string, Format>> = {
       paint: (style, text) => paint(terminal, style, text),
     }),
   markdown: toMarkdown,
-  // JSON.stringify leaves the C1 controls, which steer a terminal too.
-  json: (map) =>
-    `${JSON.stringify(map, null, 2).replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`,
+  // JSON.stringify leaves some characters that steer a terminal.
+  json: (map) => `${JSON.stringify(map, null, 2).split('\n').map(printable).join('\n')}\n`,
   // Only this format needs the library for graph layout.
   html: async (map, _, name) => (await import('../map/formats/html.js')).toHtml(map, name),
 };
@@ -50,11 +52,15 @@ function parseShards({ shards, sample }: { shards?: string; sample?: string }): 
   throw new UsageError(`--shards must be a whole number from 1 to ${SLOT_COUNT}, not '${shards}'.`);
 }
 
+const FILE_PROBLEMS: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+};
+
 function refuseSample(name: string, error: unknown): never {
-  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  const { code = '', syscall, message } = error as NodeJS.ErrnoException;
   if (!(error instanceof SampleError) && !syscall) throw error;
-  const reason = code === 'ENOENT' ? 'there is no such file' : message;
-  throw new UsageError(`Cannot read the sample '${name}': ${reason}.`);
+  throw new UsageError(`Cannot read the sample '${name}': ${FILE_PROBLEMS[code] ?? message}.`);
 }
 
 /** Opens the file at once, so that a wrong name is refused before the analysis and not after it. */
@@ -80,6 +86,17 @@ function openSample(
       .catch((error: unknown) => refuseSample(name, error));
 }
 
+/** A comment that disables a rule takes a finding off the work list. A baseline only puts the work off. */
+async function scopeOf(target: Target, cwd: string): Promise<Scope> {
+  const reported = (await lintTarget(target, 'recommended')).flatMap(({ filePath, messages }) =>
+    messages.map(({ ruleId, line, column, message }) => {
+      const rule = (ruleId ?? '').slice(`${NAMESPACE}/`.length);
+      return { file: filePath, line, column, rule, message };
+    }),
+  );
+  return { analysis: analyse(target.project), files: target.files, reported, cwd };
+}
+
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   const { cwd } = terminal;
   const { values: flags, positionals } = parseArguments(args, FLAGS);
@@ -87,23 +104,15 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   const shards = parseShards(flags);
   const readSample = flags.sample === undefined ? undefined : openSample(flags.sample, terminal);
 
-  const { targets, map, templates } = await withProgress(terminal, () => {
+  const { targets, map, templates } = await withProgress(terminal, async () => {
     const targets = findTargets(cwd, positionals.length > 0 ? positionals : ['.']);
-    const scopes = targets.map(({ project, files }) => ({
-      settings: ruleSettings(project, 'recommended'),
-      analysis: analyse(project),
-      files,
-      cwd,
-    }));
+    const scopes = await Promise.all(targets.map((target) => scopeOf(target, cwd)));
     return { targets, ...buildMap(scopes) };
   });
-  const isInSource = (prefix: string): boolean =>
-    targets.some(
-      ({ project }) => project.filesMatching(new RegExp(`['"\`]${prefix.replaceAll('.', '\\.')}`)).length > 0,
-    );
-  const sample = await readSample?.({ templates, shards, isInSource });
+  const projects = targets.map(({ project }) => project);
+  const sample = await readSample?.({ templates, shards, prefixes: prefixesIn(projects) });
 
-  const name = path.basename(targets[0]?.project.root ?? cwd);
+  const name = path.basename(projects[0]?.root ?? cwd);
   terminal.stdout.write(await render({ ...map, sample }, terminal, name));
   if (map.families.length + map.sites.length === 0) warn(terminal, describeSites(targets, true));
   return CLEAN;

@@ -1,6 +1,7 @@
 // Finds the key builders that account for the most crossings.
 import { builderOf } from '../families/shape.js';
-import { addTo } from '../keys/collections.js';
+import { routineAt } from '../families/source.js';
+import { addTo, distinctBy } from '../keys/collections.js';
 import { findTag } from '../keys/hash-tag.js';
 import { holesOf, placeId, show, type Pattern, type Place } from '../keys/pattern.js';
 import type { Remedy } from '../keys/remedy.js';
@@ -9,7 +10,6 @@ import type { Project } from '../project/project.js';
 import type { Site } from '../sites/model.js';
 import { nameOfDefinition } from '../trace/syntax/naming.js';
 import { encloses } from '../trace/syntax/nodes.js';
-import { outlineOf } from '../trace/syntax/outline.js';
 
 export interface Crossing {
   readonly site: Site;
@@ -25,25 +25,26 @@ export interface Suspect {
 
 /** The name of the function that builds a key, unless that function also sends it. */
 function builderName(project: Project, place: Place, site: Site): string | undefined {
-  const module = project.load(place.file);
-  if ('problem' in module) return undefined;
-  const routine = outlineOf(module).routines.findLast(({ node }) => encloses(node, place));
+  const routine = routineAt(project, place);
   if (!routine?.parent || routine.node.type.startsWith('Class')) return undefined;
-  const sendsIt = site.reportAt.file === place.file && encloses(routine.node, site.reportAt);
+  const sendsIt = [site.place, site.reportAt].some(
+    (call) => call.file === place.file && encloses(routine.node, call),
+  );
   const name = sendsIt ? undefined : nameOfDefinition(routine.trail);
   return name && `${name}()`;
 }
 
+/** The keys that lack the entity's tag. When neither does, the fault is that they meet, so both. */
 function suspectsOf(project: Project, { site, witness, remedy }: Crossing): Suspect[] {
-  const wanted = remedy.kind === 'tag' ? remedy.hole?.id : undefined;
-  const isRight = (key: Pattern): boolean =>
-    findTag(key)?.tag.length === 1 && holesOf(findTag(key)?.tag ?? [])[0]?.id === (wanted ?? '');
-  const wrong = witness.patterns.filter((key) => !isRight(key));
-  const suspects = (wrong.length > 0 ? wrong : witness.patterns).map((key) => {
+  const wanted = remedy.kind === 'tag' ? remedy.hole : undefined;
+  const isTagged = (key: Pattern): boolean =>
+    holesOf(findTag(key)?.tag ?? []).some(({ id }) => !wanted || id === wanted.id);
+  const untagged = witness.patterns.filter((key) => !isTagged(key));
+  const suspects = (untagged.length > 0 ? untagged : witness.patterns).map((key) => {
     const place = builderOf(key) ?? site.reportAt;
-    return [placeId(place), { name: builderName(project, place, site) ?? show(key), place }] as const;
+    return { name: builderName(project, place, site) ?? show(key), place };
   });
-  return [...new Map(suspects).values()];
+  return distinctBy(suspects, ({ place }) => placeId(place));
 }
 
 /** Gives each crossing to the builder that has a part in the most. Builders that always meet are one cause. */

@@ -3,53 +3,51 @@ import { familiesOf } from '../families/families.js';
 import { groupsOf, patternsAt } from '../families/groups.js';
 import type { Family, Group } from '../families/model.js';
 import { outlineOf } from '../families/shape.js';
+import { show } from '../keys/pattern.js';
 import type { Site } from '../sites/model.js';
+import { multiKeySites } from '../sites/multi-key.js';
 import { braced } from './entries.js';
-import type { MappedGroup, Tie } from './model.js';
+import type { MappedGroup, Status, Tie } from './model.js';
 import { byText, inOrder, locate, type Scope } from './scope.js';
-import { byStatus, multiKeySites, operationOf, statusOf } from './sites.js';
+import { byStatus, operationOf, statusOf } from './sites.js';
 
 type Ids = ReadonlyMap<Family | undefined, number>;
 
 const idsOf = (families: readonly (Family | undefined)[], ids: Ids): number[] =>
   [...new Set(families.flatMap((family) => ids.get(family) ?? []))].sort((a, b) => a - b);
 
-function tiesOf(scope: Scope, sites: readonly Site[], ids: Ids): Tie[] {
-  const families = familiesOf(scope.analysis);
-  const ties = sites.map((site) => ({
-    operation: operationOf(site),
-    verdict: statusOf(site),
-    families: idsOf(
-      patternsAt(site).map((key) => families.familyOf(key, site)),
-      ids,
-    ),
-    sites: [locate(scope, site.reportAt)],
-  }));
+function tiesOf(scope: Scope, { sites }: Group, ids: Ids): Tie[] {
+  const familiesAt = (site: Site): (Family | undefined)[] =>
+    patternsAt(site).map((key) => familiesOf(scope.analysis).familyOf(key, site));
+  const ties = multiKeySites(sites)
+    .map((parts) => ({
+      operation: operationOf(parts[0]),
+      verdict: statusOf(parts[0]),
+      families: idsOf(parts.flatMap(familiesAt), ids),
+      sites: [locate(scope, parts[0].reportAt)],
+    }))
+    // A safe call on a single family ties it to nothing.
+    .filter(({ families, verdict }) => families.length > (verdict === 'proved' ? 1 : 0));
   const nameOf = ({ operation, verdict, families }: Tie): string =>
-    `${families.join()} ${operation} ${verdict}`;
+    `${operation} ${verdict} ${families.join()}`;
   return groupBy(ties, nameOf)
-    .map((alike) => ({ ...alike[0], sites: inOrder(alike.flatMap(({ sites }) => sites)) }))
+    .map((alike) => ({ ...alike[0], sites: inOrder(alike.flatMap((tie) => tie.sites)) }))
     .sort((a, b) => byStatus(a, b) || byText(nameOf(a), nameOf(b)));
 }
 
-/** Each family names its ids in its own way, so tags are compared without those names. */
-function sharedTagOf({ families }: Group): string | undefined {
+/** Each family names its ids in its own way. Those names are set aside once the calls prove the ids equal. */
+function sharedTagOf({ families }: Group, verdict: Status): string | undefined {
   const tags = families.flatMap(({ spellings }) => spellings.map(({ tagged }) => tagged?.tag));
-  const outlines = new Set(tags.map((tag) => tag && outlineOf(tag)));
-  return outlines.size === 1 && tags[0] ? braced(tags[0]) : undefined;
+  const spell = verdict === 'proved' || families.length === 1 ? outlineOf : show;
+  return tags[0] && new Set(tags.map((tag) => tag && spell(tag))).size === 1 ? braced(tags[0]) : undefined;
 }
 
-/** The groups that a mapped site ties together. */
 export function mapGroups(scope: Scope, ids: Ids): MappedGroup[] {
-  const mapped = new Set(multiKeySites(scope));
   return groupsOf(scope.analysis).flatMap((group) => {
-    const ties = tiesOf(
-      scope,
-      group.sites.filter((site) => mapped.has(site)),
-      ids,
-    );
-    const families = idsOf(group.families, ids);
-    if (!ties[0] || families.length === 0) return [];
-    return [{ families, sharedTag: sharedTagOf(group), verdict: ties[0].verdict, ties }];
+    const ties = tiesOf(scope, group, ids);
+    const verdict = ties[0]?.verdict;
+    return verdict
+      ? [{ families: idsOf(group.families, ids), sharedTag: sharedTagOf(group, verdict), verdict, ties }]
+      : [];
   });
 }

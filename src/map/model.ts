@@ -7,7 +7,10 @@ export interface Location {
   readonly line: number;
 }
 
-export type Status = 'crosses' | 'unproved' | 'proved';
+/** The worst first. */
+export const STATUSES = ['crosses', 'unproved', 'proved'] as const;
+
+export type Status = (typeof STATUSES)[number];
 
 export interface Use extends Location {
   readonly access: 'read' | 'write' | 'scan';

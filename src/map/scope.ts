@@ -1,14 +1,23 @@
-import type { RuleSetting } from '../../rules/run.js';
 import type { Place } from '../keys/pattern.js';
 import { relativePath } from '../project/paths.js';
 import type { Analysis } from '../sites/model.js';
 import type { Location } from './model.js';
 
+/** A finding of a lint run. */
+export interface Reported {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** Without the plugin's prefix. */
+  readonly rule: string;
+  readonly message: string;
+}
+
 /** The part of one project that is mapped. */
 export interface Scope {
   readonly analysis: Analysis;
   readonly files: ReadonlySet<string>;
-  readonly settings: readonly RuleSetting[];
+  readonly reported: readonly Reported[];
   /** The folder that paths start from. */
   readonly cwd: string;
 }

@@ -1,5 +1,6 @@
 // The wording that all formats share.
 import type { Fix, HotSpot, KeyMap, Location, MappedGroup, MappedSite, Status, Tie, Use } from './model.js';
+import { asCode } from './prose.js';
 
 export const number = (amount: number): string => amount.toLocaleString('en-US');
 
@@ -20,12 +21,17 @@ export const clientOf = ({ client }: MappedSite): string =>
         .join(' ')
     : '';
 
-export const commandOf = ({ command, luaLine }: Use): string =>
-  luaLine === undefined ? command : `${command} (Lua line ${luaLine})`;
+/** The uses of one line as one: `GET, SET (Lua lines 3, 7)`. */
+export function commandsOf(uses: readonly Use[]): string {
+  const commands = [...new Set(uses.map(({ command }) => command))].join(', ');
+  const lines = [...new Set(uses.flatMap(({ luaLine }) => luaLine ?? []))].sort((a, b) => a - b);
+  if (lines.length === 0) return commands;
+  return `${commands} (Lua ${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')})`;
+}
 
 export const tagOf = ({ sharedTag, families }: MappedGroup): string => {
   if (sharedTag === undefined) return 'no shared tag';
-  return families.length > 1 ? `all tagged ${sharedTag}` : `tagged ${sharedTag}`;
+  return `${families.length > 1 ? 'all tagged' : 'tagged'} ${asCode(sharedTag)}`;
 };
 
 export const total = ({ sites }: KeyMap, wanted: Status): number =>

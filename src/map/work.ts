@@ -1,12 +1,11 @@
 // The findings of a lint run, gathered by cause.
-import { messageOf, runRule } from '../../rules/run.js';
-import { addTo } from '../keys/collections.js';
-import { placeId, type Place } from '../keys/pattern.js';
-import type { Site } from '../sites/model.js';
+import { indexBy } from '../keys/collections.js';
+import { relativePath } from '../project/paths.js';
 import { remedyOf } from '../sites/remedies.js';
 import { blame, type Crossing } from './causes.js';
 import type { Fix, MappedFinding, Task } from './model.js';
-import { byLocation, inOrder, locate, type Scope } from './scope.js';
+import { asCode } from './prose.js';
+import { byLocation, byText, inOrder, locate, type Reported, type Scope } from './scope.js';
 import { counted } from './words.js';
 
 /** The rules whose findings are not blamed on a builder: the fix, and the cause for one finding and for many. */
@@ -18,43 +17,31 @@ const BY_RULE: Readonly<Record<string, readonly [Fix, string, string]>> = {
   'no-global-hash-tag': ['respell', 'constant tag crowds one slot', 'constant tags each crowd one slot'],
   'no-low-cardinality-hash-tag': ['respell', 'tag has too few values', 'tags have too few values'],
   'no-malformed-hash-tag': ['respell', 'hash tag is malformed', 'hash tags are malformed'],
+  'enforce-boundaries': ['review', 'key or call breaks a boundary', 'keys or calls break a boundary'],
   'consistent-hash-tag': ['tag', 'key lacks the tag of its family', 'keys lack the tag of their family'],
 };
 
-interface Found {
-  readonly place: Place;
-  readonly finding: MappedFinding;
-}
+const positionId = ({ file, line, column }: Pick<Reported, 'file' | 'line' | 'column'>): string =>
+  `${file}:${line}:${column}`;
 
-function findingsOf(scope: Scope): Found[] {
-  return scope.settings
-    .filter(({ severity }) => severity !== 'off')
-    .flatMap(({ rule, options }) =>
-      [...runRule(scope.analysis, rule, options).values()]
-        .flat()
-        .filter(({ place }) => scope.files.has(place.file))
-        .map((finding) => ({
-          place: finding.place,
-          finding: { ...locate(scope, finding.place), rule: rule.name, message: messageOf(rule, finding) },
-        })),
-    );
-}
-
-/** By the place of its finding, each site whose keys cross. */
-function crossingsOf(sites: readonly Site[]): Map<string, Crossing> {
+/** By the position of its finding, each site whose keys cross. */
+function crossingsOf({ analysis: { sites, project } }: Scope): Map<string, Crossing> {
   const crossings = new Map<string, Crossing>();
   for (const site of sites) {
     const fault = site.verdict.status === 'fails' ? site.verdict.fault : undefined;
     if (fault?.kind !== 'crosses' && fault?.kind !== 'watch') continue;
     const { witness } = fault;
-    crossings.set(placeId(site.reportAt), { site, witness, remedy: remedyOf(site, witness) });
+    const position = { file: site.reportAt.file, ...project.positionOf(site.reportAt) };
+    crossings.set(positionId(position), { site, witness, remedy: remedyOf(site, witness) });
   }
   return crossings;
 }
 
-function builderTasks(scope: Scope, found: readonly (Found & Crossing)[]): Task[] {
+type Blamed = Crossing & { readonly finding: MappedFinding };
+
+function builderTasks(scope: Scope, found: readonly Blamed[]): Task[] {
   return blame(scope.analysis.project, found).map(({ suspects, crossings }) => {
-    const names = [...new Set(suspects.map(({ name }) => `\`${name}\``))];
+    const names = [...new Set(suspects.map(({ name }) => asCode(name)))];
     const [kind = 'site', ...others] = new Set(crossings.map(({ site }) => site.kind));
     const victims = counted(crossings.length, others.length > 0 ? 'site' : kind);
     return {
@@ -77,18 +64,24 @@ function ruleTask(rule: string, findings: MappedFinding[]): Task {
 }
 
 export function workList(scopes: readonly Scope[]): Task[] {
-  const byRule = new Map<string, MappedFinding[]>();
-  const tasks = scopes.flatMap((scope) => {
-    const crossings = crossingsOf(scope.analysis.sites);
-    const blamed: (Found & Crossing)[] = [];
-    for (const found of findingsOf(scope)) {
-      const { rule } = found.finding;
-      const crossing = rule.startsWith('no-cross-slot-') && crossings.get(placeId(found.place));
-      if (crossing) blamed.push({ ...found, ...crossing });
-      else addTo(byRule, rule, found.finding);
+  const others: MappedFinding[] = [];
+  const byBuilder = scopes.flatMap((scope) => {
+    const crossings = crossingsOf(scope);
+    const blamed: Blamed[] = [];
+    for (const reported of scope.reported) {
+      const { file, line, rule, message } = reported;
+      const finding = { file: relativePath(scope.cwd, file), line, rule, message };
+      const crossing = rule.startsWith('no-cross-slot-') && crossings.get(positionId(reported));
+      if (crossing) blamed.push({ ...crossing, finding });
+      else others.push(finding);
     }
     return builderTasks(scope, blamed);
   });
-  tasks.push(...Array.from(byRule, ([rule, findings]) => ruleTask(rule, findings)));
-  return tasks.sort((a, b) => b.findings.length - a.findings.length);
+  const byRule = Array.from(
+    indexBy(others, ({ rule }) => rule),
+    ([rule, own]) => ruleTask(rule, own),
+  );
+  return [...byBuilder, ...byRule].sort(
+    (a, b) => b.findings.length - a.findings.length || byText(b.cause, a.cause),
+  );
 }

@@ -3,12 +3,18 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { KeyMap, MappedGroup, Task } from '../model.js';
+import { partsOf } from '../prose.js';
 import { counted, FIXES, labelOf, number, tagOf, total, where } from '../words.js';
 import { drawGraph } from './graph.js';
 import { markup, type Markup } from './markup.js';
 import { drawStrip } from './strip.js';
 import { compact, familiesTable, hotSpotsTable, sampleTables, sitesTable, skippedTable } from './tables.js';
 import type { Item, Table } from './tables.js';
+
+/** A longer cell is folded. */
+const MAX_ITEMS = 5;
+/** The widest graph that fits beside the work list. */
+const HALF_PAGE = 570;
 
 /** A file of src/map/page, and its digest for the content security policy. */
 function asset(name: string): Markup & { digest: string } {
@@ -18,10 +24,10 @@ function asset(name: string): Markup & { digest: string } {
   return { html, digest: `'sha256-${createHash('sha256').update(html).digest('base64')}'` };
 }
 
-const prose = (text: string): Markup[] =>
-  text
-    .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 === 1 ? markup`<code>${part}</code>` : markup`${part}`));
+const prose = (sentence: string): Markup[] =>
+  partsOf(sentence).map((part) =>
+    typeof part === 'string' ? markup`${part}` : markup`<code>${part.code}</code>`,
+  );
 
 /** Lets a long path or key break after a separator. */
 const breakable = (text: string): Markup[] =>
@@ -31,7 +37,13 @@ function drawItem(item: Item): Markup {
   if (typeof item === 'string') return markup`<div>${prose(item)}</div>\n`;
   if ('verdict' in item) return markup`<span class="badge ${item.verdict}">${item.verdict}</span>\n`;
   const code = markup`<code>${breakable(item.code)}</code>`;
-  return markup`<div>${item.family === undefined ? code : markup`<a href="#family-${item.family}">${code}</a>`}</div>\n`;
+  return markup`<div class="code">${item.family === undefined ? code : markup`<a href="#family-${item.family}">${code}</a>`}</div>\n`;
+}
+
+function drawCell(items: readonly Item[]): Markup {
+  if (items.length <= MAX_ITEMS) return markup`<td>${items.map(drawItem)}</td>`;
+  const [first, rest] = [items.slice(0, MAX_ITEMS - 2), items.slice(MAX_ITEMS - 2)];
+  return markup`<td>${first.map(drawItem)}<details><summary>${rest.length} more</summary>${rest.map(drawItem)}</details></td>`;
 }
 
 const section = (id: string, title: string, size: number, body: Markup): Markup | false =>
@@ -43,8 +55,7 @@ function drawTable(id: string, table: Table): Markup | false {
   const { title, columns, rows } = compact(table);
   const head = columns.map((name) => markup`<th scope="col">${name}</th>`);
   const body = rows.map(
-    (row, index) =>
-      markup`<tr id="${id}-${index}" data-entry tabindex="-1">${row.map((cell) => markup`<td>${cell.map(drawItem)}</td>`)}</tr>\n`,
+    (row, index) => markup`<tr id="${id}-${index}" data-entry tabindex="-1">${row.map(drawCell)}</tr>\n`,
   );
   const drawn = markup`<div class="card scrolls"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
   return section(id, title, rows.length, drawn);
@@ -61,7 +72,7 @@ function drawTask({ cause, fix, builders, findings }: Task): Markup {
 <small>${breakable(places.map(where).join(', '))}${more}</small></span></summary><p>${FIXES[fix]}</p><ul>${details}</ul></details>\n`;
 }
 
-function drawGroup(map: KeyMap, group: MappedGroup): Markup {
+function drawGroup(map: KeyMap, group: MappedGroup, graph: Markup | undefined): Markup {
   const list = (): Markup => {
     const families = group.families.map((family) =>
       drawItem({ code: map.families[family]?.pattern ?? '', family }),
@@ -69,22 +80,44 @@ function drawGroup(map: KeyMap, group: MappedGroup): Markup {
     const ties = group.ties.map((tie) => markup`<span class="badge ${tie.verdict}">${labelOf(tie)}</span> `);
     return markup`${families}<p>${ties}</p>`;
   };
-  return markup`<figure class="card" data-entry tabindex="-1"><figcaption>${drawItem(group)}<span class="muted">${counted(group.families.length, 'family', 'families')}, ${tagOf(group)}</span></figcaption><div class="scrolls">${drawGraph(map, group) ?? list()}</div></figure>\n`;
+  return markup`<figure class="card" data-entry tabindex="-1"><figcaption>${drawItem(group)}<span class="muted">${counted(group.families.length, 'family', 'families')}, ${prose(tagOf(group))}</span></figcaption><div class="scrolls">${graph ?? list()}</div></figure>\n`;
+}
+
+function drawOverview(map: KeyMap): Markup {
+  const graphs = map.groups.map((group) => drawGraph(map, group));
+  const groups = map.groups.map((group, index) => drawGroup(map, group, graphs[index]));
+  const isNarrow = graphs.every((graph) => graph && graph.width <= HALF_PAGE);
+  return markup`<div class="${isNarrow && 'side-by-side'}">
+${section('work', 'Work list', map.work.length, markup`<div class="cards">${map.work.map(drawTask)}</div>`)}
+${section('groups', 'Groups', groups.length, markup`<div class="cards">${groups}</div>`)}
+</div>`;
+}
+
+function drawContents({ work, groups, hotSpots, sample, families, sites }: KeyMap): Markup {
+  const parts = [
+    ['work', 'Work', work.length],
+    ['groups', 'Groups', groups.length],
+    ['hot-spot', 'Load', hotSpots.length],
+    ['sample0', 'Sample', sample?.keys],
+    ['family', 'Families', families.length],
+    ['site', 'Sites', sites.length],
+  ] as const;
+  const links = parts.filter(([, , size]) => size).map(([id, name]) => markup`<a href="#${id}">${name}</a>`);
+  return markup`<nav aria-label="Sections">${links}</nav>`;
 }
 
 function drawTotals(map: KeyMap): Markup {
   const totals = [
-    ['family', '', map.families.length, 'key families'],
-    ['site', '', map.sites.length, 'multi-key sites'],
-    ['site', 'proved', total(map, 'proved'), 'proved'],
-    ['work', 'crosses', total(map, 'crosses'), 'cross'],
-    ['site', 'unproved', total(map, 'unproved'), 'unproved'],
+    ['', map.families.length, 'key families'],
+    ['', map.sites.length, 'multi-key sites'],
+    ['proved', total(map, 'proved'), 'proved'],
+    ['crosses', total(map, 'crosses'), 'cross'],
+    ['unproved', total(map, 'unproved'), 'unproved'],
   ] as const;
-  const links = totals.map(
-    ([target, style, amount, name]) =>
-      markup`<a class="${style}" href="#${target}"><b>${number(amount)}</b> ${name}</a>`,
+  const drawn = totals.map(
+    ([tone, amount, name]) => markup`<li class="${tone}"><b>${number(amount)}</b> ${name}</li>`,
   );
-  return markup`<nav aria-label="Totals">${links}</nav>`;
+  return markup`<ul class="totals">${drawn}</ul>`;
 }
 
 export function toHtml(map: KeyMap, name: string): string {
@@ -101,15 +134,13 @@ export function toHtml(map: KeyMap, name: string): string {
 </head>
 <body>
 <header><h1>Redis key map <span class="muted">${name}</span></h1>
+${drawContents(map)}
 <output for="search" class="muted"></output>
 <input id="search" type="search" aria-label="Search the map" placeholder="Search keys, files and verdicts  ( / )"></header>
 <main>
 ${drawTotals(map)}
 ${drawStrip(map)}
-<div class="overview">
-${section('work', 'Work list', map.work.length, markup`<div class="stack">${map.work.map(drawTask)}</div>`)}
-${section('groups', 'Groups', map.groups.length, markup`<div class="stack">${map.groups.map((group) => drawGroup(map, group))}</div>`)}
-</div>
+${drawOverview(map)}
 ${drawTable('hot-spot', hotSpotsTable(map))}
 ${sampleTables(map).map((table, index) => drawTable(`sample${index}`, table))}
 ${drawTable('family', familiesTable(map))}

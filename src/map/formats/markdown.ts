@@ -1,19 +1,24 @@
 import { printable } from '../../../rules/run.js';
 import type { KeyMap, MappedGroup } from '../model.js';
+import { partsOf } from '../prose.js';
 import { labelOf, summaryOf } from '../words.js';
 import { allTables, type Item, type Table } from './tables.js';
+
+/** Mermaid refuses a graph with more. */
+const MAX_EDGES = 500;
 
 /** A bare `@`, `:` or `.` could start a mention, an emoji or a link. */
 const plain = (text: string): string =>
   text.replace(/[\\`*_[\]<>|&~$#!@]|:(?=\S)|(?<=www)\./g, (character) => `&#${character.charCodeAt(0)};`);
 
-/** A code span cannot hold a backtick or, in a table, a pipe after a backslash; so those go in as entities. */
-const code = (text: string): string => (/[`|]|^$/.test(text) ? `<code>${plain(text)}</code>` : `\`${text}\``);
+/** In a table, a code span cannot hold every mix of backticks, pipes and outer spaces. Those go in as entities. */
+const code = (text: string): string =>
+  /[`|]|^$|^ /.test(text) ? `<code>${plain(text)}</code>` : `\`${text}\``;
 
 function draw(item: Item): string {
   if (typeof item === 'string') {
-    const parts = printable(item).split(/`([^`]+)`/);
-    return parts.map((part, index) => (index % 2 === 1 ? code(part) : plain(part))).join('');
+    const parts = partsOf(printable(item));
+    return parts.map((part) => (typeof part === 'string' ? plain(part) : code(part.code))).join('');
   }
   if ('code' in item) return code(printable(item.code));
   return item.verdict === 'proved' ? item.verdict : `**${item.verdict}**`;
@@ -30,7 +35,7 @@ function drawTable({ columns, rows }: Table): string {
 
 /** Mermaid has entities of its own, and reads HTML, Markdown and TeX in a label. */
 const label = (text: string): string =>
-  `"${printable(text).replace(/[^\p{L}\p{N} :{}./-]/gu, (character) => `#${character.codePointAt(0) ?? 0};`)}"`;
+  `"${printable(text).replace(/[^\p{L}\p{N} :{}$.-]|\$(?!\{)|^-|\.(?= )|(?<=www)\./gu, (character) => `#${character.codePointAt(0) ?? 0};`)}"`;
 
 /** Nodes are numbered within their group, so that a new family changes one graph only. */
 function drawGraph({ families }: KeyMap, group: MappedGroup): string {
@@ -46,10 +51,11 @@ function drawGraph({ families }: KeyMap, group: MappedGroup): string {
 }
 
 export function toMarkdown(map: KeyMap): string {
+  const drawn = map.groups.filter(({ ties }) => ties.flatMap((tie) => tie.families).length <= MAX_EDGES);
   const sections = allTables(map).flatMap((table) => [
     `## ${table.title}`,
     drawTable(table),
-    ...(table.title === 'Groups' ? map.groups.map((group) => drawGraph(map, group)) : []),
+    ...(table.title === 'Groups' ? drawn.map((group) => drawGraph(map, group)) : []),
   ]);
   return `${['# Redis key map', `${summaryOf(map)}.`, ...sections].join('\n\n')}\n`;
 }

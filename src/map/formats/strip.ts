@@ -6,6 +6,7 @@ import { markup, type Markup } from './markup.js';
 
 const SLOTS_PER_CELL = 64;
 const HEAT_LEVELS = 8;
+const MEDIAN_LEVEL = 2;
 const MAX_LABELLED_SHARDS = 8;
 const MAX_PIN_LABEL = 24;
 /** In slots, on a page of the usual width. */
@@ -13,13 +14,19 @@ const CHARACTER_WIDTH = 115;
 
 const at = (slot: number): string => `${((100 * slot) / SLOT_COUNT).toFixed(3)}%`;
 
-/** A cell is as hot as its fullest slot, so that one crowded slot is not averaged away. The scale is logarithmic. */
-function drawCells({ keysBySlot, fullestSlots }: Sample): Markup[] {
-  const most = Math.log1p(fullestSlots[0]?.keys ?? 1);
-  return Array.from({ length: SLOT_COUNT / SLOTS_PER_CELL }, (_, cell) => {
+/**
+ * A cell is as hot as its fullest slot, so that one crowded slot is not averaged away. Each level is twice the one
+ * before, counted from the median cell: an even keyspace stays cool, however large it is.
+ */
+function drawCells({ keysBySlot }: Sample): Markup[] {
+  const peaks = Array.from({ length: SLOT_COUNT / SLOTS_PER_CELL }, (_, cell) =>
+    Math.max(...keysBySlot.slice(cell * SLOTS_PER_CELL, (cell + 1) * SLOTS_PER_CELL)),
+  );
+  const median = Math.max(1, peaks.toSorted((a, b) => a - b)[peaks.length / 2] ?? 0);
+  return peaks.map((peak, cell) => {
     const first = cell * SLOTS_PER_CELL;
-    const peak = Math.max(...keysBySlot.slice(first, first + SLOTS_PER_CELL));
-    const heat = Math.ceil((HEAT_LEVELS * Math.log1p(peak)) / most);
+    const level = Math.round(MEDIAN_LEVEL + Math.log2(peak / median));
+    const heat = peak === 0 ? 0 : Math.min(Math.max(level, 1), HEAT_LEVELS);
     return markup`<rect class="heat-${heat}" x="${at(first)}" y="26" width="${at(SLOTS_PER_CELL)}" height="30"><title>Slots ${first}-${first + SLOTS_PER_CELL - 1}: ${counted(peak, 'key')} in the fullest</title></rect>`;
   });
 }
@@ -47,7 +54,7 @@ const drawShards = ({ shards, keys: all }: Sample): Markup[] =>
 export function drawStrip(map: KeyMap): Markup {
   const { sample } = map;
   const caption = sample
-    ? `${counted(sample.keys, 'sampled key')}; the fullest slot holds ${number(sample.fullestSlots[0]?.keys ?? 0)}`
+    ? `${counted(sample.keys, 'sampled key')}. The fullest slot holds ${percent(sample.fullestSlots[0]?.keys ?? 0, sample.keys)} of them. Pins mark where load can gather.`
     : 'Pins mark where load can gather. Run with --sample to see real keys here.';
   return markup`<figure class="card"><figcaption><h2>Slots</h2><span class="muted">${caption}</span></figcaption>
 <svg class="strip" role="img" aria-label="The ${number(SLOT_COUNT)} slots. ${caption}" width="100%" height="76">

@@ -1,6 +1,19 @@
 // The parts of the map as tables, which the terminal, Markdown and HTML each draw in their own way.
-import type { KeyMap, Location, MappedFamily, Sample, Status, Use } from '../model.js';
-import { clientOf, commandOf, counted, HOT_SPOTS, linesOf, number, percent, tagOf, where } from '../words.js';
+import { indexBy } from '../../keys/collections.js';
+import type { KeyMap, Location, MappedFamily, Status, Use } from '../model.js';
+import { inOrder } from '../scope.js';
+import {
+  clientOf,
+  commandsOf,
+  counted,
+  FIXES,
+  HOT_SPOTS,
+  linesOf,
+  number,
+  percent,
+  tagOf,
+  where,
+} from '../words.js';
 
 /** One line of a cell: prose, text from the source, a family, or a verdict. */
 export type Item =
@@ -19,22 +32,28 @@ const named = ({ families }: KeyMap, ids: readonly number[]): Item[] =>
   ids.map((family) => ({ code: families[family]?.pattern ?? '', family }));
 
 const builders = ({ families }: KeyMap, ids: readonly number[]): Item[] =>
-  places(ids.flatMap((family) => families[family]?.builders.slice(0, 1) ?? []));
+  places(inOrder(ids.flatMap((family) => families[family]?.builders ?? [])));
 
-export const workTable = ({ work }: KeyMap): Table => ({
+const workTable = ({ work }: KeyMap): Table => ({
   title: 'Work list',
   columns: ['Fix', 'Cause', 'Built at', 'Findings'],
   rows: work.map((task) => [[task.fix], [task.cause], places(task.builders), places(task.findings)]),
 });
 
-export const groupsTable = (map: KeyMap): Table => ({
+const fixesTable = ({ work }: KeyMap): Table => ({
+  title: 'Kinds of fix',
+  columns: ['Fix', 'What to do'],
+  rows: [...new Set(work.map(({ fix }) => fix))].map((fix) => [[fix], [FIXES[fix]]]),
+});
+
+const groupsTable = (map: KeyMap): Table => ({
   title: 'Groups',
   columns: ['Verdict', 'Families', 'Tag', 'Tied by'],
   rows: map.groups.map((group) => [
     [{ verdict: group.verdict }],
     named(map, group.families),
     [tagOf(group)],
-    [...new Set(group.ties.map(({ operation }) => operation))],
+    [...new Set(group.ties.map(({ operation }) => operation))].flatMap(code),
   ]),
 });
 
@@ -44,14 +63,14 @@ export const hotSpotsTable = (map: KeyMap): Table => ({
   rows: map.hotSpots.map(({ kind, name, slots, families }) => [
     [HOT_SPOTS[kind]],
     code(name),
-    [slots.join(', ') || 'one at a time'],
+    [slots.join(', ') || 'set at run time'],
     named(map, families),
     builders(map, families),
   ]),
 });
 
 const usesOf = ({ uses }: MappedFamily, isWanted: (use: Use) => boolean): Item[] =>
-  uses.filter(isWanted).flatMap((use) => code(`${commandOf(use)} ${where(use)}`));
+  [...indexBy(uses.filter(isWanted), where)].flatMap(([line, own]) => code(`${commandsOf(own)} ${line}`));
 
 export const familiesTable = ({ families }: KeyMap): Table => ({
   title: 'Key families',
@@ -72,7 +91,7 @@ export const sitesTable = ({ sites }: KeyMap): Table => ({
   columns: ['Verdict', 'Operation', 'Where', 'Client', 'Keys'],
   rows: sites.map((site) => [
     [{ verdict: site.verdict }],
-    [site.operation],
+    code(site.operation),
     [...code(linesOf(site)), ...code(site.caller && `from ${where(site.caller)}`)],
     [clientOf(site)],
     [...site.keys.flatMap(code), ...(site.reason ? [site.reason] : [])],
@@ -85,7 +104,8 @@ export const skippedTable = ({ skipped }: KeyMap): Table => ({
   rows: skipped.map(({ file, problem }) => [code(file), [problem]]),
 });
 
-export function sampleTables(map: KeyMap, sample: Sample | undefined = map.sample): Table[] {
+export function sampleTables(map: KeyMap): Table[] {
+  const { sample } = map;
   if (!sample) return [];
   const share = (keys: number): Item[][] => [[number(keys)], [percent(keys, sample.keys)]];
   return [
@@ -99,10 +119,11 @@ export function sampleTables(map: KeyMap, sample: Sample | undefined = map.sampl
     },
     {
       title: 'Sample: fullest slots',
-      columns: ['Slot', 'Keys', 'Share', 'Largest families', 'Built at'],
+      columns: ['Slot', 'Keys', 'Share', 'Largest families', 'Their keys', 'Built at'],
       rows: sample.fullestSlots.map(({ slot, keys, families }) => {
         const ids = families.map(({ family }) => family);
-        return [[`${slot}`], ...share(keys), named(map, ids), builders(map, ids)];
+        const counts = families.map((family) => number(family.keys));
+        return [[`${slot}`], ...share(keys), named(map, ids), counts, builders(map, ids)];
       }),
     },
     {
@@ -132,6 +153,7 @@ export function compact({ title, columns, rows }: Table): Table {
 export const allTables = (map: KeyMap): Table[] =>
   [
     workTable(map),
+    fixesTable(map),
     groupsTable(map),
     hotSpotsTable(map),
     ...sampleTables(map),

@@ -13,6 +13,11 @@ const sections = Array.from(document.querySelectorAll('section'), (element) => (
   })),
 }));
 
+const folds = Array.from(document.querySelectorAll('td details'), (element) => ({
+  element,
+  text: element.textContent.toLowerCase(),
+}));
+
 /** The entries that the search leaves. */
 const shown = () =>
   sections.flatMap(({ entries }) => entries.map(({ element }) => element)).filter(({ hidden }) => !hidden);
@@ -25,6 +30,12 @@ function filter(query) {
     const left = entries.filter((entry) => !entry.element.hidden).length;
     element.hidden = left === 0;
     count.textContent = left < entries.length ? `${left} of ${entries.length}` : `${left}`;
+  }
+  for (const { element, text } of folds) {
+    element.toggleAttribute(
+      'open',
+      words.some((word) => text.includes(word)),
+    );
   }
   const matches = shown().length;
   status.value = words.length === 0 ? '' : `${matches || 'No'} ${matches === 1 ? 'match' : 'matches'}`;
@@ -41,7 +52,7 @@ function move(from, step) {
   const index = entries.findIndex((entry) => entry.contains(from));
   if (index < 0 && from !== search) return false;
   const next = index + step < 0 ? search : entries[index + step];
-  (next?.querySelector('summary') ?? next)?.focus();
+  (next?.matches('details') ? next.querySelector('summary') : next)?.focus();
   return true;
 }
 

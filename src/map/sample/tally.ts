@@ -2,8 +2,9 @@
 import checksum from 'cluster-key-slot';
 import { hashTagOf, SLOT_COUNT } from '../../keys/slot.js';
 import type { FamilyCount, Sample } from '../model.js';
+import type { Template } from '../templates.js';
 import { readKeys, SampleError } from './keys.js';
-import { createMatcher, type Template } from './matcher.js';
+import { createMatcher } from './matcher.js';
 import { Unexplained } from './unexplained.js';
 
 const FULLEST_SLOTS = 10;
@@ -11,9 +12,11 @@ const FAMILIES_PER_SLOT = 3;
 const PROGRESS_STEP = 250_000;
 
 export interface SampleOptions {
-  readonly templates: readonly Template[];
+  /** By family. */
+  readonly templates: readonly (readonly Template[])[];
   readonly shards: number;
-  readonly isInSource: (prefix: string) => boolean;
+  /** The first words of keys that may be shown. */
+  readonly prefixes: ReadonlySet<string>;
   readonly onProgress: (keys: number) => void;
 }
 
@@ -42,7 +45,7 @@ function spread(bySlot: Uint32Array, shards: number): Sample['shards'] {
 
 export async function tally(chunks: AsyncIterable<Buffer>, options: SampleOptions): Promise<Sample> {
   const familyOf = createMatcher(options.templates);
-  const unexplained = new Unexplained();
+  const unexplained = new Unexplained(options.prefixes);
   const bySlot = new Uint32Array(SLOT_COUNT);
   const byFamily = new Map<number, Uint32Array>();
   let keys = 0;
@@ -72,7 +75,7 @@ export async function tally(chunks: AsyncIterable<Buffer>, options: SampleOption
       ...full,
       families: countFamilies((slots) => slots[full.slot] ?? 0).slice(0, FAMILIES_PER_SLOT),
     })),
-    unexplained: unexplained.describe(options.isInSource),
+    unexplained: unexplained.describe(),
     keysBySlot: [...bySlot],
   };
 }

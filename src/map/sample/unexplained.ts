@@ -1,11 +1,26 @@
 // Describes the keys that no family explains, without giving any of them away.
 import { hashTagOf } from '../../keys/slot.js';
+import type { Project } from '../../project/project.js';
 import type { Sample } from '../model.js';
 
-const MAX_PREFIXES = 1000;
 const MAX_SEGMENTS = 6;
 const SHOWN = 20;
 const PREFIX = /^[A-Za-z][\w.-]{0,39}(?=:)/;
+const PREFIX_IN_SOURCE = /['"`]([A-Za-z][\w.-]{0,39}):/g;
+
+/** The words that start a string of the source and end at a colon. Any other first word may be somebody's name. */
+export function prefixesIn(projects: readonly Project[]): Set<string> {
+  const prefixes = new Set<string>();
+  const collector = {
+    test(text: string): boolean {
+      // Copied, because a slice would keep its whole file alive.
+      for (const [, word = ''] of text.matchAll(PREFIX_IN_SOURCE)) prefixes.add(structuredClone(word));
+      return false;
+    },
+  };
+  for (const project of projects) project.filesMatching(collector);
+  return prefixes;
+}
 
 /** A key with `*` for each part: `*:{*}:*`. */
 function outline(key: string): string {
@@ -16,28 +31,27 @@ function outline(key: string): string {
 }
 
 export class Unexplained {
-  /** By the first word of the keys, a space, and their outline. */
-  readonly #kinds = new Map<string, { keys: number; readonly firstLine: number }>();
-  #keys = 0;
+  readonly #prefixes: ReadonlySet<string>;
+  /** Its size is bounded by the source, not by the sample. */
+  readonly #shapes = new Map<string, { keys: number; readonly firstLine: number }>();
 
-  add(key: string, line: number): void {
-    this.#keys++;
-    const shape = outline(key);
-    let id = `${PREFIX.exec(key)?.[0] ?? ''} ${shape}`;
-    if (this.#kinds.size >= MAX_PREFIXES && !this.#kinds.has(id)) id = ` ${shape}`;
-    const kind = this.#kinds.get(id);
-    if (kind) kind.keys++;
-    // Copied, because a slice would keep its whole chunk of the sample alive.
-    else this.#kinds.set(structuredClone(id), { keys: 1, firstLine: line });
+  constructor(prefixes: ReadonlySet<string>) {
+    this.#prefixes = prefixes;
   }
 
-  /** A first word may be somebody's name, so it is shown only if the source spells it as a prefix. */
-  describe(isInSource: (prefix: string) => boolean): Sample['unexplained'] {
-    const largest = [...this.#kinds].sort(([, a], [, b]) => b.keys - a.keys).slice(0, SHOWN);
-    const shapes = largest.map(([id, counts]) => {
-      const [word = '', shape = ''] = id.split(' ');
-      return { shape: word && isInSource(`${word}:`) ? word + shape.slice(1) : shape, ...counts };
-    });
-    return { keys: this.#keys, shapes };
+  add(key: string, line: number): void {
+    const word = PREFIX.exec(key)?.[0];
+    const shape = word && this.#prefixes.has(word) ? word + outline(key).slice(1) : outline(key);
+    const counts = this.#shapes.get(shape);
+    if (counts) counts.keys++;
+    else this.#shapes.set(structuredClone(shape), { keys: 1, firstLine: line });
+  }
+
+  describe(): Sample['unexplained'] {
+    const shapes = Array.from(this.#shapes, ([shape, counts]) => ({ shape, ...counts }));
+    return {
+      keys: shapes.reduce((total, { keys }) => total + keys, 0),
+      shapes: shapes.sort((a, b) => b.keys - a.keys).slice(0, SHOWN),
+    };
   }
 }
