@@ -71,7 +71,7 @@ describe('text from the source stays text', () => {
             .map((row) => row.split('|').length),
         ).size,
       ).toBe(1);
-    expect(markdown).toMatch(/^ {2}key0\["#60;\/script[^"`|]*"\]$/m);
+    expect(markdown).toMatch(/^ {2}key0\["#60;#47;script[^"`|]*"\]$/m);
     const decoded = markdown.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
     expect(decoded).toContain(`<code>${SHOWN}:\${id}</code> and \`other:\${id}\` make 1 command cross`);
   });

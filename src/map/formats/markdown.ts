@@ -33,9 +33,15 @@ function drawTable({ columns, rows }: Table): string {
   return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
-/** Mermaid has entities of its own, and reads HTML, Markdown and TeX in a label. */
+/**
+ * Mermaid has entities of its own. It reads HTML, Markdown and TeX in a label, and drops the semicolon of an entity
+ * that follows `style` or `classDef`.
+ */
+const MERMAID_SYNTAX =
+  /[^\p{L}\p{N} :{}$._-]|\$(?!\{)|(?<![a-z\d])_|^-|\.(?= )|(?<=www)\.|s(?=tyle)|c(?=lassDef)/gu;
+
 const label = (text: string): string =>
-  `"${printable(text).replace(/[^\p{L}\p{N} :{}$.-]|\$(?!\{)|^-|\.(?= )|(?<=www)\./gu, (character) => `#${character.codePointAt(0) ?? 0};`)}"`;
+  `"${printable(text).replace(MERMAID_SYNTAX, (character) => `#${character.codePointAt(0) ?? 0};`)}"`;
 
 /** Nodes are numbered within their group, so that a new family changes one graph only. */
 function drawGraph({ families }: KeyMap, group: MappedGroup): string {

@@ -123,7 +123,13 @@ export function sampleTables(map: KeyMap): Table[] {
       rows: sample.fullestSlots.map(({ slot, keys, families }) => {
         const ids = families.map(({ family }) => family);
         const counts = families.map((family) => number(family.keys));
-        return [[`${slot}`], ...share(keys), named(map, ids), counts, builders(map, ids)];
+        return [
+          [`${slot}`],
+          ...share(keys),
+          ids.length > 0 ? named(map, ids) : ['no family'],
+          counts,
+          builders(map, ids),
+        ];
       }),
     },
     {
