@@ -33,7 +33,7 @@ function report(context: Context, { place, messageId, data, suggestions }: Findi
 
 export function toEslintRule(
   rule: Rule,
-  identify: (context: Context, program: TSESTree.Program) => LintedFile,
+  identify: (context: Context, program: TSESTree.Program) => LintedFile | undefined,
 ): EslintRule {
   return createRule<Options, string>({
     name: rule.name,
@@ -47,10 +47,9 @@ export function toEslintRule(
     },
     create: (context) => ({
       Program(program): void {
-        const { file, analysis } = identify(context, program);
-        for (const finding of runRule(analysis, rule, context.options[0]).get(file) ?? []) {
-          report(context, finding);
-        }
+        const linted = identify(context, program);
+        const findings = linted && runRule(linted.analysis, rule, context.options[0]).get(linted.file);
+        for (const finding of findings ?? []) report(context, finding);
       },
     }),
   });
