@@ -1,6 +1,7 @@
 import { groupBy } from '../keys/collections.js';
 import { placeId, signature } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
+import { isTestFile } from '../trace/callers.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 import { COLLECTING, definitionsIn } from './definitions.js';
 import { collect, Exploration } from './exploration.js';
@@ -32,7 +33,7 @@ function routinesOf(
 function definitionsOfFile(project: Project, file: string): Definition[] {
   const runner = new Runner(
     project,
-    new Watchlist(new Set(), new Set(['forRoot', 'forRootAsync'])),
+    new Watchlist(new Set(), new Set(['forRoot', 'forRootAsync']), () => false),
     COLLECTING,
   );
   const hasOptions = project.mentions(file, 'scripts') || project.mentions(file, 'functions');
@@ -64,7 +65,7 @@ const scriptNamesOf = (project: Project): string[] =>
 const watchlistOf = (project: Project): Watchlist =>
   project.derive(
     'watchlist',
-    () => new Watchlist(new Set(clientNamesOf(project)), new Set(scriptNamesOf(project))),
+    () => new Watchlist(new Set(clientNamesOf(project)), new Set(scriptNamesOf(project)), (file) => isTestFile(project, file)),
   );
 
 function distinct(commands: readonly Command[]): Command[] {

@@ -1,17 +1,18 @@
 // A tree of runs of one routine. Each step down fixes which call one more function is reached through.
-import { callersOf, type Callers } from '../trace/callers.js';
+import { eachCaller } from '../trace/callers.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Context } from '../trace/tracer.js';
 import type { Refinable } from './observations.js';
 import type { Run, Runner } from './runs.js';
 import { mayWriteTag } from './watched.js';
 
-/** For all the callers of one routine: runs, evaluation steps, and callers of callers. */
-const MAX_RUNS = 400;
+/** For all the callers of one routine: evaluation steps, and callers of callers. */
 const MAX_STEPS = 400_000;
 const MAX_DEPTH = 8;
+/** What it takes to parse a caller and set a run up, in steps. */
+const COST_OF_RUN = 1000;
 const STEPS_OF_CALLER = 50_000;
-const STEPS_OF_GLANCE = 5000;
+const STEPS_OF_GLANCE = 8000;
 
 export class Exploration {
   private readonly children = new Map<CallSite, Exploration>();
@@ -21,21 +22,17 @@ export class Exploration {
     readonly runner: Runner,
     readonly routine: Routine,
     readonly context: Context = new Map(),
-    readonly spent = { runs: 0, steps: 0 },
+    readonly spent = { steps: 0, inVain: 0 },
     private readonly maxSteps?: number,
   ) {}
 
   get run(): Run {
     if (!this.result) {
       this.result = this.runner.run(this.routine, this.context, this.maxSteps);
-      this.spent.runs++;
-      this.spent.steps += this.result.steps;
+      this.spent.steps += this.result.steps + COST_OF_RUN;
+      if (this.result.wasStopped || this.result.link !== 'found') this.spent.inVain += this.result.steps + COST_OF_RUN;
     }
     return this.result;
-  }
-
-  callersOf(supplier: Routine): Callers {
-    return callersOf(this.runner.project, supplier);
   }
 
   /** The run in which `supplier` is called from `site`, unless the budget is spent. A glance gives up early. */
@@ -43,7 +40,7 @@ export class Exploration {
     const known = this.children.get(site);
     if (known && (isGlance || known.maxSteps !== STEPS_OF_GLANCE || !known.run.wasStopped)) return known;
     const { context, spent } = this;
-    if (context.size >= MAX_DEPTH || spent.runs >= MAX_RUNS || spent.steps >= MAX_STEPS) return undefined;
+    if (context.size >= MAX_DEPTH || spent.steps >= MAX_STEPS) return undefined;
     const deeper = new Map([...context, [supplier, site]]);
     const child = new Exploration(
       this.runner,
@@ -59,7 +56,9 @@ export class Exploration {
 
 const MAX_COLLECTING_DEPTH = 4;
 /** Past this, only callers in files that spell a hash tag are followed for their keys. */
-const MAX_COLLECTING_STEPS = 10_000;
+const MAX_COLLECTING_STEPS = 20_000;
+/** A common name such as `get` has many calls that turn out to go elsewhere. */
+const MAX_STEPS_IN_VAIN = 20_000;
 
 /** What one call gives under each chain of callers that adds to it; where there is none, what it gives alone. */
 export function collect<T extends Refinable>(
@@ -67,24 +66,21 @@ export function collect<T extends Refinable>(
   own: readonly T[],
   pick: (run: Run) => readonly T[],
 ): readonly T[] {
+  const { spent, runner: { project } } = node;
+  const isWorthIt = (file: string): boolean =>
+    spent.steps < MAX_COLLECTING_STEPS || (spent.inVain < MAX_STEPS_IN_VAIN && mayWriteTag(project, file));
   const id = own[0]?.id;
   const suppliers =
     node.context.size < MAX_COLLECTING_DEPTH ? new Set(own.flatMap((found) => found.suppliers)) : [];
   for (const supplier of suppliers) {
     if (node.context.has(supplier)) continue;
-    const results = node.callersOf(supplier).sites.flatMap((site) => {
-      const isWorthIt = node.spent.steps < MAX_COLLECTING_STEPS || mayWriteTag(site.routine.module);
-      const child = isWorthIt ? node.through(supplier, site, !mayWriteTag(site.routine.module)) : undefined;
-      return child?.run.link === 'found' && !child.run.wasStopped
-        ? [
-            collect(
-              child,
-              pick(child.run).filter((found) => found.id === id),
-              pick,
-            ),
-          ]
-        : [];
-    });
+    const results: (readonly T[])[] = [];
+    for (const site of eachCaller(project, supplier, { isWanted: isWorthIt })) {
+      const child = isWorthIt(site.routine.module.file) ? node.through(supplier, site, true) : undefined;
+      if (child?.run.link !== 'found' || child.run.wasStopped) continue;
+      const refined = pick(child.run).filter((found) => found.id === id);
+      results.push(collect(child, refined, pick));
+    }
     if (results.length > 0) return results.flat();
   }
   return own;

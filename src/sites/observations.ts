@@ -17,6 +17,8 @@ export interface SiteObservation extends Refinable {
   readonly passesOn?: 'whole' | 'prefixed';
   /** The receiver may not be Redis at all: drop the site unless callers show that it is. */
   readonly isDoubtful?: boolean;
+  /** It is unproved for something that the analysis could not follow, not for something that it saw. */
+  readonly isGivenUp?: boolean;
 }
 
 export interface CommandObservation extends Refinable {

@@ -1,6 +1,7 @@
+import type { Doubt } from '../keys/compare.js';
 import { all, factsOf, type Condition } from '../keys/condition.js';
 import { findTag, hashedPart } from '../keys/hash-tag.js';
-import { hidingHoles, isWholeKey } from '../keys/hidden-tags.js';
+import { hidingHoles, isIdName, isWholeKey } from '../keys/hidden-tags.js';
 import { lineage } from '../keys/holes.js';
 import { contains, holesOf, isHole, placeId, type Hole, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
@@ -32,6 +33,7 @@ export interface Draft extends Pick<Site, 'kind' | 'operation' | 'place' | 'unde
   readonly given: Circumstances;
   /** Further holes that the verdict hangs on. */
   readonly holes?: readonly Hole[];
+  readonly isGivenUp?: boolean;
 }
 
 const isSlotTest = (condition: Condition): boolean =>
@@ -46,6 +48,9 @@ function passingOn(keys: readonly KeyCandidate[]): SiteObservation['passesOn'] {
     ? 'whole'
     : 'prefixed';
 }
+
+const isGivingUp = (doubt: Doubt): boolean =>
+  doubt.kind === 'hidden-tag' ? doubt.hole.origin === 'unseen' : doubt.kind !== 'possibly-equal';
 
 const isNamedLikeSetting = ({ label }: Hole): boolean =>
   /prefix|namespace|tag|opt|config|setting/i.test(label);
@@ -122,7 +127,7 @@ export class Recorder {
   }
 
   /** Records a site with a verdict that needs no comparing of keys. */
-  site({ handle, keys = [], given, holes = [], reportAt, ...draft }: Draft, proposed: Verdict): void {
+  site({ handle, keys = [], given, holes = [], reportAt, isGivenUp, ...draft }: Draft, proposed: Verdict): void {
     let verdict = proposed.status !== 'proved' && isPossible(given.full) ? proposed : PROVED;
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
     const isOpen = verdict.status !== 'proved';
@@ -131,10 +136,13 @@ export class Recorder {
     // A fault stands whatever ids callers pass, more often than not. Settings are another matter.
     const isSetting = (hole: Hole): boolean =>
       isNamedLikeSetting(hole) ||
-      this.suppliersOf([hole]).some(
+      (!isIdName(hole.label) && this.suppliersOf([hole]).some(
         (routine) => routine !== this.tracer.observed && isAround(routine, this.tracer.observed),
-      );
-    const deciding = [...holes, ...hiding, ...(verdict.status === 'fails' ? ids.filter(isSetting) : ids)];
+      ));
+    // While a key may hide a tag, ids settle nothing, but a branch that spells the key otherwise may.
+    const isHidden = keys.every(({ pattern }) => hidingHoles(pattern).length > 0);
+    const others = hiding.length === 0 ? ids : isHidden ? [] : decidingHoles(keys);
+    const deciding = [...holes, ...hiding, ...(verdict.status === 'fails' ? ids.filter(isSetting) : others)];
     this.observations.sites.push({
       id: `${draft.kind} ${placeId(draft.place)}`,
       site: {
@@ -152,11 +160,12 @@ export class Recorder {
               ? this.prefixOf(handle).holes
               : []),
           ]),
-      idSuppliers: isOpen
-        ? this.suppliersOf([...ids, ...factsOf(given.full).map(({ subject }) => subject)])
+      idSuppliers: verdict.status === 'fails'
+        ? this.tracer.identities.suppliersOf([...ids, ...factsOf(given.full).map(({ subject }) => subject)], 'identity')
         : [],
       passesOn: passingOn(keys),
       isDoubtful: handle?.isTentative,
+      isGivenUp,
     });
   }
 
@@ -169,7 +178,7 @@ export class Recorder {
     if (result.status === 'same') {
       this.site(draft, otherwise);
     } else if (result.status === 'unproved') {
-      this.site(draft, unproved(reasonFor(result.doubt)));
+      this.site({ ...draft, isGivenUp: isGivingUp(result.doubt) }, unproved(reasonFor(result.doubt)));
     } else if (isSlotTest(all(draft.given.full, ...result.pair.map(({ when }) => when)))) {
       this.site(draft, unproved(REASONS.slotCheck));
     } else {

@@ -15,7 +15,10 @@ import type { Verdict } from './model.js';
 import type { Observations, SiteObservation } from './observations.js';
 import { REASONS } from './reasons.js';
 import { PROVED, unproved, type Recorder } from './recorder.js';
-import { evidenceOfName, isNamedLikeRedis, type Watchlist } from './watched.js';
+import { evidenceOfName, isNamedLikeRedis, takesOneKey, type Watchlist } from './watched.js';
+
+/** For a routine that has no verdict at stake, and only adds keys to the inventory. */
+const STEPS_FOR_SINGLE_KEYS = 20_000;
 
 export interface Run extends Observations {
   /** Whether the call that was added to the context last goes to its routine: surely, perhaps, or not. */
@@ -57,7 +60,7 @@ export class Runner {
     private readonly definitions: Definitions,
   ) {}
 
-  run(routine: Routine, context: Context, maxSteps: number = LIMITS.steps): Run {
+  run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine)): Run {
     const canShare = context.size === 0 && routine.parent !== undefined;
     const recorder =
       (canShare ? this.spare : undefined) ??
@@ -84,6 +87,11 @@ export class Runner {
       wasStopped: stop !== undefined,
       steps: tracer.steps,
     };
+  }
+
+  private budgetFor({ calls, module }: Routine): number {
+    const mayFail = calls.some(({ name, receiver }) => this.watchlist.watches(name, receiver, module) && !takesOneKey(name));
+    return mayFail ? LIMITS.steps : STEPS_FOR_SINGLE_KEYS;
   }
 
   /** Nothing is dropped: a call that evaluation did not judge is safe only if its branch is ruled out. */

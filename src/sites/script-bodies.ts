@@ -132,11 +132,12 @@ function runVariants(
   spellings: readonly KeyCandidate[][],
   argv: readonly Item[],
   draft: Draft,
+  limit: number,
 ): { outcomes: Outcome[]; isComplete: boolean } {
   const pending: Condition[] = [true];
   const outcomes: Outcome[] = [];
   for (const seed of pending) {
-    if (outcomes.length >= MAX_VARIANTS) return { outcomes, isComplete: false };
+    if (outcomes.length >= limit) return { outcomes, isComplete: false };
     const variant = new Variant(draft.given.plain, seed);
     const keys = spellings.flatMap((choices) => variant.pick(choices) ?? []);
     const keyChoices = variant.others.length;
@@ -216,6 +217,7 @@ export function judgeScriptBody(
       spellings,
       args.others,
       draft,
+      isRefused ? 1 : MAX_VARIANTS,
     );
     for (const outcome of outcomes) recordLuaCommands(recorder, handle, outcome, draft.place);
     if (isRefused) continue;

@@ -1,6 +1,6 @@
 // Lets callers decide a site that its own function leaves open, or that they could make safe.
 import type { Place } from '../keys/pattern.js';
-import { isPrivate, testCallersOf } from '../trace/callers.js';
+import { callersOf, eachCaller, isPrivate } from '../trace/callers.js';
 import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
 import { isClass, placeOf } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
@@ -70,20 +70,23 @@ function followCallers(
   node: Exploration,
   seen: SiteObservation,
   supplier: Routine,
-  sites: readonly CallSite[],
+  sites: Iterable<CallSite>,
   idDepth: number,
   isIdOnly: boolean,
 ): Branches {
   const branches: Branches = { outcomes: [] };
-  for (const [index, caller] of sites.entries()) {
-    const child = isIdOnly && index >= MAX_ID_CALLERS ? undefined : node.through(supplier, caller, isIdOnly);
-    // An id that takes this long to trace comes from data, and changes nothing.
-    if (isIdOnly && child?.run.wasStopped)
+  let count = 0;
+  for (const caller of sites) {
+    const isGlance = isIdOnly || seen.site.kind === 'unsupported';
+    const child = isGlance && ++count > MAX_ID_CALLERS ? undefined : node.through(supplier, caller, isGlance);
+    const own = worstOf(child?.run.sites.filter(({ id }) => id === seen.id) ?? []);
+    // An id that is this hard to trace comes from data, and changes nothing.
+    if (isIdOnly && (child?.run.wasStopped || own?.isGivenUp))
       return { outcomes: [{ caller, results: [outcomeOf(node, seen)] }] };
-    if (!child || child.run.wasStopped) branches.gap = REASONS.tooManyCallers;
+    if (!child) return { ...branches, gap: REASONS.tooManyCallers };
+    if (child.run.wasStopped) branches.gap = REASONS.tooManyCallers;
     else if (child.run.link === 'unknown') branches.gap ??= REASONS.unseenCallers;
-    if (child?.run.link !== 'found' || child.run.wasStopped) continue;
-    const own = worstOf(child.run.sites.filter(({ id }) => id === seen.id));
+    if (child.run.link !== 'found' || child.run.wasStopped) continue;
     // Without an observation, this caller never comes to the call, or not with a Redis client.
     const results = own
       ? settleAt(child, own, idDepth + (isIdOnly ? 1 : 0))
@@ -124,12 +127,11 @@ function combine(
   if (first && !first.isAtCaller) return [isIdOnly ? outcomeOf(node, seen) : first];
   if (first) return open ? [...failures, open] : failures;
   if (open) return [open];
+  if (seen.site.verdict.status === 'proved') return results.slice(0, 1);
   const unseen =
     gap ??
-    (node.callersOf(supplier).isIncomplete || isPublic(node, supplier) ? REASONS.unseenCallers : undefined);
-  if (unseen !== undefined && seen.site.verdict.status !== 'proved')
-    return [outcomeOf(node, seen, unproved(unseen))];
-  return results.slice(0, 1);
+    (callersOf(node.runner.project, supplier).isIncomplete || isPublic(node, supplier) ? REASONS.unseenCallers : undefined);
+  return unseen === undefined ? results.slice(0, 1) : [outcomeOf(node, seen, unproved(unseen))];
 }
 
 function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Outcome[] {
@@ -143,14 +145,16 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
     innermost,
     owner?.kind === 'instance' && seen.site.keys.length > 0 ? owner.routine : undefined,
   ].filter((routine) => routine !== undefined);
+  // Once a fault has outlasted one caller's ids, whatever else it hangs on is that caller's data.
+  const deciders = status === 'fails' && idDepth > 0 ? [] : seen.suppliers;
   const idSuppliers =
-    status === 'fails' && idDepth < MAX_ID_DEPTH ? [...seen.idSuppliers, ...structural] : [];
-  const suppliers = [...new Set([...seen.suppliers, ...idSuppliers])].filter(
+    status === 'fails' && idDepth < MAX_ID_DEPTH ? [...seen.suppliers, ...seen.idSuppliers, ...structural] : [];
+  const suppliers = [...new Set([...deciders, ...idSuppliers])].filter(
     (routine) => !node.context.has(routine),
   );
   for (const supplier of suppliers) {
-    const isIdOnly = !seen.suppliers.includes(supplier);
-    const branches = followCallers(node, seen, supplier, node.callersOf(supplier).sites, idDepth, isIdOnly);
+    const isIdOnly = !deciders.includes(supplier);
+    const branches = followCallers(node, seen, supplier, eachCaller(node.runner.project, supplier), idDepth, isIdOnly);
     if (branches.outcomes.length > 0) return combine(node, seen, supplier, branches, isIdOnly);
     if (branches.gap === REASONS.tooManyCallers && !isIdOnly && status === 'fails')
       return [outcomeOf(node, seen, unproved(branches.gap))];
@@ -161,7 +165,7 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
       node,
       { ...seen, passesOn: undefined },
       supplier,
-      testCallersOf(node.runner.project, supplier),
+      eachCaller(node.runner.project, supplier, { inTests: true }),
       MAX_ID_DEPTH,
       true,
     );

@@ -1,14 +1,14 @@
 // Which calls, and so which files, may have to do with Redis. Everything else is never parsed.
 import type { Project } from '../project/project.js';
-import { isCommand } from '../redis/commands.js';
+import { isCommand, isMultiKey } from '../redis/commands.js';
 import { CLIENT_PACKAGES } from '../redis/dialects.js';
-import { evidenceOf, RAW_METHODS } from '../redis/methods.js';
+import { commandOf, evidenceOf, KEYSPACE_COMMANDS, RAW_METHODS, SCRIPT_COMMANDS } from '../redis/methods.js';
 import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js';
 import type { SourceModule } from '../trace/loader.js';
 import { declarationsOf } from '../trace/syntax/declarations.js';
 import { perNode } from '../trace/syntax/nodes.js';
 import { nameOfDefinition } from '../trace/syntax/naming.js';
-import { outlineOf, type Routine } from '../trace/syntax/outline.js';
+import { isCollection, outlineOf, type Routine } from '../trace/syntax/outline.js';
 
 const quoted = (names: Iterable<string>): string =>
   String.raw`['"](?:${[...names].join('|')})(?:/[\w/.]*)?['"]`;
@@ -22,13 +22,16 @@ const WRITES_TAG = /[:'"`]\{(?:\$\{|[\w-]*\}:|['"] ?\+)|:\{[\w-]*\}/;
 
 const MAY_BE_CLIENT =
   /redis|valkey|client|kv|cache|store|db|conn|cluster|node|master|shard|^(tx|trx|txn|r|rc|pub|sub)$|multi|pipe|batch|transaction/i;
+const MAY_BE_BATCH = /^(m|p|tx|trx|txn)$|multi|pipe|batch|transaction/i;
 const IS_NO_CLIENT =
   /^(fs|fsp|fse|fsPromises|promises|stream|Stream|Object|Reflect|Array|Promise|form|vi|jest|cy|page|clipboard|Metrics|metrics)$/;
 const BUILDS_SOMETHING =
   /^(Redis|IORedis|Valkey|Cluster|create(MultiDb)?(Client|ClientPool|Cluster|Sentinel)|Queue|Worker|FlowProducer|(Cluster)?(Batch|Transaction)|registerQueue(Async)?|forRoot(Async)?)$/;
-const USES_QUEUE_OR_LOCK = /^(add|addBulk|acquire|lock|using|Group)$/;
+const ADDS_JOB = /^add(Bulk)?$/;
+const TAKES_LOCK = /^(acquire|lock|using|Group)$/;
 
-export const mayWriteTag = perNode(({ text }: SourceModule): boolean => WRITES_TAG.test(text));
+export const mayWriteTag = (project: Project, file: string): boolean =>
+  project.derive(`writes tag ${file}`, () => WRITES_TAG.test(project.readText(file) ?? ''));
 
 export const isNamedLikeRedis = (name: string): boolean => /redis|valkey|^rclient/i.test(name);
 
@@ -39,6 +42,13 @@ export function evidenceOfName(name: string): ReturnType<typeof evidenceOf> {
   if (evidence.size > MAX_REMEMBERED_NAMES) evidence.clear();
   if (!evidence.has(name)) evidence.set(name, evidenceOf(name));
   return evidence.get(name);
+}
+
+/** Whether a method's command can never fail for being sent to a cluster. */
+export function takesOneKey(method: string): boolean {
+  const command = evidenceOfName(method) && commandOf(method);
+  if (!command || isMultiKey(command) || KEYSPACE_COMMANDS.has(command) || SCRIPT_COMMANDS.has(command)) return false;
+  return !/^(select|move|swapdb|multi|function|script)$/.test(command);
 }
 
 /** The methods that a module calls on each receiver, by the receiver's last name. */
@@ -69,14 +79,18 @@ const importsOf = perNode((module: SourceModule) => {
       : declaration.type === 'VariableDeclarator' &&
         isFromLibrary(module.text.slice(declaration.start, declaration.start + 200)),
   );
-  return { client, queue, names: new Set(names.map(([name]) => name)) };
+  const flows = queue && /\bparent *[:,}]|FlowProducer/.test(module.text);
+  return { client, queue, flows, names: new Set(names.map(([name]) => name)) };
 });
 
 export class Watchlist {
+  private readonly answers = new WeakMap<SourceModule, Map<string, boolean>>();
+
   constructor(
     /** Names under which clients may be exported or configured. */
     private readonly clientNames: ReadonlySet<string>,
     private readonly scriptNames: ReadonlySet<string>,
+    private readonly isTest: (file: string) => boolean,
   ) {}
 
   isScript(name: string): boolean {
@@ -97,15 +111,26 @@ export class Watchlist {
   }
 
   watches(written: string, receiver: string | undefined, module: SourceModule): boolean {
-    if (receiver !== undefined && IS_NO_CLIENT.test(receiver)) return false;
+    const known = this.answers.get(module) ?? new Map<string, boolean>();
+    const question = receiver === undefined ? written : `${receiver}.${written}`;
+    const answer = known.get(question) ?? this.decide(written, receiver, module);
+    this.answers.set(module, known.set(question, answer));
+    return answer;
+  }
+
+  private decide(written: string, receiver: string | undefined, module: SourceModule): boolean {
+    if (receiver !== undefined && (IS_NO_CLIENT.test(receiver) || isCollection(module, receiver))) return false;
     const imports = importsOf(module);
     if (imports.names.has(written) || BUILDS_SOMETHING.test(written))
       return imports.client || imports.queue || MENTIONS_REDIS.test(written);
-    if (USES_QUEUE_OR_LOCK.test(written)) return imports.queue || /flow|redlock/i.test(receiver ?? '');
+    if (ADDS_JOB.test(written)) return imports.flows || /flow/i.test(receiver ?? '');
+    if (TAKES_LOCK.test(written)) return imports.queue || /redlock/i.test(receiver ?? '');
     const name =
       (receiver === undefined || receiver === '' ? outlineOf(module).aliases.get(written) : undefined) ??
       written;
     const strength = evidenceOfName(name);
+    // Single keys matter for the design of a keyspace, of which those that tests make up are no part.
+    if (takesOneKey(name) && !MAY_BE_BATCH.test(receiver ?? '') && this.isTest(module.file)) return false;
     if (
       strength === 'only Redis' ||
       strength === 'perhaps' ||
@@ -123,7 +148,7 @@ export class Watchlist {
 const EXPORTED_NAME =
   /\bexport (?:const|let|var|(?:async )?function|default) (\w+)|\bexports\.(\w+) =|\bas (\w+) ?[,}]/g;
 
-const RETURNS_BATCH = /(?:return|=>) [\w.#!?()]+\.(?:multi|pipeline)\((?![^;]*\.exec)/;
+const RETURNS_BATCH = /\.(?:multi|pipeline)\((?<=(?:return|=>) [\w.#!?()]+)(?![^;]*\.exec)/;
 
 /** The functions that give their caller a batch to go on with. */
 function batchOpenersIn(project: Project, file: string): string[] {

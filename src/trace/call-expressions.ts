@@ -4,9 +4,10 @@ import { callMethod, callValue, type Call } from './calls.js';
 import { callSuper, constructValue } from './classes.js';
 import { evaluate, evaluateItems, evaluateTemplate, propertyKey } from './expressions.js';
 import { alternatives, distribute, force } from './force.js';
+import { LIMITS } from './limits.js';
 import { pair } from './lists.js';
 import { readMember } from './members.js';
-import { runIgnoredCallbacks } from './opaque.js';
+import { callOpaque, runIgnoredCallbacks } from './opaque.js';
 import { functionScope, type Scope } from './scope.js';
 import { declarationsOf } from './syntax/declarations.js';
 import {
@@ -30,6 +31,7 @@ import {
   NEVER,
   peek,
   unknown,
+  unseen,
   type Closure,
   type Plain,
   type Value,
@@ -73,26 +75,40 @@ function isTracked(deferred: Value, depth = 0): boolean {
   );
 }
 
-function needsArguments(tracer: Tracer, call: Call, node: CallNode, name: string): boolean {
-  const { isLoading } = tracer.moment.frame;
-  return call.args.some(({ value: deferred }, index) => {
+/** Whether a call is handed something that the analysis must see it use. */
+function needsArguments(tracer: Tracer, call: Call, name: string): boolean {
+  return call.args.some(({ value: deferred }) => {
     const value = peek(deferred);
-    if (value.kind === 'closure')
-      return ITERATES.test(name)
-        ? call.isDiscarded === true || hasEffects(tracer, value)
-        : !isLoading && hasEffects(tracer, value);
-    if (isTracked(value)) return true;
-    // A call whose result is dropped is there to change something, perhaps a list or a batch in a variable.
-    const mayChange =
-      value.kind === 'list' ||
-      value.kind === 'dictionary' ||
-      value.kind === 'lazy' ||
-      value.kind === 'choice';
-    return (
-      mayChange && !isLoading && call.isDiscarded === true && node.arguments[index]?.type === 'Identifier'
-    );
+    if (value.kind !== 'closure') return false;
+    return ITERATES.test(name)
+      ? call.isDiscarded === true || hasEffects(tracer, value)
+      : !tracer.moment.frame.isLoading && hasEffects(tracer, value);
   });
 }
+
+/** A call whose result is dropped is there to change something, perhaps a list or a batch in a variable. */
+function mayChangeArgument(tracer: Tracer, scope: Scope, call: Call, node: CallNode): boolean {
+  if (!call.isDiscarded || tracer.moment.frame.isLoading) return false;
+  return node.arguments.some((argument, index) => {
+    const { kind } = peek(call.args[index]?.value ?? ABSENT);
+    if (argument.type !== 'Identifier') return false;
+    if (kind === 'list' || kind === 'dictionary') return true;
+    return (kind === 'lazy' || kind === 'choice') && !isImported(scope, argument.name);
+  });
+}
+
+function isImported(scope: Scope, name: string): boolean {
+  const declaration = scope.declarations.values.get(name);
+  return declaration ? declaration.type === 'import' : scope.parent !== undefined && isImported(scope.parent, name);
+}
+
+/** Runs a call for what it may do to its arguments. One that takes long counts as unseen code. */
+const tryOut = (tracer: Tracer, callee: Callee, call: Call): Value =>
+  tracer.attempt(
+    LIMITS.stepsOfSideCall,
+    () => callee.dispatch(call),
+    () => callOpaque(tracer, unseen(call.label, 'it takes too long to follow'), call),
+  );
 
 /** Whether a callee that is at hand may change the variables or the object of its caller. */
 function changesCaller(tracer: Tracer, deferred: Value, call: Call): boolean {
@@ -226,30 +242,28 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
     args: evaluateItems(tracer, scope, node.arguments),
   };
   const isLog = written.type === 'MemberExpression' && IS_LOGGING.test(nameOf(written.object) ?? '');
-  const isAwaited = tracer.ambushes.some((ambush) => ambush.site.node === node);
+  const { isObserved, isNeeded } = tracer.moment.frame;
+  const receiver = peek(callee.receiver ?? ABSENT);
+  const takesTracked = !isLog && plainCall.args.some(({ value }) => isTracked(value));
+  const isIdle = isNeeded?.(node) === false && !takesTracked && !isTracked(receiver, 1);
   const isUrgent =
-    isAwaited ||
+    takesTracked ||
+    tracer.ambushes.some((ambush) => ambush.site.node === node) ||
     isFunction(written) ||
-    changesCaller(tracer, callee.known, plainCall) ||
-    (!isLog && needsArguments(tracer, plainCall, node, name));
-  const call = { ...plainCall, isUrgent };
-  const receiver = callee.receiver && peek(callee.receiver);
+    (!isIdle && (changesCaller(tracer, callee.known, plainCall) || (!isLog && needsArguments(tracer, plainCall, name))));
+  const isTried = !isUrgent && !isIdle && !isLog && mayChangeArgument(tracer, scope, plainCall, node);
+  const call = { ...plainCall, isUrgent: isUrgent || isTried };
   const isChange =
     (ADDING_METHODS.has(name) && callee.receiver !== undefined) || CHANGES_ITS_ARGUMENT.test(name);
   const isOnContainer =
-    receiver !== undefined &&
-    (receiver.kind === 'list' ||
-      isTracked(receiver, 1) ||
-      (receiver.kind === 'dictionary' && receiver.isMap === true));
-  if (tracer.moment.frame.isObserved) tracer.reached.add(node);
+    receiver.kind === 'list' || isTracked(receiver, 1) || (receiver.kind === 'dictionary' && receiver.isMap === true);
+  if (isObserved) tracer.reached.add(node);
 
   let result: Value;
-  if (isUrgent || isChange || isOnContainer || isWatched(tracer, scope, written, name, call)) {
+  if (isUrgent || (!isIdle && (isChange || isOnContainer || isWatched(tracer, scope, written, name, call))))
     result = callee.dispatch(call);
-    if (isUrgent && !ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
-  } else {
-    result = tracer.lazyCall(() => callee.dispatch(call));
-  }
+  else result = isTried ? tryOut(tracer, callee, call) : tracer.lazyCall(() => callee.dispatch(call));
+  if (call.isUrgent && !ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
   const setting = name === 'get' ? node.arguments[0] : undefined;
   const spelling = setting?.type === 'Literal' && typeof setting.value === 'string' ? setting.value : name;
   if (node.type === 'NewExpression' || !tracer.host.knowsName(spelling)) return result;

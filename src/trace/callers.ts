@@ -6,7 +6,7 @@ import type { ModuleLoader, SourceModule } from './loader.js';
 import { declarationsOf, exportsOf } from './syntax/declarations.js';
 import { holderOf, nameOfDefinition, ownerOf } from './syntax/naming.js';
 import { isClass, keyName, nameOf, unwrap } from './syntax/nodes.js';
-import { outlineOf, type CallSite, type Routine } from './syntax/outline.js';
+import { isCollection, outlineOf, type CallSite, type Routine } from './syntax/outline.js';
 
 export interface Callers {
   readonly sites: readonly CallSite[];
@@ -15,7 +15,7 @@ export interface Callers {
 }
 
 const TEST_PATH =
-  /(^|[\\/])(tests?|__tests__|__mocks__|specs?|e2e)[\\/]|(^|[\\/._-])(tests?|spec|(server|client|e2e)test)\.[cm]?[jt]sx?$/;
+  /(^|[\\/])(tests?|__tests__|__mocks__|specs?|e2e)[\\/]|(^|[\\/._-])(tests?|spec|(server|client|e2e)test)([.-]?([hH]elper|[uU]til)s?)?\.[cm]?[jt]sx?$/;
 
 export const isTestFile = (loader: ModuleLoader, file: string): boolean =>
   TEST_PATH.test(path.relative(loader.packageDirectory(file), file));
@@ -173,45 +173,72 @@ function isOnAnotherClass(module: SourceModule, { receiver = '' }: CallSite, rou
   return isNamed && name !== nameOfDefinition(owner.routine.trail);
 }
 
-function search(loader: ModuleLoader, routine: Routine, inTests: boolean): Callers {
-  const name = routine.parent && nameOfDefinition(routine.trail);
-  if (!name) return { sites: [], isIncomplete: true };
-  const { text, program } = routine.module;
-  const isDefault =
+function isDefaultExport({ module: { text, program } }: Routine, name: string): boolean {
+  return (
     name === 'default' ||
     exportsOf(program).named.get('default') === name ||
-    new RegExp(String.raw`exports(\.default)? = (\w+ )?${escaped(name)}\b`).test(text);
-  const isOwnTest = isTestFile(loader, routine.module.file);
-  const files = filesToSearch(loader, routine, name, isDefault).filter(
-    (file) => (!isOwnTest && isTestFile(loader, file)) === inTests,
+    new RegExp(String.raw`exports(\.default)? = (\w+ )?${escaped(name)}\b`).test(text)
   );
-  let isIncomplete = files.length > LIMITS.callerFiles;
-  const sites = files.slice(0, LIMITS.callerFiles).flatMap((file) => {
-    const module = loader.load(file);
-    if ('problem' in module) return [];
-    const names = localNames(loader, module, routine, name, isDefault);
-    const { calls } = outlineOf(module);
-    // A class that is handed to an injector is still built with what its types say.
-    isIncomplete ||= !isClass(routine.node) && calls.some((site) => isHandedOn(site, names));
-    return calls.filter(
-      (site) => names.has(site.name) && site.routine !== routine && !isOnAnotherClass(module, site, routine),
-    );
-  });
-  return { sites, isIncomplete };
 }
 
-function derivedSearch(loader: ModuleLoader, routine: Routine, inTests: boolean): Callers {
-  const { node, module } = routine;
-  return loader.derive(`callers ${inTests} ${node.start} ${node.type} ${module.file}`, () => {
+const nameOfRoutine = ({ parent, trail }: Routine): string | undefined => parent && nameOfDefinition(trail);
+
+function deriveFor<T>(loader: ModuleLoader, { node, module }: Routine, topic: string, compute: () => T): T {
+  return loader.derive(`${topic} ${node.start} ${node.type} ${module.file}`, () => {
     // Routines are compared by identity, so the answer must end with this parse of the file.
     loader.load(module.file);
-    return search(loader, routine, inTests);
+    return compute();
   });
 }
 
-/** The callers that are not tests. */
-export const callersOf = (loader: ModuleLoader, routine: Routine): Callers =>
-  derivedSearch(loader, routine, false);
+/** The files whose text may call a routine: the tests, or all others. */
+function callerFilesOf(loader: ModuleLoader, routine: Routine, inTests = false): readonly string[] {
+  const name = nameOfRoutine(routine);
+  if (!name) return [];
+  const isOwnTest = isTestFile(loader, routine.module.file);
+  return deriveFor(loader, routine, 'caller files', () =>
+    filesToSearch(loader, routine, name, isDefaultExport(routine, name)),
+  ).filter((file) => (!isOwnTest && isTestFile(loader, file)) === inTests);
+}
 
-export const testCallersOf = (loader: ModuleLoader, routine: Routine): readonly CallSite[] =>
-  derivedSearch(loader, routine, true).sites;
+function searchFile(loader: ModuleLoader, routine: Routine, file: string): Callers {
+  const [module, name = ''] = [loader.load(file), nameOfRoutine(routine)];
+  if ('problem' in module) return { sites: [], isIncomplete: true };
+  const names = localNames(loader, module, routine, name, isDefaultExport(routine, name));
+  const { calls } = outlineOf(module);
+  return {
+    sites: calls.filter(
+      (site) =>
+        names.has(site.name) &&
+        site.routine !== routine &&
+        !isCollection(module, site.receiver ?? '') &&
+        !isOnAnotherClass(module, site, routine),
+    ),
+    // A class that is handed to an injector is still built with what its types say.
+    isIncomplete: !isClass(routine.node) && calls.some((site) => isHandedOn(site, names)),
+  };
+}
+
+const callersIn = (loader: ModuleLoader, routine: Routine, file: string): Callers =>
+  deriveFor(loader, routine, `callers ${file}`, () => searchFile(loader, routine, file));
+
+/** The calls in some files, each of which is parsed only when its turn comes. */
+export function* eachCaller(
+  loader: ModuleLoader,
+  routine: Routine,
+  { inTests = false, isWanted = (_file: string): boolean => true } = {},
+): Generator<CallSite> {
+  for (const file of callerFilesOf(loader, routine, inTests).slice(0, LIMITS.callerFiles))
+    if (isWanted(file)) yield* callersIn(loader, routine, file).sites;
+}
+
+/** All callers that are not tests. */
+export function callersOf(loader: ModuleLoader, routine: Routine): Callers {
+  const files = callerFilesOf(loader, routine);
+  const found = files.slice(0, LIMITS.callerFiles).map((file) => callersIn(loader, routine, file));
+  return {
+    sites: found.flatMap(({ sites }) => sites),
+    isIncomplete:
+      !nameOfRoutine(routine) || files.length > found.length || found.some(({ isIncomplete }) => isIncomplete),
+  };
+}

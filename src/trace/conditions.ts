@@ -11,6 +11,21 @@ const known = new WeakMap<Value, Condition>();
 
 /** When a value is truthy, as a formula that the verdict can reason about. */
 export function conditionOf(tracer: Tracer, test: Value): Condition {
+  const value = peek(test);
+  if (value.kind === 'constant') return Boolean(value.value);
+  const condition =
+    known.get(value) ??
+    // A test may lead through much of a project, only to show that it can go either way.
+    tracer.attempt(
+      LIMITS.stepsOfTest,
+      () => workOut(tracer, value),
+      () => opaqueFact(tracer, []),
+    );
+  known.set(value, condition);
+  return condition;
+}
+
+function workOut(tracer: Tracer, test: Value): Condition {
   const value = resolve(tracer, test);
   if (value.kind === 'constant') return Boolean(value.value);
   let condition = known.get(value);

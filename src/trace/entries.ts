@@ -219,9 +219,9 @@ function prepare(
   targets?: readonly CallSite[],
 ): (isShared: boolean) => Value[] {
   const { node, module } = routine;
-  // Only a function is sliced: what a module or a constructor sets up is used from elsewhere.
+  // What a constructor sets up is used from elsewhere, so it runs whole.
   const isNeeded =
-    targets && isFunction(node) && !isConstructorFunction(routine)
+    targets && !isClass(node) && !isConstructorFunction(routine)
       ? sliceOf(
           node,
           targets.map((target) => target.node),
@@ -229,7 +229,9 @@ function prepare(
       : undefined;
   if (node.type === 'Program') {
     return (isShared) => {
-      tracer.at(rootMoment({ isObserved: !isShared }, isShared), () => {
+      const isExport = (part: Node): boolean => /^(module\.)?exports\b/.test(module.text.slice(part.start, part.start + 15));
+      const traits = { isObserved: !isShared, isNeeded: isNeeded && ((part: Node) => isNeeded(part) || isExport(part)) };
+      tracer.at(rootMoment(traits, isShared), () => {
         runModule(tracer, module);
       });
       return [];

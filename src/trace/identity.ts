@@ -46,6 +46,8 @@ export class Identities {
   private readonly names = new Map<string, string>();
   private readonly summaries = new WeakMap<Value, Summary>();
   private readonly suppliers = new Map<string, readonly Routine[]>();
+  /** The results of calls that stay out of sight whatever their arguments are, with what was called. */
+  private readonly callees = new Map<string, readonly Hole[]>();
   private serial = 0;
 
   constructor(private readonly tracer: Tracer) {}
@@ -77,17 +79,22 @@ export class Identities {
     const loops = [...new Set([...(value.loops ?? NOTHING), ...(owner?.loops ?? NOTHING), ...inherited])];
     const via = value.from && !owner ? value.via : undefined;
     if (value.parameterOf) this.suppliers.set(id, value.parameterOf);
+    if (value.callee) this.callees.set(id, this.holesIn(value.callee));
     value.hole = { id, origin, label, owner, via, from: inputs.holes, offset, loops, reason };
     return value.hole;
   }
 
-  /** The functions whose callers could say more about these holes. */
-  suppliersOf(holes: Iterable<Hole>): Routine[] {
-    const pending = new Set(holes);
-    const routines = new Set<Routine>();
-    for (const hole of pending) {
+  /** The functions whose callers could say more about these holes, those of the first hole first. */
+  suppliersOf(holes: Iterable<Hole>, about: 'spelling' | 'identity' = 'spelling'): Routine[] {
+    const [seen, routines] = [new Set<Hole>(), new Set<Routine>()];
+    const pending = [...holes].reverse();
+    for (let hole = pending.pop(); hole; hole = pending.pop()) {
+      if (seen.has(hole)) continue;
+      seen.add(hole);
       for (const routine of this.suppliers.get(hole.id) ?? NOTHING) routines.add(routine);
-      for (const source of hole.owner ? [hole.owner, ...hole.from] : hole.from) pending.add(source);
+      const callee = hole.origin === 'reply' ? NOTHING : this.callees.get(hole.id);
+      pending.push(...((about === 'spelling' && callee) || hole.from).toReversed());
+      if (hole.owner) pending.push(hole.owner);
     }
     return [...routines];
   }

@@ -4,6 +4,10 @@ export const LIMITS = {
   steps: 200_000,
   /** Steps for one call of an `async` function whose result is needed. Past them it counts as unseen code. */
   stepsOfAsyncCall: 4000,
+  /** Steps for one call that is run only because it may change a list or an object that it is handed. */
+  stepsOfSideCall: 6000,
+  /** Steps for one test. Past them it may go either way. */
+  stepsOfTest: 5000,
   /** Expressions, statements and deferred values inside each other. */
   nesting: 500,
   callDepth: 48,

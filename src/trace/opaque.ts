@@ -100,6 +100,7 @@ export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: s
     // A bare function is known by its whole spelling, which tells two members of one unseen module apart.
     via: method ?? call.label,
     from: isData ? [source, ...args] : args,
+    callee: isPure || source.kind === 'closure' ? undefined : source,
     isFresh: !isPure,
     loops: isPure ? undefined : tracer.moment.rounds.flatMap(({ loops }) => loops),
     reason: base?.reason,

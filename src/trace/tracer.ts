@@ -115,11 +115,11 @@ export class Tracer {
   }
 
   step(): void {
-    if (++this.steps > this.deadline) throw new LimitExceeded(`it took more than ${LIMITS.steps} steps`);
+    if (++this.steps > this.deadline) throw new LimitExceeded(`it took more than ${this.deadline} steps`);
   }
 
   /** Runs an action that may be given up on, leaving the rest of the run to go on. */
-  attempt(steps: number, action: () => Value, otherwise: () => Value): Value {
+  attempt<T>(steps: number, action: () => T, otherwise: () => T): T {
     const { deadline, moment, nesting } = this;
     if (this.steps + steps >= deadline) return action();
     this.deadline = this.steps + steps;

@@ -45,6 +45,8 @@ export interface Unknown {
   readonly via: string;
   readonly owner?: Unknown;
   readonly from?: readonly Value[];
+  /** For the result of a call into unseen code: the function, or the object whose method it is. */
+  readonly callee?: Value;
   /** Set when equal inputs need not give an equal value. */
   readonly isFresh?: boolean;
   /** Loops that it changes in, and loops of its inputs that it no longer changes in. */

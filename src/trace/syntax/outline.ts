@@ -50,9 +50,13 @@ export interface Outline {
   readonly writes: Map<string, Write[]>;
   /** Names given to methods by `bind` or `promisify`, with the method's own name. */
   readonly aliases: Map<string, string>;
+  /** For each name that is given a value: whether that is always a built-in collection. */
+  readonly collections: Map<string, boolean>;
 }
 
 export const ADDING_METHODS = new Set(['push', 'unshift', 'add', 'set', 'splice']);
+
+const COLLECTION = /^((Weak)?(Map|Set)|Headers|URLSearchParams|FormData)$/;
 
 export function calleeOf(node: CallNode): { callee: Node; isIndirect: boolean } {
   const callee = unwrap(node.callee);
@@ -85,6 +89,7 @@ class Outliner {
     calls: [],
     writes: new Map(),
     aliases: new Map(),
+    collections: new Map(),
   };
 
   constructor(private readonly module: SourceModule) {
@@ -114,6 +119,7 @@ class Outliner {
       return own;
     }
     if (isFunction(node)) {
+      for (const name of node.params.flatMap(namesIn)) this.outline.collections.set(name, false);
       if (!isInline(trail)) return this.addRoutine(node, trail, routine);
       this.outline.routineOf.set(node, routine);
     } else if (node.type === 'CallExpression' || node.type === 'NewExpression') {
@@ -121,13 +127,13 @@ class Outliner {
     } else if (node.type === 'AssignmentExpression') {
       const isPlain = /^(\?\?|\|\||&&)?=$/.test(node.operator);
       this.addWrite({ routine, node, target: unwrap(node.left), kind: isPlain ? 'assign' : 'update' });
-      this.addAlias(nameOf(node.left), node.right);
+      this.addName(nameOf(node.left), node.right);
     } else if (node.type === 'UpdateExpression') {
       this.addWrite({ routine, node, target: unwrap(node.argument), kind: 'update' });
     } else if (node.type === 'VariableDeclarator') {
-      this.addAlias(nameOf(node.id), node.init);
+      this.addName(nameOf(node.id), node.init);
     } else if (node.type === 'Property' || node.type === 'PropertyDefinition') {
-      this.addAlias(keyName(node.key, node.computed), node.value);
+      this.addName(keyName(node.key, node.computed), node.value);
     }
     return routine;
   }
@@ -163,9 +169,12 @@ class Outliner {
     }
   }
 
-  private addAlias(name: string | undefined, value: Node | null): void {
+  private addName(name: string | undefined, value: Node | null): void {
     const method = name && value?.type === 'CallExpression' ? boundMethod(value) : undefined;
     if (name && method) this.outline.aliases.set(name, method);
+    const { collections } = this.outline;
+    const isBuiltIn = value?.type === 'NewExpression' && COLLECTION.test(nameOf(value.callee) ?? '');
+    if (name && value && nameOf(value) !== name) collections.set(name, isBuiltIn && collections.get(name) !== false);
   }
 }
 
@@ -181,6 +190,10 @@ const IS_LEAF = new Set([
 ]);
 
 export const outlineOf = perNode((module: SourceModule): Outline => new Outliner(module).outline);
+
+/** Whether a module only ever gives this name to a `Map`, a `Set` or the like. */
+export const isCollection = (module: SourceModule, name: string): boolean =>
+  outlineOf(module).collections.get(name) === true;
 
 /** The calls written inside a node. */
 export function* callsIn(module: SourceModule, { start, end }: Oxc.Span): Generator<CallSite> {

@@ -25,6 +25,7 @@ function definedBy(node: Node, isDiscarded: boolean): string[] {
   switch (node.type) {
     case 'VariableDeclarator':
     case 'FunctionDeclaration':
+    case 'ClassDeclaration':
       return namesIn(node.id);
     case 'AssignmentExpression':
       return rootOf(node.left);
@@ -112,7 +113,7 @@ const indexOf = perNode((root: Node): Index => {
   return index;
 });
 
-/** Tells whether a statement of `root` can bear on any of the target calls. */
+/** Tells whether a statement or a call in `root` can bear on any of the target calls. */
 export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
   const { byName, aliases, holders, drivers } = indexOf(root);
   const [kept, names] = [new Set<Node>(), new Set<string>()];
@@ -136,6 +137,9 @@ export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node)
     for (const node of byName.get(name) ?? []) keep(node);
     for (const alias of aliases.get(name)?.flat().filter(isChanged) ?? []) names.add(alias);
   }
-  const starts = [...kept].map(({ start }) => start).sort((a, b) => a - b);
-  return ({ start, end }) => (starts[firstAtOrAfter(starts, start, Number)] ?? end) < end;
+  const spans: Node[] = [];
+  for (const node of [...kept].sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (node.end > (spans.at(-1)?.end ?? 0)) spans.push(node);
+  }
+  return ({ start, end }) => (spans[firstAtOrAfter(spans, start + 1, (span) => span.end)]?.start ?? end) < end;
 }
