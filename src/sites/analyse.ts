@@ -65,7 +65,10 @@ const scriptNamesOf = (project: Project): string[] =>
 const watchlistOf = (project: Project): Watchlist =>
   project.derive(
     'watchlist',
-    () => new Watchlist(new Set(clientNamesOf(project)), new Set(scriptNamesOf(project)), (file) => isTestFile(project, file)),
+    () =>
+      new Watchlist(new Set(clientNamesOf(project)), new Set(scriptNamesOf(project)), (file) =>
+        isTestFile(project, file),
+      ),
   );
 
 function distinct(commands: readonly Command[]): Command[] {

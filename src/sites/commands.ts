@@ -17,7 +17,16 @@ import { needsCall } from '../trace/conditions.js';
 import { elementOf } from '../trace/lists.js';
 import { patternsOf, stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import { item, peek, unknown, within, type Item, type Native, type Value } from '../trace/values.js';
+import {
+  constant,
+  item,
+  peek,
+  unknown,
+  within,
+  type Item,
+  type Native,
+  type Value,
+} from '../trace/values.js';
 import type { Batch } from './batches.js';
 import { slotOfArgument } from './guards.js';
 import type { Handle } from './handle.js';
@@ -97,7 +106,9 @@ function valuesOf(tracer: Tracer, items: readonly Item[], call: Place): Pattern[
     const known = peek(value);
     if (known.kind === 'dictionary') {
       return known.entries.flatMap(({ key, value: option }) =>
-        typeof key === 'string' ? [[{ text: key, place }], ...valuesOf(tracer, [item(option)], place)] : [],
+        key
+          ? valuesOf(tracer, [item(typeof key === 'string' ? constant(key) : key), item(option)], place)
+          : [],
       );
     }
     const isPlain = isAtHand(known);

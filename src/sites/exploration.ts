@@ -30,7 +30,8 @@ export class Exploration {
     if (!this.result) {
       this.result = this.runner.run(this.routine, this.context, this.maxSteps);
       this.spent.steps += this.result.steps + COST_OF_RUN;
-      if (this.result.wasStopped || this.result.link !== 'found') this.spent.inVain += this.result.steps + COST_OF_RUN;
+      if (this.result.wasStopped || this.result.link !== 'found')
+        this.spent.inVain += this.result.steps + COST_OF_RUN;
     }
     return this.result;
   }
@@ -66,7 +67,10 @@ export function collect<T extends Refinable>(
   own: readonly T[],
   pick: (run: Run) => readonly T[],
 ): readonly T[] {
-  const { spent, runner: { project } } = node;
+  const {
+    spent,
+    runner: { project },
+  } = node;
   const isWorthIt = (file: string): boolean =>
     spent.steps < MAX_COLLECTING_STEPS || (spent.inVain < MAX_STEPS_IN_VAIN && mayWriteTag(project, file));
   const id = own[0]?.id;

@@ -5,17 +5,20 @@ import { show, type Hole } from '../keys/pattern.js';
 
 const code = ({ label }: Hole): string => `\`${label}\``;
 
-const giveValue = (hole: Hole): string =>
-  `give its value under \`values\` in redis-cluster.config.json ("${hole.label}": "…")`;
+/** `values` takes a variable or a chain of properties. A value that a limit stands for has no such name. */
+const orGiveValue = ({ label }: Hole): string =>
+  /^[\w$#]+(\.[\w$#]+)*$/.test(label) && label !== 'value'
+    ? `, or give its value under \`values\` in redis-cluster.config.json ("${label}": "…")`
+    : '';
 
 function hiddenTag(hole: Hole, key: string, isWhole: boolean): string {
   if (hole.reason)
-    return `${code(hole)} is unknown because ${hole.reason}. Make it traceable, or ${giveValue(hole)}.`;
+    return `${code(hole)} is unknown because ${hole.reason}. Write the tag in the key before it${orGiveValue(hole)}.`;
   if (hole.origin === 'cut')
     return `${code(hole)} is cut from other text and may or may not keep a hash tag. Build the key from its parts instead.`;
   if (isWhole)
     return `The keys come whole from outside, as ${code(hole)}. Build them here with one tag, or send them one by one.`;
-  return `${code(hole)} in \`${key}\` may or may not hold a hash tag. Write the tag in the key, or ${giveValue(hole)}.`;
+  return `${code(hole)} in \`${key}\` may or may not hold a hash tag. Write the tag in the key${orGiveValue(hole)}.`;
 }
 
 export function reasonFor(doubt: Doubt): string {
@@ -25,7 +28,7 @@ export function reasonFor(doubt: Doubt): string {
     case 'possibly-equal':
       return `${code(doubt.holes[0])} and ${code(doubt.holes[1])} may or may not be equal. Keep the value in one variable and tag both keys with it.`;
     case 'uncertain-branch':
-      return `The keys share a slot or not depending on ${code(doubt.hole)}, which the source does not settle. Tag them alike on both branches, or ${giveValue(doubt.hole)}.`;
+      return `The keys share a slot or not depending on ${code(doubt.hole)}, which the source does not settle. Tag them alike on both branches${orGiveValue(doubt.hole)}.`;
     case 'limit':
       return 'The keys have too many spellings to compare. Build the tag once and use it in each.';
   }

@@ -127,7 +127,10 @@ export class Recorder {
   }
 
   /** Records a site with a verdict that needs no comparing of keys. */
-  site({ handle, keys = [], given, holes = [], reportAt, isGivenUp, ...draft }: Draft, proposed: Verdict): void {
+  site(
+    { handle, keys = [], given, holes = [], reportAt, isGivenUp, ...draft }: Draft,
+    proposed: Verdict,
+  ): void {
     let verdict = proposed.status !== 'proved' && isPossible(given.full) ? proposed : PROVED;
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
     const isOpen = verdict.status !== 'proved';
@@ -136,9 +139,10 @@ export class Recorder {
     // A fault stands whatever ids callers pass, more often than not. Settings are another matter.
     const isSetting = (hole: Hole): boolean =>
       isNamedLikeSetting(hole) ||
-      (!isIdName(hole.label) && this.suppliersOf([hole]).some(
-        (routine) => routine !== this.tracer.observed && isAround(routine, this.tracer.observed),
-      ));
+      (!isIdName(hole.label) &&
+        this.suppliersOf([hole]).some(
+          (routine) => routine !== this.tracer.observed && isAround(routine, this.tracer.observed),
+        ));
     // While a key may hide a tag, ids settle nothing, but a branch that spells the key otherwise may.
     const isHidden = keys.every(({ pattern }) => hidingHoles(pattern).length > 0);
     const others = hiding.length === 0 ? ids : isHidden ? [] : decidingHoles(keys);
@@ -160,9 +164,13 @@ export class Recorder {
               ? this.prefixOf(handle).holes
               : []),
           ]),
-      idSuppliers: verdict.status === 'fails'
-        ? this.tracer.identities.suppliersOf([...ids, ...factsOf(given.full).map(({ subject }) => subject)], 'identity')
-        : [],
+      idSuppliers:
+        verdict.status === 'fails'
+          ? this.tracer.identities.suppliersOf(
+              [...ids, ...factsOf(given.full).map(({ subject }) => subject)],
+              'identity',
+            )
+          : [],
       passesOn: passingOn(keys),
       isDoubtful: handle?.isTentative,
       isGivenUp,

@@ -5,7 +5,7 @@ import { isMultiKey } from '../redis/commands.js';
 import { commandOf } from '../redis/methods.js';
 import { runRoutine } from '../trace/entries.js';
 import { LimitExceeded, LIMITS } from '../trace/limits.js';
-import { encloses, isClass, placeOf } from '../trace/syntax/nodes.js';
+import { encloses, isClass, placeOf, type Node } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Context } from '../trace/tracer.js';
 import { judgeBatches } from './batches.js';
@@ -19,6 +19,10 @@ import { evidenceOfName, isNamedLikeRedis, takesOneKey, type Watchlist } from '.
 
 /** For a routine that has no verdict at stake, and only adds keys to the inventory. */
 const STEPS_FOR_SINGLE_KEYS = 20_000;
+
+const MAX_SPARES = 16;
+
+const idOf = ({ module }: Routine, node: Node): string => placeId(placeOf(module, node));
 
 export interface Run extends Observations {
   /** Whether the call that was added to the context last goes to its routine: surely, perhaps, or not. */
@@ -51,8 +55,8 @@ function unjudged({ routine, node, name }: CallSite, verdict: Verdict): SiteObse
 }
 
 export class Runner {
-  /** Serves one routine after another for as long as they leave its shared state alone. */
-  private spare?: Recorder;
+  /** By context. Each serves one routine after another for as long as they leave its shared state alone. */
+  private readonly spares = new Map<string, Recorder>();
 
   constructor(
     readonly project: Project,
@@ -61,9 +65,12 @@ export class Runner {
   ) {}
 
   run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine)): Run {
-    const canShare = context.size === 0 && routine.parent !== undefined;
+    const canShare = routine.parent !== undefined && !context.has(routine);
+    const key = [...context]
+      .map(([callee, site]) => `${idOf(callee, callee.node)} ${idOf(site.routine, site.node)}`)
+      .join();
     const recorder =
-      (canShare ? this.spare : undefined) ??
+      (canShare ? this.spares.get(key) : undefined) ??
       new RedisHost(this.project, this.watchlist, this.definitions, context).recorder;
     const { tracer } = recorder;
     tracer.observe(routine, maxSteps);
@@ -76,7 +83,7 @@ export class Runner {
       if (!(error instanceof LimitExceeded) && !isOverflow) throw error;
       stop = REASONS.stopped(isOverflow ? 'the code is nested too deeply' : error.message);
     }
-    if (canShare) this.spare = tracer.isDirty || stop !== undefined ? undefined : recorder;
+    if (canShare) this.keep(key, tracer.isDirty || stop !== undefined ? undefined : recorder);
     const observations = recorder.drain();
     if (context.size === 0 && !this.definitions.areBeingCollected) {
       observations.sites.push(...this.unjudgedSites(routine, recorder, observations, stop));
@@ -89,8 +96,16 @@ export class Runner {
     };
   }
 
+  private keep(key: string, recorder: Recorder | undefined): void {
+    this.spares.delete(key);
+    if (recorder) this.spares.set(key, recorder);
+    for (const oldest of [...this.spares.keys()].slice(0, -MAX_SPARES)) this.spares.delete(oldest);
+  }
+
   private budgetFor({ calls, module }: Routine): number {
-    const mayFail = calls.some(({ name, receiver }) => this.watchlist.watches(name, receiver, module) && !takesOneKey(name));
+    const mayFail = calls.some(
+      ({ name, receiver }) => this.watchlist.watches(name, receiver, module) && !takesOneKey(name),
+    );
     return mayFail ? LIMITS.steps : STEPS_FOR_SINGLE_KEYS;
   }
 

@@ -130,7 +130,9 @@ function combine(
   if (seen.site.verdict.status === 'proved') return results.slice(0, 1);
   const unseen =
     gap ??
-    (callersOf(node.runner.project, supplier).isIncomplete || isPublic(node, supplier) ? REASONS.unseenCallers : undefined);
+    (callersOf(node.runner.project, supplier).isIncomplete || isPublic(node, supplier)
+      ? REASONS.unseenCallers
+      : undefined);
   return unseen === undefined ? results.slice(0, 1) : [outcomeOf(node, seen, unproved(unseen))];
 }
 
@@ -148,13 +150,22 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
   // Once a fault has outlasted one caller's ids, whatever else it hangs on is that caller's data.
   const deciders = status === 'fails' && idDepth > 0 ? [] : seen.suppliers;
   const idSuppliers =
-    status === 'fails' && idDepth < MAX_ID_DEPTH ? [...seen.suppliers, ...seen.idSuppliers, ...structural] : [];
+    status === 'fails' && idDepth < MAX_ID_DEPTH
+      ? [...seen.suppliers, ...seen.idSuppliers, ...structural]
+      : [];
   const suppliers = [...new Set([...deciders, ...idSuppliers])].filter(
     (routine) => !node.context.has(routine),
   );
   for (const supplier of suppliers) {
     const isIdOnly = !deciders.includes(supplier);
-    const branches = followCallers(node, seen, supplier, eachCaller(node.runner.project, supplier), idDepth, isIdOnly);
+    const branches = followCallers(
+      node,
+      seen,
+      supplier,
+      eachCaller(node.runner.project, supplier),
+      idDepth,
+      isIdOnly,
+    );
     if (branches.outcomes.length > 0) return combine(node, seen, supplier, branches, isIdOnly);
     if (branches.gap === REASONS.tooManyCallers && !isIdOnly && status === 'fails')
       return [outcomeOf(node, seen, unproved(branches.gap))];

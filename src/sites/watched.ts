@@ -47,7 +47,8 @@ export function evidenceOfName(name: string): ReturnType<typeof evidenceOf> {
 /** Whether a method's command can never fail for being sent to a cluster. */
 export function takesOneKey(method: string): boolean {
   const command = evidenceOfName(method) && commandOf(method);
-  if (!command || isMultiKey(command) || KEYSPACE_COMMANDS.has(command) || SCRIPT_COMMANDS.has(command)) return false;
+  if (!command || isMultiKey(command) || KEYSPACE_COMMANDS.has(command) || SCRIPT_COMMANDS.has(command))
+    return false;
   return !/^(select|move|swapdb|multi|function|script)$/.test(command);
 }
 
@@ -119,7 +120,8 @@ export class Watchlist {
   }
 
   private decide(written: string, receiver: string | undefined, module: SourceModule): boolean {
-    if (receiver !== undefined && (IS_NO_CLIENT.test(receiver) || isCollection(module, receiver))) return false;
+    if (receiver !== undefined && (IS_NO_CLIENT.test(receiver) || isCollection(module, receiver)))
+      return false;
     const imports = importsOf(module);
     if (imports.names.has(written) || BUILDS_SOMETHING.test(written))
       return imports.client || imports.queue || MENTIONS_REDIS.test(written);

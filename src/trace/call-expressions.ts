@@ -99,7 +99,9 @@ function mayChangeArgument(tracer: Tracer, scope: Scope, call: Call, node: CallN
 
 function isImported(scope: Scope, name: string): boolean {
   const declaration = scope.declarations.values.get(name);
-  return declaration ? declaration.type === 'import' : scope.parent !== undefined && isImported(scope.parent, name);
+  return declaration
+    ? declaration.type === 'import'
+    : scope.parent !== undefined && isImported(scope.parent, name);
 }
 
 /** Runs a call for what it may do to its arguments. One that takes long counts as unseen code. */
@@ -231,32 +233,38 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
   const { module } = scope;
   const written = unwrap(node.callee);
   const name = nameOf(written) ?? '';
-  const site = { place: placeOf(module, node), scope, node, label: sourceOf(module, written), isDiscarded };
-  if (written.type === 'Super')
-    return callSuper(tracer, scope, { ...site, args: evaluateItems(tracer, scope, node.arguments) });
-
-  const callee = calleeOf(tracer, scope, node);
-  const plainCall = {
-    ...site,
-    receiver: callee.receiver,
+  const callee = written.type === 'Super' ? undefined : calleeOf(tracer, scope, node);
+  const call = {
     args: evaluateItems(tracer, scope, node.arguments),
+    receiver: callee?.receiver,
+    place: placeOf(module, node),
+    scope,
+    node,
+    label: sourceOf(module, written),
+    isUrgent: false,
+    isDiscarded,
   };
+  if (!callee) return callSuper(tracer, scope, call);
+
   const isLog = written.type === 'MemberExpression' && IS_LOGGING.test(nameOf(written.object) ?? '');
   const { isObserved, isNeeded } = tracer.moment.frame;
   const receiver = peek(callee.receiver ?? ABSENT);
-  const takesTracked = !isLog && plainCall.args.some(({ value }) => isTracked(value));
+  const takesTracked = !isLog && call.args.some(({ value }) => isTracked(value));
   const isIdle = isNeeded?.(node) === false && !takesTracked && !isTracked(receiver, 1);
   const isUrgent =
     takesTracked ||
     tracer.ambushes.some((ambush) => ambush.site.node === node) ||
     isFunction(written) ||
-    (!isIdle && (changesCaller(tracer, callee.known, plainCall) || (!isLog && needsArguments(tracer, plainCall, name))));
-  const isTried = !isUrgent && !isIdle && !isLog && mayChangeArgument(tracer, scope, plainCall, node);
-  const call = { ...plainCall, isUrgent: isUrgent || isTried };
+    (!isIdle &&
+      (changesCaller(tracer, callee.known, call) || (!isLog && needsArguments(tracer, call, name))));
+  const isTried = !isUrgent && !isIdle && !isLog && mayChangeArgument(tracer, scope, call, node);
+  call.isUrgent = isUrgent || isTried;
   const isChange =
     (ADDING_METHODS.has(name) && callee.receiver !== undefined) || CHANGES_ITS_ARGUMENT.test(name);
   const isOnContainer =
-    receiver.kind === 'list' || isTracked(receiver, 1) || (receiver.kind === 'dictionary' && receiver.isMap === true);
+    receiver.kind === 'list' ||
+    isTracked(receiver, 1) ||
+    (receiver.kind === 'dictionary' && receiver.isMap === true);
   if (isObserved) tracer.reached.add(node);
 
   let result: Value;

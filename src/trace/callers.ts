@@ -5,8 +5,9 @@ import { LIMITS } from './limits.js';
 import type { ModuleLoader, SourceModule } from './loader.js';
 import { declarationsOf, exportsOf } from './syntax/declarations.js';
 import { holderOf, nameOfDefinition, ownerOf } from './syntax/naming.js';
-import { isClass, keyName, nameOf, unwrap } from './syntax/nodes.js';
-import { isCollection, outlineOf, type CallSite, type Routine } from './syntax/outline.js';
+import { isClass, nameOf } from './syntax/nodes.js';
+import { isCollection, type CallSite, type Routine } from './syntax/outline.js';
+import { usesIn } from './syntax/uses.js';
 
 export interface Callers {
   readonly sites: readonly CallSite[];
@@ -35,13 +36,8 @@ export function isPrivate(loader: ModuleLoader, routine: Routine): boolean {
   const name = nameOfDefinition(routine.trail) ?? '';
   const { module } = routine;
   if (!ownerOf(routine)) {
-    const isExported = [...exportsOf(module.program).named.values()].includes(name) || name === 'default';
-    const handedOn = new RegExp(String.raw`(?:[{,:=]|return)\s*${escaped(name)}\s*(?:[,};]|$)`, 'm');
-    return (
-      !isExported &&
-      !handedOn.test(module.text) &&
-      holderOf(routine.trail)?.node.type !== 'AssignmentExpression'
-    );
+    const isShared = name === 'default' || usesIn(module).mayLeave.has(name);
+    return !isShared && holderOf(routine.trail)?.node.type !== 'AssignmentExpression';
   }
   const members = [holderOf(routine.trail)?.node, memberInTypings(loader, module, name)?.member];
   return (
@@ -99,64 +95,27 @@ function filesToSearch(loader: ModuleLoader, routine: Routine, name: string, isD
     String.raw`(?<![\w$])${escaped(name)}\b${isMethod ? String.raw`\s*(?:[(<,)}]|\?\.|\.(?:bind|call|apply))` : ''}`,
   );
   return [
-    ...new Set([file, ...importers, ...mentions.filter((other) => used.test(loader.readText(other) ?? ''))]),
+    ...new Set([
+      file,
+      ...importers,
+      ...mentions.filter((other) => other !== file && used.test(loader.readText(other) ?? '')),
+    ]),
   ];
 }
 
 /** The names under which a module may know a routine. */
-function localNames(
-  loader: ModuleLoader,
-  module: SourceModule,
-  routine: Routine,
-  name: string,
-  isDefault: boolean,
-): Set<string> {
-  const names = new Set([name]);
-  const leadsHome = (specifier: string): boolean => {
+function localNames(loader: ModuleLoader, module: SourceModule, routine: Routine, name: string): Set<string> {
+  const { renamed, wholeModules } = usesIn(module);
+  const leadsHome = ({ specifier }: { specifier: string }): boolean => {
     const target = loader.resolve(specifier, module.file);
     return target.kind === 'file' && target.file === routine.module.file;
   };
-  for (const [local, declaration] of declarationsOf(module.program).values) {
-    if (declaration.type === 'import') {
-      if (
-        declaration.name === name ||
-        (isDefault && /^(default|\*)$/.test(declaration.name) && leadsHome(declaration.specifier))
-      )
-        names.add(local);
-    } else if (declaration.type === 'VariableDeclarator' && declaration.init) {
-      const source = module.text.slice(
-        declaration.start,
-        Math.min(declaration.end, declaration.init.start + 200),
-      );
-      const specifier = isDefault ? /require\(['"]([^'"]+)/.exec(source)?.[1] : undefined;
-      if (specifier && leadsHome(specifier)) names.add(local).add('default');
-      const properties = declaration.id.type === 'ObjectPattern' ? declaration.id.properties : [];
-      if (
-        properties.some(
-          (property) =>
-            'key' in property && keyName(property.key) === name && nameOf(property.value) === local,
-        )
-      )
-        names.add(local);
-    }
-  }
-  for (const [alias, method] of outlineOf(module).aliases) if (method === name) names.add(alias);
-  return names;
-}
-
-function isHandedOn({ node, name, receiver }: CallSite, names: Set<string>): boolean {
-  if (name === 'bind') return names.has(receiver ?? '');
-  return (
-    'arguments' in node &&
-    node.arguments
-      .map(unwrap)
-      .some(
-        (argument) =>
-          argument.type !== 'CallExpression' &&
-          argument.type !== 'AwaitExpression' &&
-          names.has(nameOf(argument) ?? ''),
-      )
-  );
+  const asDefault = isDefaultExport(routine, name) ? wholeModules.filter(leadsHome) : [];
+  return new Set([
+    name,
+    ...(renamed.get(name) ?? []),
+    ...asDefault.flatMap(({ local }) => [local, 'default']),
+  ]);
 }
 
 /** `Other.create()` is no call of `Own.create`, and saves a run to find that out. */
@@ -173,13 +132,10 @@ function isOnAnotherClass(module: SourceModule, { receiver = '' }: CallSite, rou
   return isNamed && name !== nameOfDefinition(owner.routine.trail);
 }
 
-function isDefaultExport({ module: { text, program } }: Routine, name: string): boolean {
-  return (
-    name === 'default' ||
-    exportsOf(program).named.get('default') === name ||
-    new RegExp(String.raw`exports(\.default)? = (\w+ )?${escaped(name)}\b`).test(text)
-  );
-}
+const isDefaultExport = ({ module }: Routine, name: string): boolean =>
+  name === 'default' ||
+  exportsOf(module.program).named.get('default') === name ||
+  usesIn(module).assignedAsDefault.has(name);
 
 const nameOfRoutine = ({ parent, trail }: Routine): string | undefined => parent && nameOfDefinition(trail);
 
@@ -204,18 +160,16 @@ function callerFilesOf(loader: ModuleLoader, routine: Routine, inTests = false):
 function searchFile(loader: ModuleLoader, routine: Routine, file: string): Callers {
   const [module, name = ''] = [loader.load(file), nameOfRoutine(routine)];
   if ('problem' in module) return { sites: [], isIncomplete: true };
-  const names = localNames(loader, module, routine, name, isDefaultExport(routine, name));
-  const { calls } = outlineOf(module);
+  const names = [...localNames(loader, module, routine, name)];
+  const { callsByName, handedOn } = usesIn(module);
+  const mayReach = (site: CallSite): boolean =>
+    site.routine !== routine &&
+    !isCollection(module, site.receiver ?? '') &&
+    !isOnAnotherClass(module, site, routine);
   return {
-    sites: calls.filter(
-      (site) =>
-        names.has(site.name) &&
-        site.routine !== routine &&
-        !isCollection(module, site.receiver ?? '') &&
-        !isOnAnotherClass(module, site, routine),
-    ),
+    sites: names.flatMap((local) => callsByName.get(local) ?? []).filter(mayReach),
     // A class that is handed to an injector is still built with what its types say.
-    isIncomplete: !isClass(routine.node) && calls.some((site) => isHandedOn(site, names)),
+    isIncomplete: !isClass(routine.node) && names.some((local) => handedOn.has(local)),
   };
 }
 
@@ -239,6 +193,8 @@ export function callersOf(loader: ModuleLoader, routine: Routine): Callers {
   return {
     sites: found.flatMap(({ sites }) => sites),
     isIncomplete:
-      !nameOfRoutine(routine) || files.length > found.length || found.some(({ isIncomplete }) => isIncomplete),
+      !nameOfRoutine(routine) ||
+      files.length > found.length ||
+      found.some(({ isIncomplete }) => isIncomplete),
   };
 }

@@ -229,8 +229,12 @@ function prepare(
       : undefined;
   if (node.type === 'Program') {
     return (isShared) => {
-      const isExport = (part: Node): boolean => /^(module\.)?exports\b/.test(module.text.slice(part.start, part.start + 15));
-      const traits = { isObserved: !isShared, isNeeded: isNeeded && ((part: Node) => isNeeded(part) || isExport(part)) };
+      const isExport = (part: Node): boolean =>
+        /^(module\.)?exports\b/.test(module.text.slice(part.start, part.start + 15));
+      const traits = {
+        isObserved: !isShared,
+        isNeeded: isNeeded && ((part: Node) => isNeeded(part) || isExport(part)),
+      };
       tracer.at(rootMoment(traits, isShared), () => {
         runModule(tracer, module);
       });

@@ -16,6 +16,7 @@ export type Origin =
   | { readonly kind: 'unseen'; readonly reason: string };
 
 const MAX_FILES_SEARCHED = 1000;
+const TOO_FAR: Origin = { kind: 'unseen', reason: 'it is re-exported too many times' };
 
 function follow(
   loader: ModuleLoader,
@@ -45,6 +46,7 @@ function searchStars(
         target.kind === 'file' &&
         loader.mentions(target.file, text) &&
         search(loader, target.file, name, seen);
+      if (found === TOO_FAR) return found;
       if (found && found.kind !== 'unseen' && (found.kind !== 'package' || text === name)) return found;
     }
   }
@@ -55,7 +57,7 @@ function searchStars(
 function search(loader: ModuleLoader, file: string, name: string, seen: Set<string>): Origin | undefined {
   if (name === '*') return { kind: 'export', file, name };
   if (seen.has(`${file} ${name}`)) return undefined;
-  if (seen.size > MAX_FILES_SEARCHED) return { kind: 'unseen', reason: 'it is re-exported too many times' };
+  if (seen.size > MAX_FILES_SEARCHED) return TOO_FAR;
   seen.add(`${file} ${name}`);
   const module = loader.load(file);
   if ('problem' in module)

@@ -241,7 +241,8 @@ export function shapesOf(tracer: Tracer, type: TypeRef): Shape[] {
   if (!memo.isStarted) {
     memo.isStarted = true;
     tracer.enter();
-    memo.shapes = tracer.leave(ofNode(tracer, type));
+    // Without the set, each diamond of aliases or interfaces would double the list.
+    memo.shapes = [...new Set(tracer.leave(ofNode(tracer, type)))];
   }
   return memo.shapes;
 }

@@ -65,13 +65,45 @@ function suffixAfter<T>(shared: readonly T[], list: readonly T[]): readonly T[] 
   return index === 0 ? list : list.slice(index);
 }
 
+const extended = <T>(list: readonly T[], more: readonly T[]): readonly T[] =>
+  more.length > 0 ? list.concat(more) : list;
+
+/** Every field is there from the start, so that all deferred values have one shape for the JIT. */
+const deferred = (
+  compute: () => Value,
+  moment: Moment,
+  isCall: boolean,
+  meanwhile: Value | undefined,
+): Lazy => ({
+  kind: 'lazy',
+  compute,
+  moment,
+  meanwhile,
+  isCall,
+  name: undefined,
+  isRunning: false,
+  result: undefined,
+});
+
+const START = { path: [], rounds: [] };
+
 /** A moment outside any call. */
 export function rootMoment(
   traits: Pick<Frame, 'isObserved' | 'isLoading' | 'isNeeded'>,
   isShared: boolean,
 ): Moment {
-  const start = { path: [], rounds: [] };
-  return { ...start, isShared, frame: { ...traits, depth: 0, start, returns: [], yields: [], breaks: 0 } };
+  const { isObserved, isLoading, isNeeded } = traits;
+  const frame = {
+    isObserved,
+    isLoading,
+    isNeeded,
+    depth: 0,
+    start: START,
+    returns: [],
+    yields: [],
+    breaks: 0,
+  };
+  return { frame, path: START.path, rounds: START.rounds, isShared, rehearsal: undefined };
 }
 
 /** The state of one evaluation. The functions that act on it are in the other files of this folder. */
@@ -157,10 +189,9 @@ export class Tracer {
 
   /** Runs an action under further conditions and in further loops. */
   under<T>({ when, rounds }: Presence, action: () => T): T {
-    const { moment } = this;
-    const path = when.length > 0 ? [...moment.path, ...when] : moment.path;
+    const { frame, path, rounds: outer, isShared, rehearsal } = this.moment;
     return this.at(
-      { ...moment, path, rounds: rounds.length > 0 ? [...moment.rounds, ...rounds] : moment.rounds },
+      { frame, path: extended(path, when), rounds: extended(outer, rounds), isShared, rehearsal },
       action,
     );
   }
@@ -191,18 +222,18 @@ export class Tracer {
 
   /** Computes a value once for each key of each topic. */
   once<T>(topic: unknown, key: unknown, compute: () => T): T {
-    const memo = this.memos.get(topic) ?? new Map<unknown, unknown>();
-    this.memos.set(topic, memo);
+    let memo = this.memos.get(topic);
+    if (!memo) this.memos.set(topic, (memo = new Map()));
     if (!memo.has(key)) memo.set(key, compute());
     return memo.get(key) as T;
   }
 
   lazy(compute: () => Value, meanwhile?: Value): Lazy {
-    return { kind: 'lazy', compute, moment: this.moment, meanwhile };
+    return deferred(compute, this.moment, false, meanwhile);
   }
 
   lazyCall(compute: () => Value, isCall = true): Lazy {
-    return { kind: 'lazy', compute, moment: this.moment, isCall };
+    return deferred(compute, this.moment, isCall, undefined);
   }
 
   list(items: Item[], isSet?: boolean): List {

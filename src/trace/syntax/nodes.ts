@@ -26,8 +26,9 @@ const MAX_LABEL_LENGTH = 60;
 
 /** A node's source on one short line. */
 export function sourceOf({ text }: SourceModule, { start, end }: Oxc.Span): string {
-  if (end - start <= MAX_LABEL_LENGTH) return text.slice(start, end).replace(/\s*\n\s*/g, '');
-  return `…${text.slice(end - MAX_LABEL_LENGTH, end).replace(/\s*\n\s*/g, '')}`;
+  const source =
+    end - start > MAX_LABEL_LENGTH ? `…${text.slice(end - MAX_LABEL_LENGTH, end)}` : text.slice(start, end);
+  return source.includes('\n') ? source.replace(/\s*\n\s*/g, '') : source;
 }
 
 export function childrenOf(node: Node): Node[] {

@@ -174,7 +174,8 @@ class Outliner {
     if (name && method) this.outline.aliases.set(name, method);
     const { collections } = this.outline;
     const isBuiltIn = value?.type === 'NewExpression' && COLLECTION.test(nameOf(value.callee) ?? '');
-    if (name && value && nameOf(value) !== name) collections.set(name, isBuiltIn && collections.get(name) !== false);
+    if (name && value && nameOf(value) !== name)
+      collections.set(name, isBuiltIn && collections.get(name) !== false);
   }
 }
 

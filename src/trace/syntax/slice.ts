@@ -141,5 +141,6 @@ export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node)
   for (const node of [...kept].sort((a, b) => a.start - b.start || b.end - a.end)) {
     if (node.end > (spans.at(-1)?.end ?? 0)) spans.push(node);
   }
-  return ({ start, end }) => (spans[firstAtOrAfter(spans, start + 1, (span) => span.end)]?.start ?? end) < end;
+  return ({ start, end }) =>
+    (spans[firstAtOrAfter(spans, start + 1, (span) => span.end)]?.start ?? end) < end;
 }

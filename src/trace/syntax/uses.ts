@@ -1,0 +1,77 @@
+// How a module uses the names of functions, indexed once for all searches for callers.
+import { addTo, indexBy } from '../../keys/collections.js';
+import type { SourceModule } from '../loader.js';
+import { declarationsOf, exportsOf, type Declaration } from './declarations.js';
+import { keyName, nameOf, perNode, unwrap } from './nodes.js';
+import { outlineOf, type CallSite } from './outline.js';
+
+interface Imports {
+  /** The local names for an export or a method. */
+  readonly renamed: Map<string, string[]>;
+  /** The local names for whole modules and default exports. */
+  readonly wholeModules: { readonly local: string; readonly specifier: string }[];
+}
+
+interface Uses extends Imports {
+  readonly callsByName: ReadonlyMap<string, readonly CallSite[]>;
+  /** Passed to a call as a value, or bound. */
+  readonly handedOn: ReadonlySet<string>;
+  /** Exported, returned, or put in an object or a variable. */
+  readonly mayLeave: ReadonlySet<string>;
+  /** Assigned to `module.exports` or `exports.default`. */
+  readonly assignedAsDefault: ReadonlySet<string>;
+}
+
+const USED_AS_VALUE = /(?:[{,:=]|return)\s*([\w$]+)(?=[ \t]*(?:[,};]|$))/gm;
+const ASSIGNED_AS_DEFAULT = /exports(?:\.default)? = (?:(?:async |function |class |new )+)?([\w$]+)/g;
+const MAX_REQUIRE_LENGTH = 200;
+
+const namesMatching = ({ text }: SourceModule, pattern: RegExp): string[] =>
+  Array.from(text.matchAll(pattern), ([, name = '']) => name);
+
+function addImport(
+  { renamed, wholeModules }: Imports,
+  { text }: SourceModule,
+  local: string,
+  declaration: Declaration,
+): void {
+  if (declaration.type === 'import') {
+    if (/^(default|\*)$/.test(declaration.name))
+      wholeModules.push({ local, specifier: declaration.specifier });
+    else addTo(renamed, declaration.name, local);
+  }
+  if (declaration.type !== 'VariableDeclarator' || !declaration.init) return;
+  const { id, init } = declaration;
+  const specifier = /require\(['"]([^'"]+)/.exec(
+    text.slice(init.start, Math.min(init.end, init.start + MAX_REQUIRE_LENGTH)),
+  )?.[1];
+  if (specifier) wholeModules.push({ local, specifier });
+  for (const property of id.type === 'ObjectPattern' ? id.properties : []) {
+    if ('key' in property && nameOf(property.value) === local)
+      addTo(renamed, keyName(property.key) ?? '', local);
+  }
+}
+
+function namesHandedOn({ node, name, receiver }: CallSite): string[] {
+  if (name === 'bind') return [receiver ?? ''];
+  return ('arguments' in node ? node.arguments : [])
+    .map(unwrap)
+    .filter(({ type }) => type !== 'CallExpression' && type !== 'AwaitExpression')
+    .flatMap((argument) => nameOf(argument) ?? []);
+}
+
+export const usesIn = perNode((module: SourceModule): Uses => {
+  const { calls, aliases } = outlineOf(module);
+  const imports: Imports = { renamed: new Map(), wholeModules: [] };
+  for (const [local, declaration] of declarationsOf(module.program).values)
+    addImport(imports, module, local, declaration);
+  for (const [alias, method] of aliases) addTo(imports.renamed, method, alias);
+  const exported = [...exportsOf(module.program).named.values()].filter((local) => typeof local === 'string');
+  return {
+    ...imports,
+    callsByName: indexBy(calls, ({ name }) => name),
+    handedOn: new Set(calls.flatMap(namesHandedOn)),
+    mayLeave: new Set([...exported, ...namesMatching(module, USED_AS_VALUE)]),
+    assignedAsDefault: new Set(namesMatching(module, ASSIGNED_AS_DEFAULT)),
+  };
+});
