@@ -1,5 +1,5 @@
+import { spelledAt } from '../src/families/assembly.js';
 import { mismatchesOf } from '../src/families/mismatches.js';
-import { assemblyOf } from '../src/families/shape.js';
 import { show } from '../src/keys/pattern.js';
 import type { Rule } from './rule.js';
 import { quote, whereIs } from './shared/evidence.js';
@@ -18,11 +18,11 @@ export const consistentHashTag: Rule<'untagged' | 'otherTag'> = {
   },
   check: (analysis) =>
     oncePerPlace(
-      mismatchesOf(analysis).map(({ spelling: { pattern, tagged, place }, usual }) => ({
-        place: tagged?.place ?? assemblyOf(pattern) ?? place,
-        messageId: tagged ? 'otherTag' : 'untagged',
+      mismatchesOf(analysis).map(({ spelling, usual }) => ({
+        place: spelledAt(analysis.project, spelling),
+        messageId: spelling.tagged ? 'otherTag' : 'untagged',
         data: {
-          key: quote(show(pattern)),
+          key: quote(show(spelling.pattern)),
           usual: quote(show(usual.pattern)),
           where: whereIs(analysis.project, usual.place),
         },

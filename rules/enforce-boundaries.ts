@@ -1,14 +1,11 @@
+import { spelledAt } from '../src/families/assembly.js';
 import { boundaryFinder } from '../src/families/boundaries.js';
-import { distinctBy } from '../src/keys/collections.js';
 import { familiesOf } from '../src/families/families.js';
-import { patternsAt } from '../src/families/groups.js';
+import { joinsOf, type Member } from '../src/families/joins.js';
 import { malformationsOf } from '../src/families/malformed.js';
 import { mismatchesOf } from '../src/families/mismatches.js';
-import { productionOf } from '../src/families/production.js';
-import { assemblyOf } from '../src/families/shape.js';
-import { isAtomicStep } from '../src/families/steps.js';
 import { hidingHoles } from '../src/keys/hidden-tags.js';
-import { holesOf, placeId, show } from '../src/keys/pattern.js';
+import { holesOf, show } from '../src/keys/pattern.js';
 import type { Analysis } from '../src/sites/model.js';
 import type { Finding, Rule } from './rule.js';
 import { quote } from './shared/evidence.js';
@@ -21,7 +18,7 @@ function missingTags(analysis: Analysis): Finding<'missingTag'>[] {
     ...mismatchesOf(analysis).map(({ spelling }) => spelling),
   ]);
   return familiesOf(analysis).spellings.flatMap((spelling) => {
-    const { pattern, tagged, place } = spelling;
+    const { pattern } = spelling;
     const member = boundaryFinder(analysis)(pattern);
     if (!member || member.conforms || taken.has(spelling)) return [];
     const mayHaveTag =
@@ -32,31 +29,18 @@ function missingTags(analysis: Analysis): Finding<'missingTag'>[] {
       boundary: quote(member.boundary),
       declared: quote(member.declared),
     };
-    return [{ place: tagged?.place ?? assemblyOf(pattern) ?? place, messageId: 'missingTag', data }];
+    return [{ place: spelledAt(analysis.project, spelling), messageId: 'missingTag', data }];
   });
 }
 
-function joins(analysis: Analysis): Finding<'joins'>[] {
-  const steps = productionOf(analysis).sites.filter(isAtomicStep);
-  // A step that fails has its finding, which names the boundaries too.
-  const failing = new Set(
-    steps.filter(({ verdict }) => verdict.status === 'fails').map(({ place }) => placeId(place)),
-  );
-  const findings = steps.flatMap((site) => {
-    const members = patternsAt(site).flatMap((key) => {
-      const boundary = boundaryFinder(analysis)(key)?.boundary;
-      return boundary === undefined ? [] : [{ boundary, text: `${quote(boundary)} (${quote(show(key))})` }];
-    });
-    const [first, second] = distinctBy(members, ({ boundary }) => boundary);
-    if (!first || !second || failing.has(placeId(site.place))) return [];
-    return [{ site, data: { operation: site.operation, first: first.text, second: second.text } }];
-  });
-  return distinctBy(findings, ({ site }) => placeId(site.place)).map(({ site, data }) => ({
+const describe = ({ boundary, pattern }: Member): string => `${quote(boundary)} (${quote(show(pattern))})`;
+
+const joins = (analysis: Analysis): Finding<'joins'>[] =>
+  joinsOf(analysis).map(({ site, members: [first, second] }) => ({
     place: site.reportAt,
     messageId: 'joins',
-    data,
+    data: { operation: site.operation, first: describe(first), second: describe(second) },
   }));
-}
 
 export const enforceBoundaries: Rule<'missingTag' | 'joins'> = {
   name: 'enforce-boundaries',

@@ -8,10 +8,10 @@ export const noLowCardinalityHashTag: Rule<'category' | 'time' | 'tenant', { all
   severity: 'warn',
   messages: {
     category:
-      'The tag {{tag}} has only {{count}} values, so every {{key}} lands in as few slots, however many shards there are. Tag {{id}} instead, or use no tag.',
-    time: 'The tag {{tag}} is a time, so every {{key}} of the current period lands in one slot. Tag {{id}} instead, or use no tag.',
+      'The tag {{tag}} has only {{count}} values, so every {{key}} lands in as few slots, however many shards there are. Tag {{id}} instead, or use no tag.{{consequence}}',
+    time: 'The tag {{tag}} is a time, so every {{key}} of the current period lands in one slot. Tag {{id}} instead, or use no tag.{{consequence}}',
     tenant:
-      'The tag {{tag}} puts every {{key}} of one tenant in one slot, though no atomic step needs that, so a large tenant makes a hot shard. Move {{id}} into the tag.',
+      'The tag {{tag}} puts every {{key}} of one tenant in one slot, though no atomic step needs that, so a large tenant makes a hot shard. Add {{id}} to the tag.{{consequence}}',
   },
   options: {
     properties: {

@@ -17,9 +17,11 @@ export const noMalformedHashTag: Rule<Malformation['kind']> = {
     unopened:
       '{{key}} closes a hash tag that it never opens, so Redis hashes the whole key. Add `{` before the id.',
     placeholder:
-      'The tag of {{key}} holds the name `{{text}}`, not its value, so it is the same for every id. Write {{meant}} in a template literal.',
+      'The tag of {{key}} holds the name `{{text}}`, not its value, so every id gets the same tag. Write {{meant}} in a template literal.',
+    transposed:
+      '{{key}} has no hash tag, and is the same key for every id: its braces are inside the substitution, where they make an object. Write {{meant}}.',
     lostValue:
-      'The tag of {{key}} holds `{{text}}`, so it is the same for every id. Pass the id itself, as a string or a number.',
+      'The tag of {{key}} holds `{{text}}` in place of an id, so every id gets the same tag. Pass the id itself, as a string or a number.',
   },
   check: (analysis) =>
     oncePerPlace(

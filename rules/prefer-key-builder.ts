@@ -1,29 +1,32 @@
-import { distinctBy } from '../src/keys/collections.js';
+import { assemblyOf } from '../src/families/assembly.js';
 import { familiesOf } from '../src/families/families.js';
-import type { Family } from '../src/families/model.js';
-import { assemblyOf, hasWords } from '../src/families/shape.js';
-import { holesOf, placeId, show, type Place } from '../src/keys/pattern.js';
+import type { Family, Use } from '../src/families/model.js';
+import { functionAt } from '../src/families/source.js';
+import { distinctBy } from '../src/keys/collections.js';
+import { contains, holesOf, placeId, show, type Place } from '../src/keys/pattern.js';
 import { treeMatcher } from '../src/project/paths.js';
+import type { Project } from '../src/project/project.js';
 import type { Finding, Rule } from './rule.js';
 import { quote, whereIs } from './shared/evidence.js';
 import { oncePerPlace } from './shared/once.js';
 
 type MessageId = 'repeated' | 'outside';
 
-/** The places that put a family's keys together, the most used first. Lua and SCAN cannot call a builder. */
-function assembliesOf({ shape, spellings }: Family): { place: Place; key: string }[] {
-  const assemblies = (hasWords(shape) ? spellings : []).flatMap(({ uses }) =>
-    uses.flatMap(({ command, key: { pattern } }) => {
-      const place = assemblyOf(pattern);
-      const isExempt =
-        command.luaLine !== undefined || holesOf(pattern).some(({ origin }) => origin === 'scan');
-      return place && !isExempt ? [{ place, pattern }] : [];
-    }),
-  );
-  return distinctBy(assemblies, ({ place }) => placeId(place)).map(({ place, pattern }) => ({
-    place,
-    key: quote(show(pattern)),
-  }));
+/** Lua and a SCAN pattern cannot call a builder. */
+const couldUseBuilder = ({ command, key }: Use): boolean =>
+  command.luaLine === undefined && !holesOf(key.pattern).some(({ origin }) => origin === 'scan');
+
+/** The places that put a family's keys together, the most used first. The branches of a builder count as one. */
+function assembliesOf(project: Project, { spellings }: Family): { place: Place; key: string }[] {
+  const uses = spellings.flatMap((spelling) => spelling.uses.filter(couldUseBuilder));
+  const assemblies = uses.flatMap(({ command, key: { pattern } }) => {
+    const place = assemblyOf(project, pattern);
+    if (!place) return [];
+    const around = functionAt(project, place);
+    const id = placeId(contains(around, command.place) ? place : around);
+    return [{ id, place, key: quote(show(pattern)) }];
+  });
+  return distinctBy(assemblies, ({ id }) => id);
 }
 
 export const preferKeyBuilder: Rule<MessageId> = {
@@ -42,7 +45,7 @@ export const preferKeyBuilder: Rule<MessageId> = {
     const isBuilderFile = treeMatcher(keyBuilders);
     const globs = keyBuilders.map(quote).join(' or ');
     const findings = familiesOf(analysis).all.flatMap((family) => {
-      const assemblies = assembliesOf(family);
+      const assemblies = assembliesOf(project, family);
       const isAllowed = ({ file }: Place): boolean =>
         keyBuilders.length === 0 || isBuilderFile(project.relativePath(file));
       const home = assemblies.find(({ place }) => isAllowed(place))?.place;

@@ -1,30 +1,48 @@
 // What the rules about crowded tags have in common.
-import { roleOf } from '../../src/families/roles.js';
+import { labelOf, roleOf } from '../../src/families/roles.js';
+import { callsOverManyIds } from '../../src/families/steps.js';
 import { tagFaultsOf, type TagFault } from '../../src/families/tag-faults.js';
-import { constantText, show, type Piece } from '../../src/keys/pattern.js';
+import { constantText, show, type Pattern, type Piece } from '../../src/keys/pattern.js';
 import { slotOf } from '../../src/keys/slot.js';
 import type { Analysis } from '../../src/sites/model.js';
+import { isAtomic } from '../../src/sites/remedies.js';
 import type { Finding } from '../rule.js';
-import { quote } from './evidence.js';
+import { quote, whereIs } from './evidence.js';
 import { oncePerPlace } from './once.js';
 
-/** A typed parameter is shown by its name, not by what one caller passes. */
-const showByType = (piece: Piece): string =>
-  roleOf(piece) === 'category' && piece.expression ? `\${${piece.expression}}` : show([piece]);
+/** Shows what varies by its name, not by what one caller passes. */
+function showDesign(pattern: Pattern, chosen: Pattern): string {
+  const varies = (piece: Piece): boolean =>
+    piece.expression !== undefined && (roleOf(piece) !== 'fixed' || chosen.includes(piece));
+  return pattern.map((piece) => (varies(piece) ? `\${${labelOf(piece)}}` : show([piece]))).join('');
+}
 
-function dataOf({ spelling: { pattern, tagged }, id }: TagFault): Record<string, string> {
-  const text = constantText(tagged.tag);
-  const count = tagged.tag.reduce((product, { domain }) => product * (domain?.length ?? 1), 1);
+/** What else must change, if some call counts on the tag to keep several ids in one slot. */
+function consequenceOf(analysis: Analysis, outline: string): string {
+  const site = callsOverManyIds(analysis).get(outline);
+  if (!site) return '';
+  const remedy = isAtomic(site) ? 'redesign it as one step for each id' : 'send its keys one by one';
+  const name = site.kind === 'pipeline' ? 'The pipeline' : site.operation;
+  return ` ${name} at ${whereIs(analysis.project, site.place)} will then span slots: ${remedy}.`;
+}
+
+function dataOf(analysis: Analysis, { kind, spelling, id }: TagFault): Record<string, string> {
+  const { before, tag, after } = spelling.tagged;
+  const chosen = kind === 'category' ? tag : [];
+  const text = constantText(tag);
+  const count = tag.reduce((product, { domain }) => product * (domain?.length ?? 1), 1);
+  const braced = `{${showDesign(tag, chosen)}}`;
   return {
-    key: quote(show(pattern)),
-    tag: `{${tagged.tag.map(showByType).join('')}}`,
+    key: quote(showDesign(before, []) + braced + showDesign(after, [])),
+    tag: braced,
     slot: text === undefined ? '' : `${slotOf(`{${text}}`)}`,
     count: count > 1 ? `${count}` : 'a few',
-    id: id ? `{${show([id])}}` : 'its id',
+    id: id && roleOf(id) === 'id' ? `{\${${labelOf(id)}}}` : 'an id',
+    consequence: consequenceOf(analysis, spelling.outline),
   };
 }
 
-/** The findings for some kinds of fault, with `{{key}}`, `{{tag}}`, `{{slot}}`, `{{count}}` and `{{id}}`. */
+/** The findings for some kinds of fault, with the data that `dataOf` names. */
 export function tagFindings<Kind extends TagFault['kind']>(
   analysis: Analysis,
   kinds: readonly Kind[],
@@ -33,7 +51,7 @@ export function tagFindings<Kind extends TagFault['kind']>(
     kinds.flatMap((messageId) =>
       tagFaultsOf(analysis)
         .filter(({ kind }) => kind === messageId)
-        .map((fault) => ({ place: fault.place, messageId, data: dataOf(fault) })),
+        .map((fault) => ({ place: fault.place, messageId, data: dataOf(analysis, fault) })),
     ),
   );
 }

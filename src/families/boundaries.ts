@@ -1,8 +1,8 @@
 // The `boundaries` setting: which boundary a key belongs to, and whether it has that boundary's tag.
-import type { Pattern } from '../keys/pattern.js';
+import { fill, type Pattern } from '../keys/pattern.js';
 import { memoise } from '../project/memo.js';
 import { perAnalysis } from './per-analysis.js';
-import { outlineOf, withoutBraces } from './shape.js';
+import { withoutBraces } from './shape.js';
 
 export interface Membership {
   readonly boundary: string;
@@ -26,6 +26,16 @@ function fits(pattern: string, text: string): boolean {
   return text.startsWith(head) && text.endsWith(tail) && position <= text.length - tail.length;
 }
 
+/** Stands for a hole of a key. */
+const ID = '\0';
+
+/** A key belongs to a boundary only with an id where the tag goes: `order:pending:*` is no order's key. */
+function fitsWithoutBraces(declared: string, key: string): boolean {
+  const pattern = withoutBraces(declared.replace(/\{([^*{}]*)\*/, `$1${ID}*`));
+  const text = withoutBraces(key);
+  return fits(pattern, text) || fits(pattern, text.replace(/\b\d+\b/, ID));
+}
+
 const literalLength = (pattern: string): number => pattern.replace(/[*{}]/g, '').length;
 
 /** Finds a key's boundary: one whose pattern it fits with its braces, else without. The longest pattern wins. */
@@ -33,11 +43,10 @@ export const boundaryFinder = perAnalysis(({ project }): ((key: Pattern) => Memb
   const entries = Object.entries(project.configuration.boundaries)
     .flatMap(([boundary, patterns]) => patterns.map((declared) => ({ boundary, declared })))
     .sort((a, b) => literalLength(b.declared) - literalLength(a.declared));
-  const find = memoise((outline: string): Membership | undefined => {
-    const exact = entries.find(({ declared }) => fits(declared, outline));
-    const entry =
-      exact ?? entries.find(({ declared }) => fits(withoutBraces(declared), withoutBraces(outline)));
+  const find = memoise((text: string): Membership | undefined => {
+    const exact = entries.find(({ declared }) => fits(declared, text));
+    const entry = exact ?? entries.find(({ declared }) => fitsWithoutBraces(declared, text));
     return entry && { ...entry, conforms: exact !== undefined };
   });
-  return (key) => (entries.length > 0 ? find(outlineOf(key)) : undefined);
+  return (key) => (entries.length > 0 ? find(fill(key, () => ID)) : undefined);
 });

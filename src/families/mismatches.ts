@@ -1,13 +1,17 @@
 // Spellings of one family that give different keys for the same ids.
+import { indexBy } from '../keys/collections.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
-import { isHole, samePlace, type HolePiece } from '../keys/pattern.js';
+import { isHole, placeId, samePlace, type HolePiece } from '../keys/pattern.js';
 import { lastName } from '../keys/words.js';
-import type { Analysis, Command } from '../sites/model.js';
+import type { Project } from '../project/project.js';
+import { isReadOnly } from '../redis/commands.js';
+import type { Command } from '../sites/model.js';
 import { familiesOf } from './families.js';
 import { malformationsOf } from './malformed.js';
 import type { Spelling } from './model.js';
+import { perAnalysis } from './per-analysis.js';
 import { hasWords } from './shape.js';
-import { routineAt } from './source.js';
+import { functionAt } from './source.js';
 
 export interface Mismatch {
   readonly spelling: Spelling;
@@ -22,39 +26,57 @@ function mayMatch({ pattern }: Spelling, usual: Spelling): boolean {
   const mayHoldBraces = (piece: HolePiece): boolean =>
     hiding.includes(piece) ||
     piece.hole.origin === 'scan' ||
-    /^(key|pattern|match)$/.test(lastName(piece.hole.label));
+    /^(pattern|match)$/.test(lastName(piece.hole.label));
   return holes.some(
     (piece, index) => usual.tagged?.tag.some((own) => own === counterparts[index]) && mayHoldBraces(piece),
   );
 }
 
+const REMOVES = /^(del|unlink|getdel|rename(nx)?|dump)$/;
+
 /**
- * Whether a command that uses the odd spelling knows of the usual one: its function sends the same command for
- * both, as a migration does. Both in one batch are that batch's fault.
+ * Whether a function that uses the odd spelling knows of the usual one, as a migration does: it sends the same
+ * command for both, or it moves the odd key to the usual one. Both in one batch are that batch's fault.
  */
-function knowsBoth({ project }: Analysis, command: Command, others: readonly Command[]): boolean {
-  return others.some((other) => {
+function knowsBoth(odd: readonly Command[], usual: readonly Command[]): boolean {
+  const moves = odd.some(({ name }) => isReadOnly(name)) && odd.some(({ name }) => REMOVES.test(name));
+  const isTwin = (command: Command, other: Command): boolean => {
     if (other === command || (other.batch && command.batch && samePlace(other.batch, command.batch)))
       return true;
     // Two commands at one place come from a script, or from a wrapper whose callers know nothing of each other.
     if (samePlace(other.place, command.place)) return command.luaLine !== undefined;
-    const isAlike = other.name === command.name && other.place.file === command.place.file;
-    return isAlike && routineAt(project, other.place) === routineAt(project, command.place);
-  });
+    return other.name === command.name || (moves && !isReadOnly(other.name));
+  };
+  return odd.some((command) => usual.some((other) => isTwin(command, other)));
 }
 
-export function mismatchesOf(analysis: Analysis): Mismatch[] {
-  const malformed = malformationsOf(analysis);
-  return familiesOf(analysis).all.flatMap((family) => {
-    const spellings = family.spellings.filter((spelling) => !malformed.has(spelling));
-    const usual = spellings.find(({ tagged }) => tagged);
-    if (!usual || !hasWords(family.shape)) return [];
-    const others = spellings
-      .filter(({ outline }) => outline === usual.outline)
-      .flatMap(({ uses }) => uses.map(({ command }) => command));
-    return spellings
-      .filter((spelling) => spelling.outline !== usual.outline && !mayMatch(spelling, usual))
-      .filter(({ uses }) => !uses.every(({ command }) => knowsBoth(analysis, command, others)))
-      .map((spelling) => ({ spelling, usual }));
-  });
+const commandsOf = (spellings: readonly Spelling[]): Command[] =>
+  spellings.flatMap(({ uses }) => uses.map(({ command }) => command));
+
+function mismatchesIn(project: Project, spellings: readonly Spelling[]): Mismatch[] {
+  const usual = spellings.find(({ tagged }) => tagged);
+  const odd = usual ? spellings.filter((one) => one.outline !== usual.outline && !mayMatch(one, usual)) : [];
+  if (!usual || odd.length === 0) return [];
+  const functionOf = ({ place }: Command): string => placeId(functionAt(project, place));
+  const sound = indexBy(commandsOf(spellings.filter(({ outline }) => outline === usual.outline)), functionOf);
+  const aware = new Set(
+    [...indexBy(commandsOf(odd), functionOf)].flatMap(([id, own]) =>
+      knowsBoth(own, sound.get(id) ?? []) ? own : [],
+    ),
+  );
+  return odd
+    .filter(({ uses }) => !uses.every(({ command }) => aware.has(command)))
+    .map((spelling) => ({ spelling, usual }));
 }
+
+export const mismatchesOf = perAnalysis((analysis): readonly Mismatch[] => {
+  const malformed = malformationsOf(analysis);
+  return familiesOf(analysis)
+    .all.filter(({ shape }) => hasWords(shape))
+    .flatMap(({ spellings }) =>
+      mismatchesIn(
+        analysis.project,
+        spellings.filter((spelling) => !malformed.has(spelling)),
+      ),
+    );
+});

@@ -16,9 +16,3 @@ export const hasWords = (shape: string): boolean => /[\p{L}\p{N}]/u.test(shape);
 export function builderOf(key: Pattern): Place | undefined {
   return findTag(key)?.place ?? key.findLast((piece) => !isHole(piece) && /\w/.test(piece.text))?.place;
 }
-
-/** Where a key is put together: at the first id after its own text, since that text may be a shared constant. */
-export function assemblyOf(key: Pattern): Place | undefined {
-  const start = key.findIndex((piece) => !isHole(piece) && hasWords(piece.text));
-  return (key.slice(start + 1).find(isHole) ?? key.findLast(isHole))?.place ?? builderOf(key);
-}

@@ -1,11 +1,11 @@
 // The atomic steps of a project, and the tags that they cannot do without.
+import { distinctBy, groupBy, indexBy } from '../keys/collections.js';
 import { findTag, type TaggedPattern } from '../keys/hash-tag.js';
 import { placeId, show, type Pattern } from '../keys/pattern.js';
-import type { Site, SiteKind } from '../sites/model.js';
+import type { Command, Site, SiteKind } from '../sites/model.js';
 import { isAtomic } from '../sites/remedies.js';
-import { distinctBy, groupBy, indexBy } from '../keys/collections.js';
-import { perAnalysis } from './per-analysis.js';
 import { patternsAt } from './groups.js';
+import { perAnalysis } from './per-analysis.js';
 import { productionOf } from './production.js';
 import { idsIn } from './roles.js';
 import { outlineOf } from './shape.js';
@@ -17,49 +17,57 @@ export const isAtomicStep = (site: Site): boolean => STEP_KINDS.has(site.kind) &
 
 export const outsideOf = ({ before, after }: TaggedPattern): Pattern => [...before, ...after];
 
-interface TaggedKey {
-  readonly tag: string;
+/** Finds the commands of a site. A site shows the keys of one caller; its commands show those of all. */
+export const commandFinder = perAnalysis((analysis): ((site: Site) => readonly Command[]) => {
+  const byPlace = indexBy(productionOf(analysis).commands, ({ batch, place }) => placeId(batch ?? place));
+  return ({ place }) => byPlace.get(placeId(place)) ?? [];
+});
+
+export interface TaggedKey {
+  readonly tagged: TaggedPattern;
   readonly outline: string;
+  /** Those outside the tag. By their spelling, since the keys of one step come from several runs. */
   readonly ids: readonly string[];
 }
 
-function taggedKeys(patterns: readonly Pattern[]): TaggedKey[] {
-  return distinctBy(patterns, show).flatMap((pattern) => {
+const taggedKeys = (patterns: readonly Pattern[]): TaggedKey[] =>
+  distinctBy(patterns, show).flatMap((pattern) => {
     const tagged = findTag(pattern);
-    if (!tagged) return [];
-    // By label, since the keys of one step come from several runs.
-    const ids = idsIn(outsideOf(tagged)).map(({ hole }) => hole.label);
-    return [{ tag: show(tagged.tag), outline: outlineOf(pattern), ids }];
+    const ids = tagged ? idsIn(outsideOf(tagged)).map((id) => show([id])) : [];
+    return tagged ? [{ tagged, outline: outlineOf(pattern), ids }] : [];
   });
+
+/** Whether keys with one tag are of several families that have no id in common to tag instead. */
+function needTheirTag(keys: readonly TaggedKey[]): boolean {
+  const [first = [], ...others] = groupBy(keys, ({ outline }) => outline).map((family) =>
+    family.flatMap(({ ids }) => ids),
+  );
+  return others.length > 0 && !first.some((id) => others.every((ids) => ids.includes(id)));
 }
 
-/** Whether keys with one tag are of several families, and some two of those share no id to tag instead. */
-const needTheirTag = (keys: readonly TaggedKey[]): boolean =>
-  keys.some((a) => keys.some((b) => a.outline !== b.outline && !a.ids.some((id) => b.ids.includes(id))));
-
-export interface NeededTags {
-  /** As `show` gives them. */
-  readonly tags: ReadonlySet<string>;
-  /** The outlines of the keys that need them. */
-  readonly outlines: ReadonlySet<string>;
-}
-
-/** The tags of queues, and those by which an atomic step joins families that have nothing else in common. */
-export const neededTagsOf = perAnalysis((analysis): NeededTags => {
-  const { sites, commands } = productionOf(analysis);
-  // A site shows the keys of one caller; its commands show those of all.
-  const commandsAt = indexBy(commands, ({ batch, place }) => placeId(batch ?? place));
-  const needed = sites.flatMap((site) => {
+/** The keys of queues, and those that an atomic step joins by their tag for want of anything else in common. */
+export const keysNeedingTheirTag = perAnalysis((analysis): readonly TaggedKey[] =>
+  productionOf(analysis).sites.flatMap((site) => {
     if (site.kind === 'queue' || site.kind === 'flow') return taggedKeys(patternsAt(site));
     if (!isAtomicStep(site)) return [];
-    const sent = (commandsAt.get(placeId(site.place)) ?? []).flatMap(({ keys }) => keys);
-    const keys = taggedKeys([...patternsAt(site), ...sent.map(({ pattern }) => pattern)]);
-    return groupBy(keys, ({ tag }) => tag)
+    const sent = commandFinder(analysis)(site).flatMap(({ keys }) => keys.map(({ pattern }) => pattern));
+    return groupBy(taggedKeys([...patternsAt(site), ...sent]), ({ tagged }) => show(tagged.tag))
       .filter(needTheirTag)
       .flat();
+  }),
+);
+
+/** By a key's outline, a call over several ids that holds together only by the tag that they share. */
+export const callsOverManyIds = perAnalysis((analysis): ReadonlyMap<string, Site> => {
+  const entries = productionOf(analysis).sites.flatMap((site) => {
+    const keys = taggedKeys(patternsAt(site)).filter(({ ids }) => ids.length > 0);
+    const isRepeated = site.keys.some(
+      ({ pattern, repeated }) => repeated && idsIn(pattern).some(({ hole }) => hole?.loops.length),
+    );
+    const sharesId = keys[0]?.ids.some((id) => keys.every(({ ids }) => ids.includes(id)));
+    return site.kind !== 'scan' && (isRepeated || !sharesId)
+      ? keys.map(({ outline }) => [outline, site] as const)
+      : [];
   });
-  return {
-    tags: new Set(needed.map(({ tag }) => tag)),
-    outlines: new Set(needed.map(({ outline }) => outline)),
-  };
+  return new Map(entries);
 });

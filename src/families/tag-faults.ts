@@ -1,117 +1,135 @@
 // Tags that put too much on one shard. A spelling has one such fault at most, and none if it is malformed.
-import type { TaggedPattern } from '../keys/hash-tag.js';
+import { groupBy } from '../keys/collections.js';
+import { findTag, type TaggedPattern } from '../keys/hash-tag.js';
 import {
   constantText,
-  fill,
   isHole,
   placeId,
-  show,
-  type HolePiece,
+  samePlace,
+  type Pattern,
   type Piece,
   type Place,
 } from '../keys/pattern.js';
-import { lastName, wordsOf } from '../keys/words.js';
-import { indexBy } from '../keys/collections.js';
-import { perAnalysis } from './per-analysis.js';
+import type { Key } from '../sites/model.js';
+import { exemptionsOf } from './exemptions.js';
 import { familiesOf } from './families.js';
 import { malformationsOf } from './malformed.js';
-import type { Spelling } from './model.js';
-import { idsIn, roleOf, roleOfLiteral } from './roles.js';
-import { outlineOf } from './shape.js';
-import { neededTagsOf, outsideOf, type NeededTags } from './steps.js';
+import type { Spelling, Use } from './model.js';
+import { perAnalysis } from './per-analysis.js';
+import {
+  idsIn,
+  isNamedConstant,
+  isNamedLikeCategory,
+  isTenantTag,
+  MAX_CATEGORIES,
+  nameIn,
+  namesPartition,
+  roleOf,
+} from './roles.js';
+import { hasWords, outlineOf } from './shape.js';
+import { outsideOf } from './steps.js';
 
 type Tagged = Spelling & { readonly tagged: TaggedPattern };
 
+type Kind = 'catchAll' | 'constant' | 'category' | 'time' | 'tenant';
+
 export interface TagFault {
-  readonly kind: 'catchAll' | 'constant' | 'category' | 'time' | 'tenant';
+  readonly kind: Kind;
   readonly spelling: Tagged;
   /** Where the tag is written. */
   readonly place: Place;
-  /** The id that grows outside the tag. Only a catch-all is a fault without one. */
-  readonly id?: HolePiece;
+  /** What grows outside the tag. Only a catch-all is a fault without that. */
+  readonly id?: Piece;
+}
+
+/** The spellings that differ from each other in their tag alone. */
+interface Siblings {
+  /** How many constant tags they have. */
+  readonly tagCount: number;
+  /** One of them has an id for its tag, so that a constant there is one id among many. */
+  readonly holdIds: boolean;
 }
 
 const CATCH_ALL = /^(globals?|all|any|everything|catch.?all)$/i;
-const LITERAL_ID = /^\d+$|(^|[^a-z\d])\d{2,}$|[\da-f]{8}-[\da-f]{4}-/i;
-const PARTITION = /^(region|zone|shard|bucket|partition)[^a-z]/i;
-const TENANT = /^(tenant|org|organi[sz]ation|workspace|company)( (id|slug))?$/;
+const LITERAL_ID = /[^a-z\d]\d{2,}$|[\da-f]{8}-[\da-f]{4}-/i;
+const STAGE = /\b(env|environment|stage)$/;
 
-const valuesOf = (siblings: readonly Tagged[]): Set<string> =>
-  new Set(siblings.map(({ tagged }) => show(tagged.tag)));
+/** `user:{42}` and `{user:42}` name an entity. `{1}:user` only pins a slot. */
+const isLiteralId = ({ before }: TaggedPattern, text: string): boolean =>
+  LITERAL_ID.test(text) || (/^\d+$/.test(text) && hasWords(outlineOf(before)));
 
-/** Whether literal text is one of a few that a condition, or the callers of a `status` parameter, choose from. */
-const isChosen = (piece: Piece): boolean =>
-  /\?[^?.]/.test(piece.expression ?? '') || roleOfLiteral(piece) === 'category';
+const constantTagOf = (key: Pattern): string | undefined => constantText(findTag(key)?.tag ?? key);
 
-/** `siblings` are the spellings that differ from this one in their tag alone, and itself. */
-function constantKind(
-  { tagged }: Tagged,
-  text: string,
-  siblings: readonly Tagged[],
-): TagFault['kind'] | undefined {
-  const grows = idsIn(outsideOf(tagged)).length > 0;
-  const isOneOfMany = siblings.some((other) => idsIn(other.tagged.tag).length > 0);
-  if (CATCH_ALL.test(text)) return grows || !isOneOfMany ? 'catchAll' : undefined;
-  const roles = tagged.tag.map(roleOfLiteral);
-  if (isOneOfMany || roles.includes('id') || LITERAL_ID.test(text)) return undefined;
-  if (valuesOf(siblings).size === 1) return 'constant';
-  if (roles.includes('partition') || PARTITION.test(text)) return undefined;
-  return tagged.tag.some(isChosen) ? 'category' : 'constant';
+/** Whether a condition, or the callers of a parameter such as `status`, choose what goes in the braces. */
+function isChosen({ tagged: { tag, place }, uses }: Tagged, text: string): boolean {
+  const isRival = ({ pattern }: Key): boolean =>
+    (constantTagOf(pattern) ?? text) !== text && pattern.some((piece) => samePlace(piece.place, place));
+  const hasRival = ({ command, key }: Use): boolean =>
+    !key.repeated && command.keys.some((other) => samePlace(other.place, key.place) && isRival(other));
+  return tag.some(isNamedLikeCategory) || (!tag.some(isNamedConstant) && uses.some(hasRival));
 }
 
-const isTenant = ({ hole }: HolePiece): boolean =>
-  TENANT.test(wordsOf(lastName(hole.label.replace(/\._?id$/, ''))).join(' '));
+function kindOfConstant(spelling: Tagged, text: string, { tagCount, holdIds }: Siblings): Kind | undefined {
+  if (holdIds || isLiteralId(spelling.tagged, text) || namesPartition(text)) return undefined;
+  if (tagCount === 1 || !isChosen(spelling, text)) return 'constant';
+  return tagCount > MAX_CATEGORIES ? undefined : 'category';
+}
 
-function kindOf(spelling: Tagged, siblings: readonly Tagged[]): TagFault['kind'] | undefined {
+function kindOf(spelling: Tagged, siblings: Siblings): Kind | undefined {
   const { tag } = spelling.tagged;
   const roles = new Set(tag.map(roleOf));
-  if (roles.has('partition')) return undefined;
-  if (roles.has('id')) return tag.filter(isHole).every(isTenant) ? 'tenant' : undefined;
   const text = constantText(tag);
-  // A setting may differ from one process to the next.
-  if (tag.some((piece) => isHole(piece) && roleOf(piece) === 'fixed')) return undefined;
+  if (text !== undefined && CATCH_ALL.test(text) && !roles.has('category'))
+    return siblings.holdIds && idsIn(outsideOf(spelling.tagged)).length === 0 ? undefined : 'catchAll';
+  if (roles.has('partition')) return undefined;
+  if (roles.has('id')) return isTenantTag(tag) ? 'tenant' : undefined;
+  // A setting may differ from one process to the next, unless it only tells production from staging.
+  const settings = tag.filter(isHole).filter((piece) => roleOf(piece) === 'fixed');
+  if (!settings.every(({ hole }) => hole.origin === 'environment' && STAGE.test(nameIn(hole.label))))
+    return undefined;
   if (roles.has('time')) return 'time';
-  if (roles.has('category')) return 'category';
-  return text === undefined ? undefined : constantKind(spelling, text, siblings);
+  return roles.has('category') || text === undefined ? 'category' : kindOfConstant(spelling, text, siblings);
 }
 
-function isNeeded(
-  { tags, outlines }: NeededTags,
-  kind: TagFault['kind'],
-  { outline, tagged }: Tagged,
-): boolean {
-  if (kind === 'catchAll') return false;
-  return outlines.has(outline) || (kind !== 'tenant' && tags.has(show(tagged.tag)));
+/** One key for each period is a control key under a constant tag, but a growing set under a status. */
+function growthOf(kind: Kind, outside: Pattern): Piece | undefined {
+  return (
+    idsIn(outside)[0] ?? (kind === 'category' ? outside.find((piece) => roleOf(piece) === 'time') : undefined)
+  );
 }
 
 /** The braces, unless they are a helper's that wraps ids as well: then the text that is put in them. */
-function placeOf({ tagged: { tag, place } }: Tagged, holdingIds: ReadonlySet<string>): Place {
+function placeOf({ tag, place }: TaggedPattern, holdingIds: ReadonlySet<string>): Place {
   const isHelper = holdingIds.has(placeId(place)) && constantText(tag) !== undefined;
   return (isHelper ? tag[0]?.place : undefined) ?? place;
 }
 
+const holdsId = ({ tagged }: Tagged): boolean => idsIn(tagged.tag).length > 0;
+
+/** `{…}:*` says too little to tie the keys of two builders together. */
+function surroundingsOf({ tagged: { before, after, place } }: Tagged): string {
+  const outline = `${outlineOf(before)}\0${outlineOf(after)}`;
+  return hasWords(outline) ? outline : outline + placeId(place);
+}
+
 export const tagFaultsOf = perAnalysis((analysis): readonly TagFault[] => {
   const malformed = malformationsOf(analysis);
-  const allowed = new Set(analysis.project.configuration.allowedTags);
   const spellings = familiesOf(analysis).spellings.filter(
     (spelling): spelling is Tagged => spelling.tagged !== undefined && !malformed.has(spelling),
   );
-  const holdingIds = new Set(
-    spellings.filter(({ tagged }) => idsIn(tagged.tag).length > 0).map(({ place }) => placeId(place)),
-  );
-  const bySurroundings = indexBy(
-    spellings,
-    ({ tagged }) => `${outlineOf(tagged.before)}\0${outlineOf(tagged.after)}`,
-  );
-  return [...bySurroundings.values()].flatMap((siblings) =>
-    siblings.flatMap((spelling) => {
-      const { tagged } = spelling;
+  const holdingIds = new Set(spellings.filter(holdsId).map(({ place }) => placeId(place)));
+  return groupBy(spellings, surroundingsOf).flatMap((alike) => {
+    const siblings = {
+      tagCount: new Set(alike.flatMap(({ tagged }) => constantText(tagged.tag) ?? [])).size,
+      holdIds: alike.some(holdsId),
+    };
+    return alike.flatMap((spelling) => {
       const kind = kindOf(spelling, siblings);
-      const [id] = kind ? idsIn(outsideOf(tagged)) : [];
-      if (!kind || (!id && kind !== 'catchAll') || allowed.has(fill(tagged.tag, () => '\0'))) return [];
-      return isNeeded(neededTagsOf(analysis), kind, spelling)
-        ? []
-        : [{ kind, spelling, id, place: placeOf(spelling, holdingIds) }];
-    }),
-  );
+      const id = kind && growthOf(kind, outsideOf(spelling.tagged));
+      if (!kind || (!id && kind !== 'catchAll')) return [];
+      const { isAllowed, isNeeded } = exemptionsOf(analysis);
+      if (isAllowed(spelling.pattern) || (kind !== 'catchAll' && isNeeded(spelling))) return [];
+      return [{ kind, spelling, id, place: placeOf(spelling.tagged, holdingIds) }];
+    });
+  });
 });

@@ -1,0 +1,29 @@
+// Where a key is put together, as opposed to where its words are declared.
+import { isHole, type Pattern, type Piece, type Place } from '../keys/pattern.js';
+import { lastName } from '../keys/words.js';
+import type { Project } from '../project/project.js';
+import type { Spelling } from './model.js';
+import { hasWords } from './shape.js';
+import { concatenationAt, textAt } from './source.js';
+
+const isWorded = (piece: Piece): boolean => !isHole(piece) && hasWords(piece.text);
+
+/** The expression that adds a key's last words to it; for a fixed key, its literal. A bare prefix has none. */
+export function assemblyOf(project: Project, key: Pattern): Place | undefined {
+  const index = key.findLastIndex(isWorded);
+  const words = key[index];
+  if (!words) return undefined;
+  const own = concatenationAt(project, words.place);
+  if (own) return own;
+  // The words are a constant or an argument, so the pieces beside them show where they are used.
+  const joinings = [...key.slice(index + 1), ...key.slice(0, index).reverse()].flatMap(
+    ({ place }) => concatenationAt(project, place) ?? [],
+  );
+  const name = lastName(words.expression ?? '');
+  const user = joinings.find((place) => name !== '' && textAt(project, place).includes(name));
+  return user ?? (key.some(isHole) ? undefined : words.place);
+}
+
+/** Where a spelling has its tag, or should have it. */
+export const spelledAt = (project: Project, { pattern, tagged, place }: Spelling): Place =>
+  tagged?.place ?? assemblyOf(project, pattern) ?? place;

@@ -1,0 +1,118 @@
+// Single keys that take the load of every entity, and partitions that are drawn at random.
+import { groupBy } from '../keys/collections.js';
+import { lineage } from '../keys/holes.js';
+import { constantText, isHole, placeId, show, type Pattern, type Piece } from '../keys/pattern.js';
+import type { Project } from '../project/project.js';
+import { SCRIPT_COMMANDS } from '../redis/methods.js';
+import type { Analysis, Command } from '../sites/model.js';
+import { dataTypeOf } from './data-types.js';
+import { exemptionsOf } from './exemptions.js';
+import { familiesOf } from './families.js';
+import type { Spelling, Use } from './model.js';
+import { nameIn, namesPartition, roleOf } from './roles.js';
+import { hasWords } from './shape.js';
+import { textAt } from './source.js';
+
+const ADDS = /^(zadd|zincrby|geoadd|xadd|sadd|hm?set|hsetnx|hincrby(float)?)$/;
+const TRIMS = /rem|pop|del|trim|expire|^(unlink|rename(nx)?|smove)$/;
+const TRIM_OPTION = /^(MAXLEN|MINID|TRIM)$/i;
+
+const ENTITY =
+  /\b(id|uuid|uid|sid|jti|email|ip|token|phone|sku|slug|url|username|nickname|(user|player|member|visitor|customer|account|order|session)( name)?)s?$/;
+/** There are only as many of these as there are machines and settings. */
+const FEW = /\b(worker|host|node|server|instance|process|pod|consumer|queue|shard|region|type|category)\b/;
+
+/** What the source calls a value. One that was not evaluated is known by the names in its argument. */
+function namesOf(project: Project, { hole, expression = '', place }: Piece): string[] {
+  if (!hole) return [];
+  if (hole.label !== 'value' || hole.origin !== 'call') return [hole.label, expression];
+  return textAt(project, place).match(/(?<!['"`\w$.])[\w$.]+(?![\w$.]*[:(])/g) ?? [];
+}
+
+const entityIn = (project: Project, values: readonly Pattern[]): string | undefined =>
+  values
+    .flat()
+    .flatMap((piece) => namesOf(project, piece))
+    .find((name) => ENTITY.test(nameIn(name)) && !FEW.test(nameIn(name.replaceAll('.', '_'))));
+
+/** Every entry of a stream is new; elsewhere it takes an id as the member, or as the field of a hash. */
+function addsMember(project: Project, { name, values }: Command): boolean {
+  if (!ADDS.test(name)) return false;
+  const members = dataTypeOf(name) === 'hash' ? values.slice(0, 1) : values;
+  return name === 'xadd' || entityIn(project, members) !== undefined;
+}
+
+function mayTrim({ name, values }: Command): boolean {
+  if (name !== 'xadd') return TRIMS.test(name);
+  const texts = values.map(constantText);
+  const hasUnseenOptions =
+    texts.slice(0, Math.max(0, texts.indexOf('*'))).includes(undefined) ||
+    values.flat().some(({ hole }) => /\b(opts|options|trim)\b/.test(nameIn(hole?.label ?? '')));
+  return hasUnseenOptions || texts.some((text) => TRIM_OPTION.test(text ?? ''));
+}
+
+/** A prefix or a setting leaves one key. Any other hole at the end names one of several, as does a choice. */
+function isOneKey({ pattern, tagged, uses }: Spelling): boolean {
+  const last = pattern.at(-1)?.hole;
+  const isChoice = ({ command }: Use): boolean =>
+    new Set(command.keys.map((key) => lastWordsOf(key.pattern))).size > 1;
+  return (
+    pattern.every((piece) => roleOf(piece) === 'fixed') &&
+    (!last || last.origin === 'environment') &&
+    !namesPartition(show(tagged?.tag ?? pattern)) &&
+    !uses.some((use) => ADDS.test(use.command.name) && isChoice(use))
+  );
+}
+
+const lastWordsOf = (key: Pattern): string =>
+  show(key.filter((piece) => !isHole(piece) && hasWords(piece.text)).slice(-1));
+
+export interface HotKey {
+  readonly spelling: Spelling;
+  readonly adding: Command;
+}
+
+export function hotKeysOf(analysis: Analysis): HotKey[] {
+  const { spellings } = familiesOf(analysis);
+  const readScripts = new Set(
+    analysis.commands.filter(({ luaLine }) => luaLine !== undefined).map(({ place }) => placeId(place)),
+  );
+  const isUnreadScript = ({ name, place }: Command): boolean =>
+    SCRIPT_COMMANDS.has(name) && !readScripts.has(placeId(place));
+  // By their last words, since the code that trims a key may know less of its prefix, or use another client.
+  return groupBy(spellings, ({ pattern }) => lastWordsOf(pattern))
+    .filter(
+      (alike) =>
+        !alike.some(({ uses }) => uses.some(({ command }) => mayTrim(command) || isUnreadScript(command))),
+    )
+    .flat()
+    .filter((spelling) => isOneKey(spelling) && !exemptionsOf(analysis).isAllowed(spelling.pattern))
+    .flatMap((spelling) => {
+      const adding = spelling.uses.find(({ command }) => addsMember(analysis.project, command))?.command;
+      return adding ? [{ spelling, adding }] : [];
+    });
+}
+
+/** A draw among partitions, as opposed to the new id of a new entity. */
+function isDrawn({ hole, expression = '' }: Piece): boolean {
+  if (!hole) return /\brandom(Int)?\(/.test(expression);
+  return [...lineage(hole)].some(
+    ({ origin, via = '' }) =>
+      origin === 'random' && (/\brandom(Int)?$/.test(via) || expression.endsWith(')')),
+  );
+}
+
+export interface RandomPartition {
+  readonly spelling: Spelling;
+  /** What the source calls the entity whose events are written. */
+  readonly entity: string;
+}
+
+export const randomPartitionsOf = (analysis: Analysis): RandomPartition[] =>
+  familiesOf(analysis)
+    .spellings.filter(({ pattern }) => pattern.some(isDrawn))
+    .flatMap((spelling) => {
+      const entries = spelling.uses.flatMap(({ command }) => (command.name === 'xadd' ? command.values : []));
+      const entity = entityIn(analysis.project, entries);
+      return entity === undefined ? [] : [{ spelling, entity }];
+    });
