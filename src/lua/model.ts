@@ -28,7 +28,7 @@ export interface LuaCommand {
   readonly line: number;
   /** An argument that may hold several values gives a key for each. */
   readonly keys: readonly LuaKey[];
-  /** The other arguments, as far as they are known without evaluating ARGV. */
+  /** The other arguments. A hole stands for one that is not known without evaluating ARGV. */
   readonly values: readonly Pattern[];
 }
 

@@ -23,7 +23,7 @@ type BatchKind = 'transaction' | 'pipeline' | 'routed';
 export interface Batch {
   readonly handle: Handle;
   kind: BatchKind;
-  readonly born: Moment;
+  born: Moment;
   /** The call that opens it, as the routine under analysis sees it. Absent for another routine's batch. */
   readonly place?: Place;
   readonly keys: KeyCandidate[];
@@ -125,6 +125,7 @@ export function openBatch(recorder: Recorder, handle: Handle, kind: BatchKind, c
       name === 'length'
         ? unknown('number', name, { isFresh: true })
         : namespaceOf(name, (method, inner) => callOnBatch(recorder, batch, self, method, inner)),
+    onRenewal: () => (batch.born = tracer.moment),
     onEscape: ({ label }) => (batch.doubt = REASONS.escaped(label)),
   };
   batchOf.set(self, batch);
@@ -217,7 +218,9 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
     // The routine that gets a batch from this one answers for it.
     const { observed } = recorder.tracer;
     if (isReturned && observed && callersOf(recorder.project, observed).sites.length > 0) continue;
-    const doubt = batch.doubt ?? (executedAt ? undefined : REASONS.notExecuted);
+    // A loop that opens the next batch at the end of each round leaves the last one unused.
+    const isSpare = keys.length === 0 && batch.born.rounds.length > 0;
+    const doubt = batch.doubt ?? (executedAt || isSpare ? undefined : REASONS.notExecuted);
     const verdict = given.judge(keys);
     if (verdict.status === 'same' && judgeWatch(recorder, batch, place)) continue;
     const offender = verdict.status === 'crosses' ? verdict.pair[1].place : undefined;

@@ -1,8 +1,8 @@
 import type * as Oxc from 'oxc-parser';
 import { evaluate, propertyKey } from './expressions.js';
-import { force, transform } from './force.js';
-import { append, itemsOf } from './lists.js';
-import { copyInto, define, readMember, writeMember } from './members.js';
+import { distribute, force, transform } from './force.js';
+import { append, blur, itemsOf } from './lists.js';
+import { copyInto, readMember, removeEntry, writeMember } from './members.js';
 import { isUndefined, withFallback } from './operators.js';
 import { initialise, writeVariable, type Scope } from './scope.js';
 import { annotationOf, keyName, sourceOf, unwrap, type Node } from './syntax/nodes.js';
@@ -28,7 +28,7 @@ function bindObject(
     } else if (property.type === 'RestElement') {
       const rest = tracer.dictionary();
       copyInto(tracer, rest, value);
-      for (const name of taken) define(rest, name, ABSENT);
+      for (const name of taken) removeEntry(tracer, rest, name);
       bind(tracer, scope, property.argument, rest, store);
     }
   }
@@ -102,6 +102,16 @@ export function declarePattern(tracer: Tracer, scope: Scope, pattern: Node, valu
 export function assignPattern(tracer: Tracer, scope: Scope, pattern: Node, value: Value): void {
   bind(tracer, scope, pattern, value, (name, part) => {
     writeVariable(tracer, scope, name, part);
+  });
+}
+
+/** `delete object.key`. */
+export function deleteMember(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression): void {
+  const key = propertyKey(tracer, scope, node.property, node.computed);
+  distribute(tracer, evaluate(tracer, scope, node.object), (object) => {
+    if (object.kind === 'dictionary') removeEntry(tracer, object, key);
+    if (object.kind === 'list') blur(tracer, object);
+    return ABSENT;
   });
 }
 

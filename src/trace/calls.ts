@@ -4,6 +4,7 @@ import { callListMethod } from './builtins/arrays.js';
 import { callMapMethod } from './builtins/maps.js';
 import { callPromiseMethod } from './builtins/promises.js';
 import { callTextMethod } from './builtins/strings.js';
+import { callRegExpMethod } from './builtins/text-searches.js';
 import { construct } from './classes.js';
 import { alternatives, distribute, resolve } from './force.js';
 import { documentedType } from './jsdoc.js';
@@ -243,7 +244,9 @@ function callFunctionMethod(tracer: Tracer, callee: Plain, name: string, call: C
 
 function callNativeMethod(tracer: Tracer, object: Native, name: string, call: Call): Value {
   const result =
-    object.method?.(name, call) ?? (object.call && callFunctionMethod(tracer, object, name, call));
+    (object.regex && callRegExpMethod(tracer, object, name, call)) ??
+    object.method?.(name, call) ??
+    (object.call && callFunctionMethod(tracer, object, name, call));
   if (result) return result;
   const member = writtenMember(tracer, object, name, () => object.member?.(name) ?? ABSENT);
   if (member !== ABSENT) return callValue(tracer, member, call);

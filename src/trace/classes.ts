@@ -2,14 +2,15 @@ import type * as Oxc from 'oxc-parser';
 import { enterFrame, invoke, isCaught, type Call } from './calls.js';
 import { closureOf } from './declared.js';
 import { evaluate, propertyKey } from './expressions.js';
-import { distribute, force } from './force.js';
 import { declaredFieldType } from './field-types.js';
+import { distribute, force } from './force.js';
 import { define, readMember, readOwn, setterOf, writeEntry } from './members.js';
 import { callOpaque } from './opaque.js';
 import { functionScope, openScope, readVariable, type Scope } from './scope.js';
+import type { TypeRef } from './shapes.js';
+import { execute } from './statements.js';
 import { isClass, isFunction, namesIn } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
-import type { TypeRef } from './shapes.js';
 import { ABSENT, FALSE, NEVER, peek, TRUE, unknown } from './values.js';
 import type { Closure, Dictionary, Plain, Unknown, Value } from './values.js';
 
@@ -70,6 +71,8 @@ function defineMembers(
         key,
         tracer.lazy(() => evaluate(tracer, memberScope(tracer, closure, closure), value)),
       );
+    } else if (member.type === 'StaticBlock') {
+      execute(tracer, memberScope(tracer, closure, closure), member);
     }
   }
 }

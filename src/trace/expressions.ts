@@ -1,5 +1,4 @@
 import type * as Oxc from 'oxc-parser';
-import { targetOf } from './bindings.js';
 import { evaluateCall, evaluateTaggedTemplate } from './call-expressions.js';
 import { superOf } from './classes.js';
 import { closureOf } from './declared.js';
@@ -7,13 +6,20 @@ import { branch, noteDecision, transform } from './force.js';
 import { spreadOf } from './lists.js';
 import { copyInto, define, readMember, setterOf } from './members.js';
 import { importMeta, requireModule } from './modules.js';
-import { add, equals, isNullishValue, operate, typeOf, withFallback } from './operators.js';
-import { findVariable, functionScope, readVariable, type Scope } from './scope.js';
+import {
+  evaluateAssignment,
+  evaluateBinary,
+  evaluateLogical,
+  evaluateUnary,
+  evaluateUpdate,
+} from './operator-expressions.js';
+import { equals } from './operators.js';
+import { functionScope, readVariable, type Scope } from './scope.js';
 import { childrenOf, keyName, nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, choose, peek, constant, isNullish, item, negate, TRUE, unknown, within } from './values.js';
+import { ABSENT, choose, constant, isNullish, item, unknown, within } from './values.js';
 import type { Item, Part, Value } from './values.js';
 
 export const propertyKey = (tracer: Tracer, scope: Scope, key: Node, isComputed: boolean): string | Value =>
@@ -36,7 +42,7 @@ export function evaluatePart(tracer: Tracer, scope: Scope, node: Node): Part {
     value: evaluate(tracer, scope, node),
     place: placeOf(scope.module, node),
     expression: isWrittenOut ? undefined : sourceOf(scope.module, node),
-    type: node.type === 'Identifier' ? findVariable(tracer, scope, node.name)?.type : undefined,
+    type: node.type === 'Identifier' || node.type === 'MemberExpression' ? { node, scope } : undefined,
   };
 }
 
@@ -91,28 +97,6 @@ function evaluateObject(tracer: Tracer, scope: Scope, { properties }: Oxc.Object
   return object;
 }
 
-function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): Value {
-  // Along the left edge in a loop: a script may be a thousand lines joined by `+`.
-  const terms: Node[] = [];
-  let first: Node = node;
-  for (; first.type === 'BinaryExpression' && first.operator === '+'; first = first.left)
-    terms.push(first.right);
-  const [place, label] = [placeOf(scope.module, node), sourceOf(scope.module, node)];
-  let sum = evaluatePart(tracer, scope, first);
-  let ownParts: Part[] | undefined;
-  for (const term of terms.reverse()) {
-    const part = evaluatePart(tracer, scope, term);
-    if (ownParts) {
-      ownParts.push(part);
-      continue;
-    }
-    const value = add(tracer, sum, part, label);
-    if (value.kind === 'text') ownParts = [...value.parts];
-    sum = { value, place };
-  }
-  return ownParts ? text(ownParts) : sum.value;
-}
-
 export function evaluateEquality(
   tracer: Tracer,
   scope: Scope,
@@ -126,80 +110,6 @@ export function evaluateEquality(
     ? tracer.host.compareToText(sourceOf(scope.module, subject), right.value)
     : undefined;
   return settled ?? equals(tracer, left, right, isLoose);
-}
-
-function evaluateBinary(
-  tracer: Tracer,
-  scope: Scope,
-  node: Oxc.BinaryExpression | Oxc.PrivateInExpression,
-): Value {
-  if (node.operator === '+') return evaluateSum(tracer, scope, node);
-  const [left, right] = [evaluate(tracer, scope, node.left), evaluate(tracer, scope, node.right)];
-  if (/^[!=]==?$/.test(node.operator)) {
-    const isEqual = evaluateEquality(tracer, scope, node.left, left, right, node.operator.length === 2);
-    return node.operator.startsWith('!') ? negate(isEqual) : isEqual;
-  }
-  return operate(tracer, node.operator, left, right, sourceOf(scope.module, node));
-}
-
-function shortCircuit(tracer: Tracer, operator: string, left: Value, right: () => Value): Value {
-  if (operator === '&&') return branch(tracer, left, right, () => left);
-  const isMissing = operator === '||' ? negate : (value: Value): Value => isNullishValue(tracer, value);
-  return withFallback(tracer, left, isMissing, right);
-}
-
-function evaluateAssignment(tracer: Tracer, scope: Scope, node: Oxc.AssignmentExpression): Value {
-  const target = targetOf(tracer, scope, node.left);
-  const store = (value: Value): Value => {
-    target.write(value);
-    return value;
-  };
-  const operator = node.operator.slice(0, -1);
-  const right = (): Value => evaluate(tracer, scope, node.right);
-  if (operator === '') return store(right());
-  if (/^(&&|\|\||\?\?)$/.test(operator))
-    return shortCircuit(tracer, operator, target.read(), () => store(right()));
-  const label = sourceOf(scope.module, node.left);
-  if (operator !== '+') return store(operate(tracer, operator, target.read(), right(), label));
-  const left = { value: target.read(), place: placeOf(scope.module, node.left), expression: label };
-  return store(add(tracer, left, evaluatePart(tracer, scope, node.right), label));
-}
-
-function evaluateUpdate(tracer: Tracer, scope: Scope, node: Oxc.UpdateExpression): Value {
-  const target = targetOf(tracer, scope, node.argument);
-  const before = target.read();
-  const after = operate(
-    tracer,
-    '-',
-    before,
-    constant(node.operator === '++' ? -1 : 1),
-    sourceOf(scope.module, node.argument),
-  );
-  target.write(after);
-  return node.prefix ? after : before;
-}
-
-function evaluateUnary(tracer: Tracer, scope: Scope, node: Oxc.UnaryExpression): Value {
-  const operand = evaluate(tracer, scope, node.argument);
-  const label = sourceOf(scope.module, node);
-  switch (node.operator) {
-    case '!':
-      return negate(operand);
-    case 'typeof':
-      return typeOf(tracer, operand);
-    case 'void':
-      return constant(undefined, placeOf(scope.module, node));
-    case 'delete':
-      if (unwrap(node.argument).type === 'MemberExpression' && peek(operand).kind !== 'unknown')
-        targetOf(tracer, scope, node.argument).write(ABSENT);
-      return TRUE;
-    case '+':
-      return operand;
-    case '-':
-      return operate(tracer, '-', constant(0), operand, label);
-    case '~':
-      return operate(tracer, '^', operand, constant(-1), label);
-  }
 }
 
 /** Lets the host overrule a value by the name that it is read under. */
@@ -216,6 +126,12 @@ function evaluateMember(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression
     return readMember(tracer, object, key);
   return transform(tracer, object, (plain) => (isNullish(plain) ? ABSENT : readMember(tracer, plain, key)));
 }
+
+/** `process.env.NAME!` says that the variable is set, so no default stands in for it. */
+const assertedSet = (tracer: Tracer, value: Value): Value =>
+  value.kind === 'unknown' && value.origin === 'environment'
+    ? { ...value, hole: tracer.identities.holeOf(value), isSet: true }
+    : value;
 
 function evaluateLiteral(scope: Scope, node: Node & { type: 'Literal' }): Value {
   if ('regex' in node) return { kind: 'native', label: 'RegExp', regex: node.regex };
@@ -268,9 +184,7 @@ function evaluateNode(tracer: Tracer, scope: Scope, node: Node, isDiscarded: boo
     case 'BinaryExpression':
       return evaluateBinary(tracer, scope, node);
     case 'LogicalExpression':
-      return shortCircuit(tracer, node.operator, evaluate(tracer, scope, node.left), () =>
-        valueOf(node.right),
-      );
+      return evaluateLogical(tracer, scope, node, isDiscarded);
     case 'ConditionalExpression':
       return branch(
         tracer,
@@ -299,9 +213,10 @@ function evaluateNode(tracer: Tracer, scope: Scope, node: Node, isDiscarded: boo
     case 'TSAsExpression':
     case 'TSTypeAssertion':
       return withType(tracer, valueOf(node.expression), { node: node.typeAnnotation, scope });
+    case 'TSNonNullExpression':
+      return assertedSet(tracer, valueOf(node.expression));
     case 'ChainExpression':
     case 'TSSatisfiesExpression':
-    case 'TSNonNullExpression':
     case 'TSInstantiationExpression':
       return valueOf(node.expression);
     case 'ImportExpression': {

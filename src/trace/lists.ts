@@ -3,6 +3,7 @@ import { conditionOf, conditionOfGuards } from './conditions.js';
 import { force, given, transform } from './force.js';
 import { LimitExceeded, LIMITS } from './limits.js';
 import { entriesOf } from './members.js';
+import type { Property } from './properties.js';
 import { changesIn, loopsOf, settle } from './rounds.js';
 import { stringOf, text } from './text.js';
 import type { Tracer } from './tracer.js';
@@ -63,23 +64,23 @@ export const pair = (tracer: Tracer, ...values: Value[]): List =>
   tracer.list(values.map((value) => item(value)));
 
 /** Replaces a value by the items that each of its alternatives gives, under that alternative's condition. */
-export function expand(
+export function expand<T extends Item | Property>(
   tracer: Tracer,
   root: Value,
-  itemsIn: (value: Plain) => readonly Item[],
-): readonly Item[] {
+  itemsIn: (value: Plain) => readonly T[],
+): readonly T[] {
   let forks = 0;
-  const visit = (deferred: Value): readonly Item[] => {
+  const visit = (deferred: Value): readonly T[] => {
     const value = force(tracer, deferred);
     if (value.kind !== 'choice') return itemsIn(value);
-    if (++forks > LIMITS.choices) return [elementOf(tracer, unseen('list', 'it has too many alternatives'))];
+    if (++forks > LIMITS.choices) return itemsIn(unseen('keys', 'it has too many alternatives'));
     const [yes = [], no = []] = [true, false].map((holds) =>
       tracer.under(given(value.test, holds), () => visit(holds ? value.yes : value.no)),
     );
     // `keys = [...keys, key]` in a branch repeats the earlier items on both sides.
     let shared = 0;
-    while (shared < yes.length && isSameItem(yes[shared], no[shared])) shared++;
-    const own = (items: readonly Item[], holds: boolean): Item[] =>
+    while (isSameItem(yes[shared], no[shared])) shared++;
+    const own = (items: readonly T[], holds: boolean): T[] =>
       items.slice(shared).map((entry) => within(given(value.test, holds), entry));
     return [...yes.slice(0, shared), ...own(yes, true), ...own(no, false)];
   };
@@ -87,14 +88,17 @@ export function expand(
   return tracer.leave(visit(root));
 }
 
-const isSameItem = (a?: Item, b?: Item): boolean =>
-  a?.value === b?.value &&
-  a?.when.length === b?.when.length &&
-  a?.rounds.length === b?.rounds.length &&
-  (a?.when.every(
-    (guard, index) => guard.test === b?.when[index]?.test && guard.holds === b.when[index].holds,
-  ) ??
-    false);
+function isSameItem(a?: Item | Property, b?: Item | Property): boolean {
+  if (!a || !b || 'key' in a) return false;
+  const isSameGuard = ({ test, holds }: Guard, index: number): boolean =>
+    test === b.when[index]?.test && holds === b.when[index].holds;
+  return (
+    a.value === b.value &&
+    a.rounds.length === b.rounds.length &&
+    a.when.length === b.when.length &&
+    a.when.every(isSameGuard)
+  );
+}
 
 /** The items that iterating a value gives. */
 export const itemsOf = (tracer: Tracer, value: Value): readonly Item[] =>
@@ -164,9 +168,11 @@ export function replaceItems(tracer: Tracer, list: List, items: readonly Item[])
   else list.items = spreadOf(choose(isReplaced, tracer.list([...items]), copyOf(list)));
 }
 
-/** Empties a list. In a loop it fills again in later rounds, and so stays as it is. */
-export function truncate(tracer: Tracer, list: List): void {
-  if (tracer.since(list.born).rounds.length === 0) replaceItems(tracer, list, []);
+/** Cuts a list to a length. In a loop it fills again in later rounds, and so stays as it is. */
+export function truncate(tracer: Tracer, list: List, length: number | undefined): void {
+  const kept = length === 0 ? [] : flatten(tracer, list.items).slice(0, length);
+  if (length === undefined || !kept.every(isCertain)) blur(tracer, list);
+  else if (tracer.since(list.born).rounds.length === 0) replaceItems(tracer, list, kept);
 }
 
 /** For a change that is not followed exactly: the items may be gone, so none of them is a witness. */

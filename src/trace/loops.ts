@@ -6,14 +6,15 @@ import { decide, force, given } from './force.js';
 import { LIMITS } from './limits.js';
 import { itemsOf, pair, repeatedIn } from './lists.js';
 import { entriesOf } from './members.js';
+import { renew } from './renewals.js';
 import { loopsOf, settle } from './rounds.js';
 import { findVariable, openScope, type Scope, type Variable } from './scope.js';
-import { execute, type Flow } from './statements.js';
+import { execute, executeAll, type Flow } from './statements.js';
 import { nameOf, type Node } from './syntax/nodes.js';
 import { assignedIn, callsIn } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
 import { constant, isNullish, item, peek, TRUE, unknown, within } from './values.js';
-import type { Item, Presence, Value } from './values.js';
+import type { Item, Presence, Repetition, Value } from './values.js';
 
 /** What a value left by a loop depends on, so that the same call on the same arguments gives the same one. */
 const inputsOfCall = (tracer: Tracer): Value[] =>
@@ -99,6 +100,8 @@ function usesBeforeAdding(tracer: Tracer, { module }: Scope, body: Node): boolea
 function runBody(tracer: Tracer, scope: Scope, body: Node, presence: Presence): Flow {
   const { moment } = tracer;
   const { breaks } = moment.frame;
+  if (presence.rounds.length > 0) renew(tracer, scope, body);
+  scope.rounds = presence.rounds;
   if (presence.rounds.length > 0 && moment.frame.isObserved && usesBeforeAdding(tracer, scope, body)) {
     tracer.at(moment, () => execute(tracer, scope, body));
   }
@@ -106,6 +109,19 @@ function runBody(tracer: Tracer, scope: Scope, body: Node, presence: Presence): 
   moment.frame.breaks = breaks;
   return flow;
 }
+
+/** Runs a block. One that ends by leaving a loop runs in one round at most. */
+export function runBlock(tracer: Tracer, outer: Scope, block: Oxc.BlockStatement | Oxc.StaticBlock): Flow {
+  const run = (): Flow => executeAll(tracer, openScope(tracer, block, outer.module, outer), block.body);
+  const last = block.body.at(-1);
+  const left = last?.type === 'BreakStatement' && !last.label ? roundsLeftFrom(outer) : [];
+  const { moment } = tracer;
+  if (left.length === 0) return run();
+  return tracer.at({ ...moment, rounds: moment.rounds.filter((round) => !left.includes(round)) }, run);
+}
+
+const roundsLeftFrom = ({ node, rounds, parent }: Scope): readonly Repetition[] =>
+  rounds ?? (parent && node.type !== 'SwitchStatement' ? roundsLeftFrom(parent) : []);
 
 const endsLoop = (flow: Flow): boolean => flow !== 'next' && flow !== 'continue';
 

@@ -2,12 +2,12 @@ import { bareCall, callValue, methodOf } from './calls.js';
 import { fieldType, staticsOf } from './classes.js';
 import { distribute, transform } from './force.js';
 import { LIMITS } from './limits.js';
-import { append, blur, elementOf, expand, itemsOf, lengthOf, readIndex, truncate } from './lists.js';
-import { asValue, lookUp, readInherited, regroup } from './lookup.js';
+import { append, blur, expand, lengthOf, readIndex, truncate } from './lists.js';
+import { asValue, lookUp, readInherited } from './lookup.js';
 import { isNullishValue } from './operators.js';
-import { loopsOf } from './rounds.js';
+import { propertiesOf, type Property } from './properties.js';
 import { openMember } from './shared-state.js';
-import { literalOf } from './text.js';
+import { literalOf, numberOf } from './text.js';
 import type { Tracer } from './tracer.js';
 import { declaresMember, withType } from './types.js';
 import { readUnknown } from './unknown-members.js';
@@ -26,9 +26,8 @@ import {
   peek,
   TRUE,
   unknown,
-  within,
 } from './values.js';
-import type { Dictionary, List, Native, Plain, Presence, Unknown, Value } from './values.js';
+import type { Dictionary, List, Native, Plain, Unknown, Value } from './values.js';
 
 export type Key = string | Value;
 
@@ -139,9 +138,15 @@ export function writeEntry(
     object.entries.push({ ...presence, key, value, isGetter });
 }
 
+/** `delete object[key]`, and `map.delete(key)`. */
+export function removeEntry(tracer: Tracer, object: Dictionary, key: Key): void {
+  if (tracer.mayWrite(object.born, object))
+    object.entries.push({ ...tracer.since(object.born), key: simplify(key), value: ABSENT, isRemoval: true });
+}
+
 function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): void {
   if (key === 'length') {
-    (literalOf(tracer, value) === 0 ? truncate : blur)(tracer, list);
+    truncate(tracer, list, numberOf(tracer, value));
     return;
   }
   const index = typeof key === 'string' ? Number(key) : NaN;
@@ -165,6 +170,8 @@ function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): void {
 
 /** The key under which a property's setter is kept, which no property has. */
 export const setterOf = (name: string): string => `\0${name}`;
+
+export const isSetterKey = (key: string): boolean => key.startsWith(setterOf(''));
 
 function findSetter(object: Dictionary, key: string, depth = 0): Value | undefined {
   const parent = object.prototype && peek(object.prototype);
@@ -228,64 +235,6 @@ export function hasMember(tracer: Tracer, object: Value, key: Value): Value {
   });
 }
 
-export interface Property extends Presence {
-  readonly key: Value;
-  readonly value: Value;
-}
-
-function propertiesOf(tracer: Tracer, object: Dictionary): Property[] {
-  const names = new Set<string>();
-  return object.entries.flatMap((entry): Property[] => {
-    if (entry.key === undefined) return entriesOf(tracer, entry.value).map((inner) => within(entry, inner));
-    if (typeof entry.key === 'string') {
-      if (names.has(entry.key) || entry.key.startsWith(setterOf(''))) return [];
-      names.add(entry.key);
-      return [
-        { when: entry.when, rounds: [], key: constant(entry.key), value: readOwn(tracer, object, entry.key) },
-      ];
-    }
-    const value =
-      entry.rounds.length > 0 ? regroup(tracer, entry.value, entry.rounds, entry.key) : entry.value;
-    // Copies, to tell a later pass over the entries from the loop that wrote them.
-    return [{ when: entry.when, rounds: entry.rounds.map((round) => ({ ...round })), key: entry.key, value }];
-  });
-}
-
 /** The properties of an object, or the entries of a map. */
-export function entriesOf(tracer: Tracer, object: Value): Property[] {
-  const properties = new Map<Value, Value>();
-  const carry = (property: Property): ReturnType<typeof item> => {
-    const carrier = tracer.lazy(() => property.key);
-    properties.set(carrier, property.value);
-    return item(carrier, property);
-  };
-  const items = expand(tracer, object, (plain) => {
-    if (plain.kind === 'dictionary') return propertiesOf(tracer, plain).map(carry);
-    if (plain.kind === 'list')
-      return itemsOf(tracer, plain).map((entry, index) => carry({ ...entry, key: indexOf(entry, index) }));
-    if (plain.kind !== 'unknown') return [];
-    const names = tracer.once(entriesOf, plain, () =>
-      unknown(plain.origin, `Object.keys(${plain.label})`, {
-        via: 'keys',
-        from: [plain],
-        reason: plain.reason,
-      }),
-    );
-    const name = elementOf(tracer, names);
-    return [carry({ ...name, key: name.value, value: readMember(tracer, plain, name.value) })];
-  });
-  return items.map(({ value, when, rounds }) => ({
-    key: value,
-    value: properties.get(value) ?? value,
-    when,
-    rounds,
-  }));
-}
-
-/** The index that goes with an item. */
-export function indexOf(presence: Presence, position: number): Value {
-  const loops = loopsOf(presence);
-  return loops.length === 0
-    ? constant(position)
-    : unknown('number', 'index', { via: `index ${loops.join()} ${position}`, loops, isUnnamed: true });
-}
+export const entriesOf = (tracer: Tracer, object: Value): readonly Property[] =>
+  expand(tracer, object, (plain) => propertiesOf(tracer, plain));

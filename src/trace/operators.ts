@@ -17,7 +17,7 @@ const both = (tracer: Tracer, a: Value, b: Value, apply: (left: Plain, right: Pl
 
 function askNullish(tracer: Tracer, subject: Unknown): Value {
   if (subject.assumed !== undefined) return assume(!subject.assumed, subject.label);
-  if (subject.origin !== 'input' && /^(number|random|clock|digest|scan)$/.test(subject.origin)) return FALSE;
+  if (subject.isSet === true || /^(number|random|clock|digest|scan)$/.test(subject.origin)) return FALSE;
   const traits = { via: 'nullish', from: [subject], question: { test: 'nullish', subject } } as const;
   return tracer.once(askNullish, subject, () => unknown('input', subject.label, traits));
 }

@@ -4,7 +4,7 @@ import type { Hole } from '../keys/pattern.js';
 import { transform } from './force.js';
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
-import { unknown, type Plain, type Presence, type Value } from './values.js';
+import { constant, unknown, type Plain, type Presence, type Value } from './values.js';
 
 export const loopsOf = ({ rounds }: Pick<Presence, 'rounds'>): string[] =>
   rounds.flatMap(({ loops }) => loops);
@@ -58,4 +58,12 @@ export function substitute(tracer: Tracer, value: Value, bindings: Bindings): Va
     if (bound || plain.isFresh || plain.owner) return bound ?? plain;
     return { ...plain, from: plain.from?.map(again), hole: undefined, members: undefined };
   });
+}
+
+/** The index that goes with an item. */
+export function indexOf(presence: Presence, position: number): Value {
+  const loops = loopsOf(presence);
+  return loops.length === 0
+    ? constant(position)
+    : unknown('number', 'index', { via: `index ${loops.join()} ${position}`, loops, isUnnamed: true });
 }

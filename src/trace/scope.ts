@@ -3,16 +3,14 @@ import { valueOfDeclaration } from './declared.js';
 import { narrow } from './force.js';
 import type { SourceModule } from './loader.js';
 import { openVariable } from './shared-state.js';
-import { declarationsOf, type Declaration, type Declarations } from './syntax/declarations.js';
-import { annotationOf, type Node } from './syntax/nodes.js';
+import { declarationsOf, type Declarations } from './syntax/declarations.js';
+import type { Node } from './syntax/nodes.js';
 import type { Moment, Tracer } from './tracer.js';
-import type { TypeRef } from './shapes.js';
-import { ABSENT, guarded, item, type Closure, type Value } from './values.js';
+import { ABSENT, guarded, item, type Closure, type Repetition, type Value } from './values.js';
 
 export interface Variable {
   value: Value;
   readonly scope: Scope;
-  readonly type?: TypeRef;
   /** Whether writes in other functions have been allowed for. */
   isOpen?: boolean;
 }
@@ -30,6 +28,8 @@ export interface Scope {
   receiver?: Value;
   closure?: Closure;
   arguments?: Value;
+  /** Set by a loop: the rounds that its body stands for. */
+  rounds?: readonly Repetition[];
 }
 
 export function openScope(tracer: Tracer, node: Node, module: SourceModule, parent?: Scope): Scope {
@@ -49,18 +49,8 @@ export function openScope(tracer: Tracer, node: Node, module: SourceModule, pare
 export const functionScope = (scope: Scope): Scope =>
   scope.receiver || !scope.parent ? scope : functionScope(scope.parent);
 
-function declaredType(declaration: Declaration, scope: Scope): TypeRef | undefined {
-  const pattern =
-    declaration.type === 'given'
-      ? declaration.pattern
-      : declaration.type === 'VariableDeclarator' && declaration.id;
-  const isSimple = pattern && pattern.type !== 'ObjectPattern' && pattern.type !== 'ArrayPattern';
-  const node = isSimple ? annotationOf(pattern) : undefined;
-  return node && { node, scope };
-}
-
-function declare(scope: Scope, name: string, declaration: Declaration): Variable {
-  const variable = { value: ABSENT, scope, type: declaredType(declaration, scope) };
+function declare(scope: Scope, name: string): Variable {
+  const variable = { value: ABSENT, scope };
   scope.variables.set(name, variable);
   return variable;
 }
@@ -71,7 +61,7 @@ export function findVariable(tracer: Tracer, start: Scope, name: string): Variab
     if (existing) return existing;
     const declaration = scope.declarations.values.get(name);
     if (!declaration) continue;
-    const variable = declare(scope, name, declaration);
+    const variable = declare(scope, name);
     const home = scope;
     variable.value = tracer.at(scope.born, () => valueOfDeclaration(tracer, home, name, declaration));
     return variable;
@@ -91,8 +81,7 @@ export function readVariable(tracer: Tracer, scope: Scope, name: string): Value 
 
 /** Gives a variable of this very scope its first value. */
 export function initialise(tracer: Tracer, scope: Scope, name: string, value: Value): void {
-  const declaration = scope.declarations.values.get(name);
-  if (declaration) (scope.variables.get(name) ?? declare(scope, name, declaration)).value = value;
+  if (scope.declarations.values.has(name)) (scope.variables.get(name) ?? declare(scope, name)).value = value;
   else writeVariable(tracer, scope, name, value);
 }
 

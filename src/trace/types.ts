@@ -1,5 +1,6 @@
 // What a declared type says about a value that could not be traced.
 import { needsCall } from './conditions.js';
+import { declaredShapes } from './declared-shapes.js';
 import { instanceOfClass } from './entries.js';
 import { alternatives, transform } from './force.js';
 import { isNullishValue } from './operators.js';
@@ -122,5 +123,6 @@ export function domainOfShapes(shapes: readonly Shape[]): string[] | undefined {
   return values.length > 0 && values.length === shapes.length ? values : undefined;
 }
 
-export const domainOf = (tracer: Tracer, type: TypeRef): string[] | undefined =>
-  domainOfShapes(shapesOf(tracer, type));
+/** Every value that the declared type of a variable or a member allows. */
+export const domainOf = (tracer: Tracer, { node, scope }: TypeRef): string[] | undefined =>
+  domainOfShapes(declaredShapes(tracer, scope, node));

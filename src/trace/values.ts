@@ -19,7 +19,7 @@ export interface Part {
   readonly value: Value;
   readonly place: Place;
   readonly expression?: string;
-  /** The declared type of the variable that was interpolated. */
+  /** The variable or member that was interpolated, for its declared type. */
   readonly type?: TypeRef;
 }
 
@@ -69,6 +69,8 @@ export interface Unknown {
   readonly isUncertain?: boolean;
   /** A global that may be unset: where it is one choice among known values, those are meant. */
   readonly isAmbient?: boolean;
+  /** It is known to be neither `null` nor `undefined`. */
+  readonly isSet?: boolean;
   members?: Map<string, Value>;
   hole?: Hole;
 }
@@ -126,7 +128,7 @@ export interface Item extends Presence {
 export interface List {
   readonly kind: 'list';
   items: Item[];
-  readonly born: Moment;
+  born: Moment;
   readonly isSet?: boolean;
 }
 
@@ -135,6 +137,7 @@ export interface Entry extends Presence {
   readonly key?: string | Value;
   readonly value: Value;
   readonly isGetter?: boolean;
+  readonly isRemoval?: boolean;
 }
 
 /** An object, a class instance or a map. */
@@ -185,6 +188,8 @@ export interface Native {
   readonly hasInstance?: (value: Value) => Value;
   /** Set on a value that calls change. Told when it goes to code that cannot be followed. */
   readonly onEscape?: (call: Call) => void;
+  /** Told when a round of a loop starts that will end by replacing it. */
+  readonly onRenewal?: () => void;
   readonly regex?: { readonly pattern: string; readonly flags: string };
 }
 

@@ -237,7 +237,8 @@ export const WRAPPERS: Table<[client: string, keys: string, use: (client: string
         (c) =>
           `abstract class ${c} { constructor(protected store) {} send() ${w.returning(() => use(w.constant('store', 'this.store'), 'this.wanted()'))} }`,
       );
-      return `new ${w.local('Own', (c) => `class ${c} extends ${Base} { wanted() { return ${keys}; } }`)}(${r}).send()`;
+      const wanted = w.constant('keys', keys);
+      return `new ${w.local('Own', (c) => `class ${c} extends ${Base} { wanted() { return ${wanted}; } }`)}(${r}).send()`;
     },
     retried: (w, r, keys, use) =>
       `${w.declare('retry', (f) => `async function ${f}(work) { for (let attempt = 1; ; attempt++) { try { return await work(); } catch (error) { if (attempt === 2) throw error; } } }`)}(() => ${w.arrow(() => use(r, keys))})`,

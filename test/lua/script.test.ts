@@ -5,7 +5,7 @@ import { attempt, keysOf, pattern, run, touched, verdicts } from './helpers.js';
 test('a command has its name, line, keys and known values', () => {
   const [command] = run(`-- note\r\n\r\nredis.call('SET', KEYS[1], ARGV[1], 'EX', 5)`, ['a'], ['b']).commands;
   expect(command).toMatchObject({ name: 'set', line: 3, keys: [{ declared: true, repeated: false }] });
-  expect(command.values.map(show)).toEqual(['EX', '5']);
+  expect(command.values.map(show)).toEqual(['${value}', 'EX', '5']);
 });
 
 test('keys from a list of unknown length are repeated', () => {

@@ -34,9 +34,9 @@ function command(run: Run, name: string | undefined, args: readonly Item[]): Val
   const positions = positionsOf(run, name, args);
   const keys = args.flatMap((one, at) => (positions.has(at) ? keysOf(run, one) : []));
   const values = args.flatMap(({ value: [first, second] }, at) => {
-    const isKnown = first && !second && first.atom.kind !== 'postponed' && !positions.has(at);
-    const pattern = isKnown ? toPattern(run, force(first.atom)) : undefined;
-    return pattern ? [pattern] : [];
+    if (!first || positions.has(at)) return [];
+    const { atom } = first;
+    return [toPattern(run, second || atom.kind === 'postponed' ? run.unknown('input', 'value') : atom) ?? []];
   });
   const { line } = run;
   const id = [name, line, ...keys.map(({ pattern, declared }) => `${declared} ${signature(pattern)}`)].join(

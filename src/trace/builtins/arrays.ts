@@ -13,7 +13,8 @@ import {
   pair,
 } from '../lists.js';
 import { afterAllRounds } from '../loops.js';
-import { indexOf } from '../members.js';
+import { operate } from '../operators.js';
+import { indexOf } from '../rounds.js';
 import { numberOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, choose, conjunction, constant, isCertain, item, peek, unknown, within } from '../values.js';
@@ -40,6 +41,22 @@ function flattenOnce(tracer: Tracer, items: readonly Item[]): Item[] {
 
 const deferred = (tracer: Tracer, compute: () => Item[]): List =>
   tracer.list([{ ...item(tracer.lazy(() => tracer.list(compute()))), isSpread: true }]);
+
+/** Whether a number is `start + 1`. */
+function isSuccessor(tracer: Tracer, deferred: Value, start: Value): boolean {
+  const end = force(tracer, deferred);
+  return (
+    end.kind === 'unknown' &&
+    tracer.identities.of(operate(tracer, '-', end, constant(1), 'start')) === tracer.identities.of(start)
+  );
+}
+
+const slice: ListMethod = (tracer, list, call) => {
+  const [items, start] = [itemsOf(tracer, list), argument(tracer, call, 0)];
+  return isSuccessor(tracer, argument(tracer, call, 1), start)
+    ? pair(tracer, anyOf(tracer, items, start))
+    : someOf(tracer, items, boundOf(tracer, call, 0, 0), boundOf(tracer, call, 1, Infinity));
+};
 
 function reduce(tracer: Tracer, list: List, call: Call): Value {
   const [items, callback] = [[...itemsOf(tracer, list)], argument(tracer, call, 0)];
@@ -75,13 +92,17 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
     const items = mapped(tracer, list, call);
     return deferred(tracer, () => flattenOnce(tracer, items));
   },
-  flat: (tracer, list) => tracer.list(flattenOnce(tracer, itemsOf(tracer, list))),
+  flat: (tracer, list, call) => {
+    const once = flattenOnce(tracer, itemsOf(tracer, list));
+    return tracer.list(
+      boundOf(tracer, call, 0, 1) === 1 ? once : flattenOnce(tracer, flattenOnce(tracer, once)),
+    );
+  },
   concat: (tracer, list, call) => {
     const added = deferred(tracer, () => flattenOnce(tracer, flatten(tracer, call.args)));
     return tracer.list([...list.items, ...added.items]);
   },
-  slice: (tracer, list, call) =>
-    someOf(tracer, itemsOf(tracer, list), boundOf(tracer, call, 0, 0), boundOf(tracer, call, 1, Infinity)),
+  slice,
   join: (tracer, list, call) => {
     const snapshot = copyOf(list);
     return tracer.lazy(() =>
@@ -117,6 +138,7 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
   values: same,
   toArray: same,
   reduce,
+  reduceRight: (tracer, list, call) => reduce(tracer, tracer.list(itemsOf(tracer, list).toReversed()), call),
   ...CHANGES,
   ...SEARCHES,
 };

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { argument, type Call } from '../calls.js';
-import { flatten, pair } from '../lists.js';
+import { flatten, joinList, pair } from '../lists.js';
 import { recordOf } from '../members.js';
 import { callOpaque } from '../opaque.js';
 import { stringOf } from '../text.js';
@@ -34,19 +34,32 @@ const toPath = (location: string): string =>
 export const urlPackage = (tracer: Tracer): Native =>
   library('url', { fileURLToPath: onStrings(tracer, (url = '') => constant(toPath(url))) });
 
+/** Keys are sometimes joined like paths. */
+function join(tracer: Tracer, call: Call): Value {
+  const parts = flatten(tracer, call.args);
+  const literals = parts.map(({ value }) => stringOf(tracer, value));
+  return literals.every((literal) => literal !== undefined)
+    ? constant(path.join(...literals), call.place)
+    : joinList(tracer, tracer.list([...parts]), constant('/'), call.place);
+}
+
 export const pathPackage = (tracer: Tracer): Native =>
-  library('path', {
-    join: onStrings(tracer, (...parts) => constant(path.join(...parts))),
-    resolve: onStrings(tracer, (...parts) =>
-      constant(parts.some((part) => path.isAbsolute(part)) ? path.resolve(...parts) : path.join(...parts)),
-    ),
-    dirname: onStrings(tracer, (file = '') => constant(path.dirname(file))),
-    extname: onStrings(tracer, (file = '') => constant(path.extname(file))),
-    basename: onStrings(tracer, (file = '', suffix) => constant(path.basename(file, suffix))),
-    parse: onStrings(tracer, (file = '') =>
-      recordOf(tracer, { name: constant(path.parse(file).name), ext: constant(path.extname(file)) }),
-    ),
-  });
+  library(
+    'path',
+    {
+      join: (call) => join(tracer, call),
+      resolve: onStrings(tracer, (...parts) =>
+        constant(parts.some((part) => path.isAbsolute(part)) ? path.resolve(...parts) : path.join(...parts)),
+      ),
+      dirname: onStrings(tracer, (file = '') => constant(path.dirname(file))),
+      extname: onStrings(tracer, (file = '') => constant(path.extname(file))),
+      basename: onStrings(tracer, (file = '', suffix) => constant(path.basename(file, suffix))),
+      parse: onStrings(tracer, (file = '') =>
+        recordOf(tracer, { name: constant(path.parse(file).name), ext: constant(path.extname(file)) }),
+      ),
+    },
+    { member: (name) => (name === 'posix' ? pathPackage(tracer) : undefined) },
+  );
 
 export function filePackage(tracer: Tracer): Native {
   const { loader } = tracer;

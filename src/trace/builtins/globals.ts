@@ -3,10 +3,10 @@ import { argument, callBack, methodOf, type Call } from '../calls.js';
 import { staticsOf } from '../classes.js';
 import { alternatives, distribute, transform } from '../force.js';
 import { flatten, itemsOf, spreadOf } from '../lists.js';
-import { copyInto, readMember, writable, writeMember } from '../members.js';
+import { copyInto, hasMember, readMember, writable, writeMember } from '../members.js';
 import { instanceOfModule, requireModule } from '../modules.js';
 import type { Scope } from '../scope.js';
-import { literalOf, text } from '../text.js';
+import { literalOf, stringOf, text } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { typeOfShapes } from '../types.js';
 import { ABSENT, choose, constant, FALSE, nativeFunction, peek, TRUE, unknown } from '../values.js';
@@ -15,7 +15,7 @@ import { blankList } from './arrays.js';
 import { resolveUrl } from './files.js';
 import { firstArgument, library, pureNumber } from './library.js';
 import { mapItems } from './list-methods.js';
-import { fromEntries, groupBy, viewOf } from './maps.js';
+import { fromEntries, groupItems, viewOf } from './maps.js';
 import { promiseGlobal } from './promises.js';
 
 export function assign(tracer: Tracer, call: Call): Value {
@@ -104,6 +104,25 @@ function round(
   };
 }
 
+/** A proxy acts like its target, unless that is an empty stand-in for something that is made on first use. */
+function proxyOf(tracer: Tracer, call: Call): Value {
+  const target = argument(tracer, call, 0);
+  const trap = peek(readMember(tracer, argument(tracer, call, 1), 'get'));
+  if (target.kind !== 'dictionary' || target.entries.length > 0 || trap.kind !== 'closure') return target;
+  const member = (name: string): Value | undefined =>
+    name === 'then' ? undefined : callBack(tracer, trap, [target, constant(name)], call);
+  return { kind: 'native', label: 'Proxy', member };
+}
+
+function encodeComponent(tracer: Tracer, call: Call): Value {
+  return transform(tracer, argument(tracer, call, 0), (plain) => {
+    const literal = stringOf(tracer, plain);
+    return literal === undefined || /\p{Surrogate}/u.test(literal)
+      ? unknown('digest', `${call.label}()`, { via: 'encodeURIComponent', from: [plain], isUnnamed: true })
+      : constant(encodeURIComponent(literal), call.place);
+  });
+}
+
 function createGlobal(tracer: Tracer, name: string): Value {
   const first = firstArgument(tracer);
   const newArray = (call: Call): Value =>
@@ -115,10 +134,11 @@ function createGlobal(tracer: Tracer, name: string): Value {
         values: (call) => viewOf(tracer, first(call), 'values'),
         entries: (call) => viewOf(tracer, first(call), 'entries'),
         fromEntries: (call) => fromEntries(tracer, first(call), false),
-        groupBy: (call) => groupBy(tracer, call, false),
+        groupBy: (call) => groupItems(tracer, call, false),
         assign: (call) => assign(tracer, call),
         defineProperty: (call) => defineProperty(tracer, call),
         create: (call) => Object.assign(tracer.dictionary(), { prototype: first(call) }),
+        hasOwn: (call) => hasMember(tracer, first(call), argument(tracer, call, 1)),
         freeze: first,
         seal: first,
       });
@@ -150,13 +170,15 @@ function createGlobal(tracer: Tracer, name: string): Value {
     case 'Map':
       return library(
         name,
-        { groupBy: (call) => groupBy(tracer, call, true) },
+        { groupBy: (call) => groupItems(tracer, call, true) },
         { construct: (call) => fromEntries(tracer, first(call), true) },
       );
     case 'Promise':
       return promiseGlobal(tracer);
     case 'Proxy':
-      return library(name, {}, { construct: first });
+      return library(name, {}, { construct: (call) => proxyOf(tracer, call) });
+    case 'Reflect':
+      return library(name, { get: (call) => readMember(tracer, first(call), argument(tracer, call, 1)) });
     case 'URL':
       return library(name, {}, { construct: (call) => resolveUrl(tracer, call) });
     case 'String':
@@ -170,6 +192,8 @@ function createGlobal(tracer: Tracer, name: string): Value {
             ),
         },
       );
+    case 'encodeURIComponent':
+      return nativeFunction(name, (call) => encodeComponent(tracer, call));
     case 'Boolean':
       return nativeFunction(name, (call) => choose(first(call), TRUE, FALSE));
     case 'Number':
@@ -204,7 +228,7 @@ function createGlobal(tracer: Tracer, name: string): Value {
     case 'process':
       return library(
         name,
-        {},
+        { cwd: ({ place }) => constant(tracer.loader.packageDirectory(place.file)) },
         {
           member: (key) =>
             key === 'env' ? tracer.once(name, key, () => unknown('environment', 'process.env')) : undefined,

@@ -1,12 +1,12 @@
 // The methods that change an array or a set in place.
 import { argument } from '../calls.js';
 import { decide } from '../force.js';
-import { anyOf, append, blur, itemsOf, keepIf, present, replaceItems, truncate } from '../lists.js';
+import { anyOf, append, blur, itemsOf, keepIf, pair, present, replaceItems, truncate } from '../lists.js';
 import { equals } from '../operators.js';
 import { loopsOf } from '../rounds.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, coinToss, FALSE, guarded, isCertain, negate, unknown } from '../values.js';
-import type { Item, List } from '../values.js';
+import type { Item, List, Value } from '../values.js';
 import { boundOf, someOf, sorted, type ListMethod } from './list-methods.js';
 
 const add =
@@ -23,13 +23,16 @@ const itemsNow = (tracer: Tracer, list: List): Item[] =>
     when: entry.when.filter(({ test, holds }) => decide(tracer, test) !== holds),
   }));
 
+const anyTaken = (tracer: Tracer, items: readonly Item[]): Value =>
+  anyOf(tracer, items, coinToss('taken', { loops: loopsOf(tracer.moment) }));
+
 const take =
   (fromEnd: boolean): ListMethod =>
   (tracer, list) => {
     const items = itemsNow(tracer, list);
     const entry = items.at(fromEnd ? -1 : 0);
     if (!entry || !isCertain(entry) || tracer.since(list.born).rounds.length > 0)
-      return anyOf(tracer, items, coinToss('taken', { loops: loopsOf(tracer.moment) }));
+      return anyTaken(tracer, items);
     replaceItems(tracer, list, fromEnd ? items.slice(0, -1) : items.slice(1));
     return entry.value;
   };
@@ -46,7 +49,7 @@ const splice: ListMethod = (tracer, list, call) => {
   }
   if (count !== 0 && !isRepeated) blur(tracer, list);
   append(tracer, list, call.args.slice(2));
-  return someOf(tracer, items);
+  return count === 1 ? pair(tracer, anyTaken(tracer, items)) : someOf(tracer, items);
 };
 
 const remove: ListMethod = (tracer, list, call) => {
@@ -81,7 +84,7 @@ export const CHANGES: Readonly<Record<string, ListMethod>> = {
   splice,
   delete: remove,
   clear: (tracer, list) => {
-    truncate(tracer, list);
+    truncate(tracer, list, 0);
     return ABSENT;
   },
   fill: (tracer, list, call) =>

@@ -3,7 +3,7 @@ import { argument, callBack, type Call } from '../calls.js';
 import { given } from '../force.js';
 import { itemAt, itemsOf, pair } from '../lists.js';
 import { runRounds } from '../loops.js';
-import { indexOf } from '../members.js';
+import { indexOf } from '../rounds.js';
 import { literalOf, numberOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { coinToss, isCertain, peek, within, type Item, type List, type Value } from '../values.js';

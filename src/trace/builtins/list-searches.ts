@@ -8,34 +8,48 @@ import { LIMITS } from '../limits.js';
 import { anyOf, copyOf, itemsOf } from '../lists.js';
 import { equals } from '../operators.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, choose, coinToss, FALSE, guarded, peek, TRUE, unknown, within } from '../values.js';
-import type { Value } from '../values.js';
+import {
+  ABSENT,
+  choose,
+  coinToss,
+  constant,
+  FALSE,
+  guarded,
+  isCertain,
+  negate,
+  TRUE,
+  unknown,
+  within,
+} from '../values.js';
+import type { Item, Value } from '../values.js';
 import { mapItems, mapped, type ListMethod } from './list-methods.js';
 
 const ask =
-  (name: string): ListMethod =>
+  (name: string, gives: 'truth' | 'position', takes: 'value' | 'test'): ListMethod =>
   (tracer, list, call) => {
-    if (peek(argument(tracer, call, 0)).kind === 'closure' && call.isUrgent) mapped(tracer, list, call);
-    const snapshot = copyOf(list);
-    const from = [snapshot, ...call.args.map(({ value }) => value)];
+    const [snapshot, wanted] = [copyOf(list), argument(tracer, call, 0)];
+    const tested = call.isUrgent && takes === 'test' ? mapped(tracer, list, call) : undefined;
     // In a loop, an empty list from outside it may hold what earlier rounds have added.
-    const isExact =
-      /^(includes|has)$/.test(name) && (list.items.length > 0 || tracer.since(list.born).rounds.length === 0);
+    const mayHaveGrown = list.items.length === 0 && tracer.since(list.born).rounds.length > 0;
     return tracer.lazy(() => {
-      const wanted = isExact ? force(tracer, argument(tracer, call, 0)) : ABSENT;
       const items = itemsOf(tracer, snapshot);
-      if (
-        wanted === ABSENT ||
-        items.length > LIMITS.choices ||
-        items.some(({ rounds }) => rounds.length > 0)
-      ) {
-        return unknown('number', `${call.label}()`, { via: name, from });
-      }
-      return items.reduce<Value>(
-        (others, { value, when }) =>
-          choose(guarded(when, equals(tracer, wanted, value), FALSE), TRUE, others),
-        FALSE,
+      const isKnown = gives === 'position' ? isCertain : ({ rounds }: Item): boolean => rounds.length === 0;
+      if (mayHaveGrown || items.length > LIMITS.factsInOneTest || !items.every(isKnown))
+        return unknown('number', `${call.label}()`, { via: name, from: [snapshot, wanted] });
+      const tests =
+        takes === 'test'
+          ? (tested ?? mapItems(tracer, items, wanted, call))
+          : items.map((entry) => ({ ...entry, value: equals(tracer, wanted, entry.value) }));
+      const answer = tests.reduceRight<Value>(
+        (later, { value, when }, position) =>
+          choose(
+            guarded(when, name === 'every' ? negate(value) : value, FALSE),
+            gives === 'position' ? constant(position) : TRUE,
+            later,
+          ),
+        gives === 'position' ? constant(-1) : FALSE,
       );
+      return name === 'every' ? negate(answer) : answer;
     });
   };
 
@@ -83,7 +97,10 @@ export const SEARCHES: Readonly<Record<string, ListMethod>> = {
   filter,
   find: find(false),
   findLast: find(true),
-  ...Object.fromEntries(
-    ['includes', 'indexOf', 'some', 'every', 'findIndex', 'has'].map((name) => [name, ask(name)]),
-  ),
+  includes: ask('includes', 'truth', 'value'),
+  has: ask('has', 'truth', 'value'),
+  some: ask('some', 'truth', 'test'),
+  every: ask('every', 'truth', 'test'),
+  indexOf: ask('indexOf', 'position', 'value'),
+  findIndex: ask('findIndex', 'position', 'test'),
 };

@@ -1,8 +1,9 @@
 import { argument, callBack, type Call } from '../calls.js';
 import { conditionOf } from '../conditions.js';
 import { itemsOf, pair } from '../lists.js';
-import { entriesOf, readMember, readOwn, writeEntry, type Property } from '../members.js';
+import { entriesOf, readMember, readOwn, removeEntry, writeEntry, type Key } from '../members.js';
 import { isUndefined } from '../operators.js';
+import type { Property } from '../properties.js';
 import { loopsOf } from '../rounds.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, choose, coinToss, constant, item, TRUE } from '../values.js';
@@ -35,7 +36,7 @@ export function fromEntries(tracer: Tracer, source: Value, isMap: boolean): Dict
   return target;
 }
 
-export function groupBy(tracer: Tracer, call: Call, isMap: boolean): Dictionary {
+export function groupItems(tracer: Tracer, call: Call, isMap: boolean): Dictionary {
   const [items, selector] = [itemsOf(tracer, argument(tracer, call, 0)), argument(tracer, call, 1)];
   const keys =
     selector.kind === 'constant'
@@ -54,6 +55,13 @@ function hasKey(tracer: Tracer, map: Dictionary, key: Value): Value {
   if (map.entries.some((entry) => typeof entry.key === 'object' && entry.rounds.length > 0))
     return tracer.lazy(() => (conditionOf(tracer, isMissing) === false ? TRUE : isLeftOver));
   return choose(isMissing, isLeftOver, TRUE);
+}
+
+/** A map that outlives the call, or the round, may get the keys back at any time. */
+function remove(tracer: Tracer, map: Dictionary, keys: readonly Key[]): void {
+  const { depth, isDone } = map.born.frame;
+  if (depth === 0 || isDone || tracer.since(map.born).rounds.length > 0) return;
+  for (const key of keys) removeEntry(tracer, map, key);
 }
 
 export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, call: Call): Value | undefined {
@@ -76,7 +84,8 @@ export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, cal
       return ABSENT;
     case 'delete':
     case 'clear':
-      return ABSENT;
+      remove(tracer, map, name === 'clear' ? map.entries.flatMap(({ key }) => key ?? []) : [first]);
+      return coinToss('deleted');
     default:
       return undefined;
   }

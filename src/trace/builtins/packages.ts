@@ -12,7 +12,7 @@ import { filePackage, pathPackage, urlPackage } from './files.js';
 import { assign, inherit, isArray, requireFrom } from './globals.js';
 import { firstArgument, library, type Functions } from './library.js';
 import { mapItems } from './list-methods.js';
-import { fromEntries, groupBy, viewOf } from './maps.js';
+import { fromEntries, groupItems, viewOf } from './maps.js';
 import { awaitCallback } from './promises.js';
 import { envalid, schema, t3Env } from './schemas.js';
 import { format } from './strings.js';
@@ -80,7 +80,7 @@ function lodashFunctions(tracer: Tracer): Functions {
     range: indexes,
     times: (call) =>
       tracer.list(mapItems(tracer, itemsOf(tracer, indexes(call)), argument(tracer, call, 1), call)),
-    groupBy: (call) => groupBy(tracer, call, false),
+    groupBy: (call) => groupItems(tracer, call, false),
     keys: (call) => viewOf(tracer, first(call), 'keys'),
     values: (call) => viewOf(tracer, first(call), 'values'),
     fromPairs: (call) => fromEntries(tracer, first(call), false),

@@ -1,21 +1,11 @@
 // A promise is the value that it gives: time does not change a key.
 import { argument, callBack, type Call } from '../calls.js';
-import { distribute } from '../force.js';
+import { distribute, force } from '../force.js';
 import { anyOf, itemsOf } from '../lists.js';
 import { recordOf } from '../members.js';
 import type { Tracer } from '../tracer.js';
-import {
-  ABSENT,
-  coinToss,
-  guarded,
-  item,
-  nativeFunction,
-  NEVER,
-  unknown,
-  type Item,
-  type Native,
-  type Value,
-} from '../values.js';
+import { ABSENT, coinToss, guarded, item, nativeFunction, NEVER, unknown } from '../values.js';
+import type { Item, Native, Value } from '../values.js';
 
 export function callPromiseMethod(tracer: Tracer, value: Value, name: string, call: Call): Value | undefined {
   if (name === 'catch' || name === 'finally') return value;
@@ -26,15 +16,17 @@ export function callPromiseMethod(tracer: Tracer, value: Value, name: string, ca
 }
 
 /** Runs something that delivers its result to a callback, and gives that result. */
-export function awaitCallback(tracer: Tracer, resultAt: number, start: (callback: Native) => void): Value {
+export function awaitCallback(tracer: Tracer, resultAt: number, start: (callback: Native) => Value): Value {
   const { moment } = tracer;
   const results: Item[] = [];
-  start(
+  const returned = start(
     nativeFunction('resolve', (call) => {
       results.push(item(argument(tracer, call, resultAt), tracer.since(moment)));
       return ABSENT;
     }),
   );
+  // In `(resolve) => resolve(key)` the call is the function's result, and so has been put off.
+  if (results.length === 0) force(tracer, returned);
   if (results.length === 0) return unknown('call', 'result', { isFresh: true, isUnnamed: true });
   return results.reduceRight<Value>((later, { value, when }) => guarded(when, value, later), NEVER);
 }

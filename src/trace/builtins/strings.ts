@@ -5,11 +5,17 @@ import { flatten, pair } from '../lists.js';
 import { decode, encode, MARK, textOf } from '../marks.js';
 import { literalOf, literalOfParts, mapSpellings, numberOf, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { constant, TRUE, unknown, type Part, type Plain, type Primitive, type Value } from '../values.js';
+import { constant, unknown, type Part, type Plain, type Primitive, type Value } from '../values.js';
 import { safeRegExp } from './regexp.js';
+import { contains, matchOf, positionOf } from './text-searches.js';
 
 /** Gives the result for one spelling of the receiver, or nothing if it cannot be told. */
-type Method = (tracer: Tracer, parts: readonly FlatPart[], call: Call, name: string) => Value | undefined;
+export type TextMethod = (
+  tracer: Tracer,
+  parts: readonly FlatPart[],
+  call: Call,
+  name: string,
+) => Value | undefined;
 
 const REWRITES = /^(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|normalize|pad(Start|End)|repeat|toFixed)$/;
 const CUTS = /^(slice|substring|substr|split|match|replace(All)?|at|charAt)$/;
@@ -45,7 +51,7 @@ function derived(parts: readonly FlatPart[], name: string, call: Call): Value {
 }
 
 /** Runs the real method on a constant. */
-const onConstant: Method = (tracer, parts, call, name) => {
+const onConstant: TextMethod = (tracer, parts, call, name) => {
   const subject = literalOfParts(parts);
   const args = flatten(tracer, call.args).map(({ value }): Primitive | RegExp => {
     const known = force(tracer, value);
@@ -73,7 +79,7 @@ const onConstant: Method = (tracer, parts, call, name) => {
     : constant(result, place);
 };
 
-const eachPart: Method = (_, parts, call, name) =>
+const eachPart: TextMethod = (_, parts, call, name) =>
   text(
     parts.map((part) => {
       const literal = textOf(part);
@@ -83,7 +89,7 @@ const eachPart: Method = (_, parts, call, name) =>
   );
 
 /** Cuts within the literal text at either end, where the length of the holes does not matter. */
-const slice: Method = (tracer, parts, call, name) => {
+const slice: TextMethod = (tracer, parts, call, name) => {
   const [start, end] = [
     numberOf(tracer, argument(tracer, call, 0)),
     call.args.length > 1 ? numberOf(tracer, argument(tracer, call, 1)) : -0,
@@ -106,7 +112,7 @@ const slice: Method = (tracer, parts, call, name) => {
   return kept && text(kept);
 };
 
-const replace: Method = (tracer, parts, call, name) => {
+const replace: TextMethod = (tracer, parts, call, name) => {
   const encoded = encode(parts);
   const search = force(tracer, argument(tracer, call, 0));
   const regex = search.kind === 'native' ? search.regex : undefined;
@@ -158,7 +164,7 @@ const replace: Method = (tracer, parts, call, name) => {
   return text([...result, ...decode(encoded.slice(position), holes, call.place)]);
 };
 
-const split: Method = (tracer, parts, call) => {
+const split: TextMethod = (tracer, parts, call) => {
   const separator = literalOf(tracer, argument(tracer, call, 0));
   // A hole that may be a whole key has separators of its own.
   const isOpen = parts.some(
@@ -174,19 +180,9 @@ const split: Method = (tracer, parts, call) => {
   );
 };
 
-const contains: Method = (tracer, parts, call, name) => {
-  const wanted = literalOf(tracer, argument(tracer, call, 0));
-  if (typeof wanted !== 'string') return undefined;
-  const encoded = encode(parts);
-  if (encoded[name as 'includes'](wanted)) return TRUE;
-  const chunks = encoded.split(MARK);
-  const edge = name === 'includes' ? '' : (chunks.at(name === 'startsWith' ? 0 : -1) ?? '');
-  return edge !== '' && !wanted[name as 'startsWith'](edge) ? constant(false) : undefined;
-};
+const keep: TextMethod = (_, parts) => (parts.length > 1 ? text(parts) : undefined);
 
-const keep: Method = (_, parts) => (parts.length > 1 ? text(parts) : undefined);
-
-const METHODS: Readonly<Record<string, Method>> = {
+const METHODS: Readonly<Record<string, TextMethod>> = {
   toLowerCase: eachPart,
   toUpperCase: eachPart,
   trim: keep,
@@ -199,6 +195,9 @@ const METHODS: Readonly<Record<string, Method>> = {
   includes: contains,
   startsWith: contains,
   endsWith: contains,
+  indexOf: positionOf,
+  match: (tracer, parts, call) =>
+    matchOf(tracer, parts, force(tracer, argument(tracer, call, 0)), call.place),
 };
 
 export function callTextMethod(tracer: Tracer, receiver: Plain, name: string, call: Call): Value {

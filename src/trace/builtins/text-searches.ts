@@ -1,0 +1,81 @@
+// Searches in a text with holes. Most are for a hash tag, whose braces no id holds.
+import { hidingHoles } from '../../keys/hidden-tags.js';
+import type { Place } from '../../keys/pattern.js';
+import { argument, type Call } from '../calls.js';
+import { transform } from '../force.js';
+import { pair } from '../lists.js';
+import { decode, encode, MARK } from '../marks.js';
+import { callOpaque } from '../opaque.js';
+import { literalOfParts, mapSpellings, patternsOf, stringOf, text, type FlatPart } from '../text.js';
+import type { Tracer } from '../tracer.js';
+import { ABSENT, constant, FALSE, TRUE, type Native, type Value } from '../values.js';
+import { safeRegExp } from './regexp.js';
+import type { TextMethod } from './strings.js';
+
+/** Whether every brace in a text is written out. */
+const showsItsBraces = (tracer: Tracer, parts: readonly FlatPart[], place: Place): boolean =>
+  patternsOf(tracer, text(parts), place).every(({ pattern }) => hidingHoles(pattern).length === 0);
+
+const lacksBrace = (tracer: Tracer, parts: readonly FlatPart[], wanted: string, place: Place): boolean =>
+  ['{', '}'].some((brace) => wanted.includes(brace) && !encode(parts).includes(brace)) &&
+  showsItsBraces(tracer, parts, place);
+
+/** `includes`, `startsWith` and `endsWith`. */
+export const contains: TextMethod = (tracer, parts, call, name) => {
+  const wanted = stringOf(tracer, argument(tracer, call, 0));
+  if (wanted === undefined) return undefined;
+  const encoded = encode(parts);
+  if (encoded[name as 'includes'](wanted)) return TRUE;
+  const edge = name === 'includes' ? '' : (encoded.split(MARK).at(name === 'startsWith' ? 0 : -1) ?? '');
+  const isRuledOut = edge !== '' && !wanted[name as 'startsWith'](edge);
+  return isRuledOut || lacksBrace(tracer, parts, wanted, call.place) ? FALSE : undefined;
+};
+
+export const positionOf: TextMethod = (tracer, parts, call) => {
+  const wanted = call.args.length === 1 ? stringOf(tracer, argument(tracer, call, 0)) : undefined;
+  if (wanted === undefined) return undefined;
+  const position = encode(parts).split(MARK)[0]?.indexOf(wanted) ?? -1;
+  return position >= 0 || lacksBrace(tracer, parts, wanted, call.place) ? constant(position) : undefined;
+};
+
+/** Ids of different kinds. A regular expression that treats them all alike does not depend on the id. */
+const SAMPLE_IDS = ['1', 'a', 'Z_9'];
+
+/** The groups of the first match, or `null`. Nothing if that depends on what the holes hold. */
+export function matchOf(
+  tracer: Tracer,
+  parts: readonly FlatPart[],
+  search: Value,
+  place: Place,
+): Value | undefined {
+  const source = search.kind === 'native' ? search.regex : undefined;
+  const encoded = encode(parts);
+  const regex =
+    source && !/[gy]/.test(source.flags) ? safeRegExp(source, encoded.replace(MARK, '...')) : undefined;
+  if (!regex) return undefined;
+  const found = regex.exec(encoded);
+  const isAboutBraces = /\\[{}]|\[\^?[{}]|\{(?!\d)/.test(regex.source);
+  const isSure =
+    literalOfParts(parts) !== undefined ||
+    (isAboutBraces &&
+      SAMPLE_IDS.every((id) => regex.test(encoded.replace(MARK, id)) === (found !== null)) &&
+      (found !== null || showsItsBraces(tracer, parts, place)));
+  if (!isSure) return undefined;
+  const groupOf = (group: string | undefined): Value =>
+    group === undefined ? ABSENT : text(decode(group, parts, place));
+  return found ? pair(tracer, ...found.map(groupOf)) : constant(null);
+}
+
+/** `regex.test(text)` and `regex.exec(text)`. */
+export function callRegExpMethod(tracer: Tracer, regex: Native, name: string, call: Call): Value | undefined {
+  if (name !== 'test' && name !== 'exec') return undefined;
+  const unsure = callOpaque(tracer, regex, call, name);
+  return transform(tracer, argument(tracer, call, 0), (subject) =>
+    subject.kind === 'unknown'
+      ? unsure
+      : mapSpellings(tracer, subject, call.place, (parts) => {
+          const found = matchOf(tracer, parts, regex, call.place);
+          return found && name === 'test' ? constant(found.kind === 'list') : (found ?? unsure);
+        }),
+  );
+}

@@ -1,0 +1,132 @@
+// Expressions with an operator. What the operators do to values is in operators.ts.
+import type * as Oxc from 'oxc-parser';
+import { isIdName } from '../keys/hidden-tags.js';
+import { deleteMember, targetOf } from './bindings.js';
+import { evaluate, evaluateEquality, evaluatePart } from './expressions.js';
+import { branch, transform } from './force.js';
+import { add, isNullishValue, operate, typeOf, withFallback } from './operators.js';
+import type { Scope } from './scope.js';
+import { placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
+import { text } from './text.js';
+import type { Tracer } from './tracer.js';
+import { constant, negate, TRUE, type Part, type Value } from './values.js';
+
+function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): Value {
+  // Along the left edge in a loop: a script may be a thousand lines joined by `+`.
+  const terms: Node[] = [];
+  let first: Node = node;
+  for (; first.type === 'BinaryExpression' && first.operator === '+'; first = first.left)
+    terms.push(first.right);
+  const [place, label] = [placeOf(scope.module, node), sourceOf(scope.module, node)];
+  let sum = evaluatePart(tracer, scope, first);
+  let ownParts: Part[] | undefined;
+  for (const term of terms.reverse()) {
+    const part = evaluatePart(tracer, scope, term);
+    if (ownParts) {
+      ownParts.push(part);
+      continue;
+    }
+    const value = add(tracer, sum, part, label);
+    if (value.kind === 'text') ownParts = [...value.parts];
+    sum = { value, place };
+  }
+  return ownParts ? text(ownParts) : sum.value;
+}
+
+export function evaluateBinary(
+  tracer: Tracer,
+  scope: Scope,
+  node: Oxc.BinaryExpression | Oxc.PrivateInExpression,
+): Value {
+  if (node.operator === '+') return evaluateSum(tracer, scope, node);
+  const [left, right] = [evaluate(tracer, scope, node.left), evaluate(tracer, scope, node.right)];
+  if (/^[!=]==?$/.test(node.operator)) {
+    const isEqual = evaluateEquality(tracer, scope, node.left, left, right, node.operator.length === 2);
+    return node.operator.startsWith('!') ? negate(isEqual) : isEqual;
+  }
+  return operate(tracer, node.operator, left, right, sourceOf(scope.module, node));
+}
+
+function shortCircuit(tracer: Tracer, operator: string, left: Value, right: () => Value): Value {
+  if (operator === '&&') return branch(tracer, left, right, () => left);
+  const isMissing = operator === '||' ? negate : (value: Value): Value => isNullishValue(tracer, value);
+  return withFallback(tracer, left, isMissing, right);
+}
+
+export function evaluateLogical(
+  tracer: Tracer,
+  scope: Scope,
+  node: Oxc.LogicalExpression,
+  isDiscarded: boolean,
+): Value {
+  const { operator, left, right } = node;
+  const value = evaluate(tracer, scope, left);
+  const fallback = (): Value => evaluate(tracer, scope, right, isDiscarded);
+  if (operator === '&&' || right.type !== 'Literal' || right.value !== '')
+    return shortCircuit(tracer, operator, value, fallback);
+  // `values[i] ?? ''` is for the end of the list, and `id ?? ''` for the type checker. Verdicts are for ids that are there.
+  const isElement =
+    left.type === 'MemberExpression' && left.computed && !/^(Template)?Literal$/.test(left.property.type);
+  return transform(tracer, value, (plain) =>
+    plain.kind === 'unknown' &&
+    plain.origin !== 'environment' &&
+    ((isElement && !plain.label.endsWith(']')) || isIdName(plain.label))
+      ? plain
+      : shortCircuit(tracer, operator, plain, fallback),
+  );
+}
+
+export function evaluateAssignment(tracer: Tracer, scope: Scope, node: Oxc.AssignmentExpression): Value {
+  const target = targetOf(tracer, scope, node.left);
+  const store = (value: Value): Value => {
+    target.write(value);
+    return value;
+  };
+  const operator = node.operator.slice(0, -1);
+  const right = (): Value => evaluate(tracer, scope, node.right);
+  if (operator === '') return store(right());
+  if (/^(&&|\|\||\?\?)$/.test(operator))
+    return shortCircuit(tracer, operator, target.read(), () => store(right()));
+  const label = sourceOf(scope.module, node.left);
+  if (operator !== '+') return store(operate(tracer, operator, target.read(), right(), label));
+  const left = { value: target.read(), place: placeOf(scope.module, node.left), expression: label };
+  return store(add(tracer, left, evaluatePart(tracer, scope, node.right), label));
+}
+
+export function evaluateUpdate(tracer: Tracer, scope: Scope, node: Oxc.UpdateExpression): Value {
+  const target = targetOf(tracer, scope, node.argument);
+  const before = target.read();
+  const after = operate(
+    tracer,
+    '-',
+    before,
+    constant(node.operator === '++' ? -1 : 1),
+    sourceOf(scope.module, node.argument),
+  );
+  target.write(after);
+  return node.prefix ? after : before;
+}
+
+export function evaluateUnary(tracer: Tracer, scope: Scope, node: Oxc.UnaryExpression): Value {
+  const operand = evaluate(tracer, scope, node.argument);
+  const label = sourceOf(scope.module, node);
+  switch (node.operator) {
+    case '!':
+      return negate(operand);
+    case 'typeof':
+      return typeOf(tracer, operand);
+    case 'void':
+      return constant(undefined, placeOf(scope.module, node));
+    case 'delete': {
+      const target = unwrap(node.argument);
+      if (target.type === 'MemberExpression') deleteMember(tracer, scope, target);
+      return TRUE;
+    }
+    case '+':
+      return operand;
+    case '-':
+      return operate(tracer, '-', constant(0), operand, label);
+    case '~':
+      return operate(tracer, '^', operand, constant(-1), label);
+  }
+}
