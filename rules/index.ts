@@ -9,11 +9,17 @@ import { noHotKey } from './no-hot-key.js';
 import { noLowCardinalityHashTag } from './no-low-cardinality-hash-tag.js';
 import { noMalformedHashTag } from './no-malformed-hash-tag.js';
 import { noSingleNodeScan } from './no-single-node-scan.js';
+import { noStaleReplicaRead } from './no-stale-replica-read.js';
+import { noUnboundedFanOut } from './no-unbounded-fan-out.js';
 import { noUndeclaredScriptKeys } from './no-undeclared-script-keys.js';
+import { noUnsafeRetry } from './no-unsafe-retry.js';
 import { noUnsupportedCommand } from './no-unsupported-command.js';
 import { preferKeyBuilder } from './prefer-key-builder.js';
+import { requireClusterClient } from './require-cluster-client.js';
+import { requireCommandTimeout } from './require-command-timeout.js';
 import { requireProvableSlot } from './require-provable-slot.js';
 import { requireQueueHashTag } from './require-queue-hash-tag.js';
+import { requireSafeTagValue } from './require-safe-tag-value.js';
 import type { Rule } from './rule.js';
 
 export const rules: readonly Rule[] = [
@@ -32,5 +38,11 @@ export const rules: readonly Rule[] = [
   noLowCardinalityHashTag,
   requireProvableSlot,
   preferKeyBuilder,
+  requireSafeTagValue,
+  noUnboundedFanOut,
   noHotKey,
+  requireClusterClient,
+  requireCommandTimeout,
+  noStaleReplicaRead,
+  noUnsafeRetry,
 ];

@@ -1,5 +1,6 @@
 // How a rule is run. ESLint and the command both go through here, so they cannot disagree.
 import type { JSONSchema } from '@typescript-eslint/utils';
+import { analyse } from '../src/sites/analyse.js';
 import type { Analysis } from '../src/sites/model.js';
 import type { Finding, Rule } from './rule.js';
 
@@ -61,14 +62,11 @@ function check(analysis: Analysis, rule: Rule, options?: object): FindingsByFile
   return byFile;
 }
 
-const checked = new WeakMap<Analysis, Map<string, FindingsByFile>>();
-
-/** A rule's findings in the whole project. It checks once for each analysis and set of options. */
-export function runRule(analysis: Analysis, rule: Rule, options?: object): FindingsByFile {
-  let results = checked.get(analysis);
-  if (!results) checked.set(analysis, (results = new Map<string, FindingsByFile>()));
-  const key = rule.options ? rule.name + JSON.stringify({ ...rule.options.defaults, ...options }) : rule.name;
-  let findings = results.get(key);
-  if (!findings) results.set(key, (findings = check(analysis, rule, options)));
-  return findings;
+/**
+ * A rule's findings in the whole project. A rule may read files that the analysis did not, so they are kept
+ * until either has changed.
+ */
+export function runRule({ project }: Analysis, rule: Rule, options?: object): FindingsByFile {
+  const key = `findings ${rule.name} ${JSON.stringify({ ...rule.options?.defaults, ...options })}`;
+  return project.derive(key, () => check(analyse(project), rule, options));
 }

@@ -6,16 +6,17 @@ import { argument, type Call } from '../trace/calls.js';
 import { alternatives, transform } from '../trace/force.js';
 import { copyInto, entriesOf, readMember } from '../trace/members.js';
 import { isNullishValue } from '../trace/operators.js';
-import { literalOf, patternsOf, stringOf } from '../trace/text.js';
+import { literalOf, patternsOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { typeOfShapes } from '../trace/types.js';
 import { ABSENT, choose, constant, isNullish, peek, type Value } from '../trace/values.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
-import type { Connection } from './model.js';
+import type { Client, Connection } from './model.js';
 import type { Recorder } from './recorder.js';
 import { defineScript } from './scripts.js';
 import { judgeDatabase } from './unsupported.js';
+import { optionsOfInterest, REPLICA_READS } from './usage/client-options.js';
 
 /** Reads a path of options, any step of which may be missing. */
 export const optionAt = (tracer: Tracer, options: Value, ...path: string[]): Value =>
@@ -30,7 +31,23 @@ export const optionAt = (tracer: Tracer, options: Value, ...path: string[]): Val
 export const firstSet = (tracer: Tracer, preferred: Value, fallback: Value): Value =>
   choose(isNullishValue(tracer, preferred), fallback, preferred);
 
-export function withOptions(tracer: Tracer, handle: Handle, options: Value): Handle {
+export interface BuiltClient extends Client {
+  /** The option that may send its reads to replicas, with its value: `scaleReads: 'slave'`. */
+  readonly replicaOption?: string;
+}
+
+function withReplicaOption(tracer: Tracer, client: Client, options: Value): BuiltClient {
+  if (client.mode !== 'cluster' || !client.library) return client;
+  const { option, values } = REPLICA_READS[client.library];
+  const value = alternatives(tracer, optionAt(tracer, options, option))
+    .map((choice) => literalOf(tracer, choice))
+    .find((choice) => values.test(String(choice)));
+  const spelled = typeof value === 'string' ? `'${value}'` : String(value);
+  return { ...client, replicaOption: value ? `${option}: ${spelled}` : undefined };
+}
+
+export function withOptions(tracer: Tracer, bare: Handle, options: Value): Handle {
+  const handle = { ...bare, client: withReplicaOption(tracer, bare.client, options) };
   const option = prefixOption(handle.dialects[0]);
   if (!option) return { ...handle, options };
   const own = optionAt(tracer, options, option);
@@ -59,22 +76,16 @@ function optionsOf(tracer: Tracer, dialect: Dialect, mode: Mode, call: Call): Va
   return options;
 }
 
-function summarise(tracer: Tracer, options: Value, path = ''): Connection['options'] {
+/** The options that the rules ask about. One that is never set is left out, and an object counts as `true`. */
+function summarise(tracer: Tracer, options: Value, paths: readonly string[]): Connection['options'] {
   const summary: Record<string, Connection['options'][string]> = {};
-  for (const { key, value } of entriesOf(tracer, options)) {
-    const name = stringOf(tracer, key);
-    const current = name === undefined ? value : readMember(tracer, options, name);
-    const choices = name === undefined ? [] : alternatives(tracer, current);
-    const literal = name === undefined ? undefined : literalOf(tracer, current);
-    if (choices.length > 0 && choices.every(isNullish) && literal === undefined) continue;
-    summary[path + (name ?? '*')] = literal === undefined ? 'unknown' : { value: literal };
-    if (
-      path === '' &&
-      choices.some(({ kind }) => kind === 'dictionary' || kind === 'unknown') &&
-      /^(redisOptions|defaults|socket|commandOptions|advancedConfiguration)$/.test(name ?? '')
-    ) {
-      Object.assign(summary, summarise(tracer, current, `${name}.`));
-    }
+  for (const path of paths) {
+    const option = optionAt(tracer, options, ...path.split('.'));
+    const choices = alternatives(tracer, option);
+    if (choices.every(isNullish)) continue;
+    const isObject = choices.every(({ kind }) => kind === 'dictionary' || kind === 'list');
+    const value = isObject || literalOf(tracer, option);
+    summary[path] = value === undefined ? 'unknown' : { value };
   }
   return summary;
 }
@@ -140,7 +151,8 @@ export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: 
     for (const { key, value } of groups.flatMap((group) => entriesOf(tracer, group)))
       defineScript(recorder, handle, key, value, call);
   } else if (isPossible(recorder.given().full)) {
-    recorder.observations.connections.push({ client, options: summarise(tracer, options) });
+    const summary = summarise(tracer, options, optionsOfInterest(dialect.library, mode));
+    recorder.observations.connections.push({ client: handle.client, options: summary });
     judgeDatabaseOptions(recorder, handle, options, call);
   }
   return clientValue(recorder, handle);

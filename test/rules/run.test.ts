@@ -1,6 +1,11 @@
+import path from 'node:path';
 import type { Rule } from '../../rules/rule.js';
 import { messageOf, printable, runRule, settingIn } from '../../rules/run.js';
+import { projectFor } from '../../src/project/open.js';
+import { analyse } from '../../src/sites/analyse.js';
 import type { Analysis } from '../../src/sites/model.js';
+import { writeProject } from '../support/folder.js';
+import { analysisOf } from '../support/lint.js';
 
 const findingIn = (file: string, key = 'a') => ({
   place: { file, start: 0, end: 1 },
@@ -18,7 +23,7 @@ const ruleWith = (check: Rule['check'], more: Partial<Rule> = {}): Rule => ({
   ...more,
 });
 
-const newAnalysis = () => ({}) as Analysis;
+const newAnalysis = () => analysisOf({});
 
 test('findings are grouped by file', () => {
   const rule = ruleWith(() => [findingIn('/a', '1'), findingIn('/b', '2'), findingIn('/a', '3')]);
@@ -42,6 +47,14 @@ test('a rule checks once for each analysis and set of options', () => {
   expect(check.mock.calls.map(([, options]) => options)).toEqual(
     [1, 2, 1].map((limit) => ({ limit, deep: true })),
   );
+});
+
+test('findings follow a file that only the rule reads', () => {
+  const root = writeProject({ 'main.ts': '', 'other.ts': '' });
+  const other = path.join(root, 'other.ts');
+  const rule = ruleWith(({ project }) => [findingIn('/a', project.readText(other))]);
+  const keysAfter = (text: string) => runRule(analyse(projectFor(other, text)), rule).get('/a')![0]!.data.key;
+  expect(['// one', '// two'].map(keysAfter)).toEqual(['// one', '// two']);
 });
 
 test('braces in data are not placeholders', () => {

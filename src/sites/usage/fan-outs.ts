@@ -1,11 +1,14 @@
 // Finds calls that go to many slots at once, one key for each element of a list.
-import { hashedPart } from '../../keys/hash-tag.js';
-import { holesOf, placeId, type Place } from '../../keys/pattern.js';
+import { findTag, hashedPart } from '../../keys/hash-tag.js';
+import { holesOf, type Pattern, type Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
 import { splits } from '../../redis/dialects.js';
+import { isFunction } from '../../trace/syntax/nodes.js';
 import type { Analysis, Command } from '../model.js';
-import { excessOf, listAround, type Excess } from './list-sizes.js';
-import { outsideTests, placeOfSpot, spotAt, type Spot } from './spots.js';
+import { iterationsAround, iterationWith, type Iteration } from './iterations.js';
+import { callsOf, handoversOf } from './links.js';
+import { excessOf, type Excess } from './list-sizes.js';
+import { ancestorsOf, oneForEachPlace, outsideTests, placeOfSpot, spotAt, type Spot } from './spots.js';
 
 export interface FanOut extends Excess {
   readonly command: Command;
@@ -13,29 +16,68 @@ export interface FanOut extends Excess {
   readonly place: Place;
 }
 
-function scatteredList(
-  project: Project,
-  { name, place, keys, client, batch, luaLine }: Command,
-): Spot | undefined {
-  const key = keys.find(({ pattern }) => holesOf(hashedPart(pattern)).some(({ loops }) => loops.length > 0));
-  // Keys that must share a slot are not scattered: the cross-slot rules judge those.
-  if (!key || luaLine !== undefined || (batch && client.library !== 'glide')) return undefined;
-  if (key.repeated) {
-    const { library, version } = client;
-    return library && splits({ library, version }, name) ? spotAt(project, key.place) : undefined;
-  }
-  const call = spotAt(project, place);
-  return call && listAround(call);
+const MAX_CALLERS_DEEP = 2;
+
+const changesSlotEachRound = (key: Pattern): boolean =>
+  holesOf(hashedPart(key)).some(({ loops }) => loops.length > 0);
+
+/** Whether whatever a caller varies in a key moves it to another slot. */
+function changesSlotEachCall(key: Pattern): boolean {
+  const tagged = findTag(key);
+  const isGiven = (part: Pattern): boolean => holesOf(part).some(({ origin }) => origin !== 'environment');
+  return isGiven(hashedPart(key)) && !(tagged && isGiven(tagged.after));
+}
+
+/** The iterations that run the function around a call, by calling it or by being handed it. */
+function iterationsOfCallers(project: Project, spot: Spot, depth = 1): Iteration[] {
+  const owner = [...ancestorsOf(spot)].find(
+    (outer) => isFunction(outer.node) && iterationWith(outer).length === 0,
+  );
+  const calls = owner && callsOf(project, owner);
+  if (!owner || !calls) return [];
+  const further = (call: Spot): Iteration[] =>
+    depth < MAX_CALLERS_DEEP ? iterationsOfCallers(project, call, depth + 1) : [];
+  return [
+    ...handoversOf(project, owner).flatMap(iterationWith),
+    ...calls.flatMap((call) => [...iterationsAround(call), ...further(call)]),
+  ];
+}
+
+/** Whether a client, or the endpoint behind it, takes one command or one pipeline to several shards. */
+function scatters(
+  { configuration }: Project,
+  { client: { library, version, mode }, name, batch }: Command,
+): boolean {
+  if (batch) return library === 'glide' || configuration.topology === 'single-endpoint';
+  return library !== undefined && mode !== 'standalone' && splits({ library, version }, name);
+}
+
+function scatteredLists(project: Project, command: Command): Spot[] {
+  const { place, keys, batch } = command;
+  const isScattered = scatters(project, command);
+  // Keys that must share a slot are for the cross-slot rules, so such a batch counts as one call.
+  const call = spotAt(project, batch && !isScattered ? batch : place);
+  if (!call) return [];
+  const varying = keys.filter(({ pattern }) => changesSlotEachRound(pattern));
+  const iterations = [
+    ...(varying.length > 0 ? iterationsAround(call) : []),
+    ...(keys.some(({ pattern }) => changesSlotEachCall(pattern)) ? iterationsOfCallers(project, call) : []),
+  ];
+  const keyLists = isScattered ? varying.filter(({ repeated }) => repeated) : [];
+  return [
+    ...keyLists.flatMap((key) => spotAt(project, key.place) ?? []),
+    ...iterations.flatMap(({ list, isConcurrent }) => (isConcurrent ? [list] : [])),
+  ];
 }
 
 export function fanOutsOver({ project, commands }: Analysis, budget: number): FanOut[] {
-  const lists = new Map<string, { list: Spot; command: Command }>();
-  for (const command of outsideTests(project, commands).toReversed()) {
-    const list = scatteredList(project, command);
-    if (list) lists.set(placeId(placeOfSpot(list)), { list, command });
-  }
-  return [...lists.values()].flatMap(({ list, command }) => {
+  const candidates = outsideTests(project, commands)
+    .filter(({ name, luaLine }) => luaLine === undefined && !/^s(publish|(un)?subscribe)$/.test(name))
+    .flatMap((command) =>
+      scatteredLists(project, command).map((list) => ({ command, list, place: placeOfSpot(list) })),
+    );
+  return oneForEachPlace(candidates).flatMap(({ list, ...candidate }) => {
     const excess = excessOf(project, list, budget);
-    return excess ? [{ ...excess, command, place: placeOfSpot(list) }] : [];
+    return excess ? [{ ...excess, ...candidate }] : [];
   });
 }

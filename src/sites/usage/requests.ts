@@ -1,60 +1,89 @@
 // Which values come straight from an HTTP request, in the common frameworks.
 import { nameOfDefinition } from '../../trace/syntax/naming.js';
-import { nameOf, unwrap, type Node } from '../../trace/syntax/nodes.js';
+import { annotationOf, isFunction, nameOf, unwrap, type Node } from '../../trace/syntax/nodes.js';
 import { into, type Flow, type Parameter } from './sources.js';
-import { textOf, type Spot } from './spots.js';
+import { argumentsOf, dottedName, parametersOf, textOf, type Spot } from './spots.js';
 
-const REQUEST = /^_?(req|request|ctx|c|event)$/;
+const REQUEST_NAME = /^_?(req|request|ctx|c|event)$/;
+const REQUEST_TYPE = /^((express\.)?|Next(Api)?|Fastify|Http)Request\b|^(IncomingMessage|APIGateway\w*Event)/;
 const REQUEST_PART =
-  /^((req|request)\.)?(params?|query|body|headers?|cookies|json|formData|url|nextUrl|pathParameters|queryStringParameters)(\.|$)/;
+  /^((req|request)\.)?(params?|query|body|headers?|cookies|json|formData|url|nextUrl|searchParams|pathParameters|queryStringParameters)(\.|$)/;
 /** Handlers of file-based routers, which get `{ params, request }`. */
 const ROUTE_EXPORT = /^(loader|action|GET|POST|PUT|PATCH|DELETE)$/;
+const REGISTERS_ROUTE = /^(get|post|put|patch|delete|all)$/;
 const REQUEST_DECORATOR = /^(Param|Query|Headers|Body)$/;
 
 const READS_REQUEST = /^(get|getAll|header|param|query|json|formData)$/;
-const CONVERTS = /^(String|decodeURIComponent|URL|URLSearchParams|JSON\.parse|Object\.fromEntries)$/;
+const CONVERTS = /^(String|decodeURI(Component)?|URL|URLSearchParams|JSON\.parse|Object\.fromEntries)$/;
+/** The functions through which h3 reads its `event`. */
+const READS_EVENT = /^(getRouterParams?|getQuery|get(Request)?Headers?|getCookie|readBody)$/;
 
 /** Steps through the calls that only read or decode a request, such as `new URL(request.url)`. */
-export function throughReaders(flow: Flow): Flow[] {
-  const { module, node } = flow.spot;
-  if (node.type !== 'CallExpression' && node.type !== 'NewExpression') return [];
+export function throughReaders(flow: Flow): Flow[] | undefined {
+  const { node } = flow.spot;
+  if (node.type !== 'CallExpression' && node.type !== 'NewExpression') return undefined;
   const callee = unwrap(node.callee);
-  if (CONVERTS.test(textOf(module, callee)))
-    return node.arguments.slice(0, 1).map((text) => into(flow, text));
+  const [name, first] = [dottedName(callee) ?? '', node.arguments[0]];
+  if (first && CONVERTS.test(name)) return [into(flow, first)];
+  if (first && READS_EVENT.test(name) && nameOf(first) === 'event') return [into(flow, first, ['params'])];
   const method = nameOf(callee) ?? '';
-  if (callee.type !== 'MemberExpression' || !READS_REQUEST.test(method)) return [];
+  if (callee.type !== 'MemberExpression' || !READS_REQUEST.test(method)) return undefined;
+  // A context has `get` and `query` for its own variables and its database too.
+  if (/^(c|ctx)\.(get|query)$/.test(name) && !/^['"`]x-/i.test(first ? textOf(flow.spot.module, first) : ''))
+    return [];
   return [into(flow, callee.object, [method === 'get' ? 'header' : method, ...flow.path])];
 }
 
 /** `@Param('id')`. With a pipe, or on a whole DTO, the framework validates it. */
 function isDecorated(pattern: Node): boolean {
   const decorators = 'decorators' in pattern ? (pattern.decorators ?? []) : [];
-  return decorators.some(
-    ({ expression }) =>
-      expression.type === 'CallExpression' &&
-      REQUEST_DECORATOR.test(nameOf(expression) ?? '') &&
-      expression.arguments.length === 1 &&
-      expression.arguments[0]?.type === 'Literal',
-  );
+  return decorators.some(({ expression }) => {
+    const [name, pipe] = argumentsOf(expression);
+    return REQUEST_DECORATOR.test(nameOf(expression) ?? '') && name?.type === 'Literal' && !pipe;
+  });
 }
 
 /** Whether a handler is registered together with a schema or a validating middleware. */
 function isBehindValidator({ module, node, parent }: Spot): boolean {
   const holder = parent?.node.type === 'Property' ? parent.parent?.node : parent?.node;
-  if (holder?.type !== 'CallExpression' && holder?.type !== 'ObjectExpression') return false;
-  const start = holder.type === 'CallExpression' ? holder.callee.end : holder.start;
-  return /valid(at|$)|schema|celebrate|\.is[A-Z]|\.matches\(/i.test(
-    textOf(module, { start, end: node.start }),
+  const isRegistration = holder?.type === 'CallExpression';
+  const others = isRegistration
+    ? holder.arguments
+    : holder?.type === 'ObjectExpression'
+      ? holder.properties
+      : [];
+  return others.some(
+    (other) =>
+      other.end <= node.start &&
+      other.type !== 'Literal' &&
+      !('method' in other && isFunction(other.value)) &&
+      /valid(at|$|[A-Z])|schema|celebrate|\.is[A-Z]|\.matches\(/i.test(textOf(module, other)),
   );
 }
 
-export function isRequestInput({ pattern, path, owner }: Parameter): boolean {
-  if (isDecorated(pattern)) return true;
-  const isRequest =
-    pattern.type === 'Identifier'
-      ? REQUEST.test(pattern.name)
-      : ROUTE_EXPORT.test(nameOfDefinition(owner) ?? '');
-  // A queue's or a bus's `event` has a body too.
-  const isOtherEvent = nameOf(pattern) === 'event' && !/Parameters$|^(headers|params)$/.test(path[0] ?? '');
-  return isRequest && !isOtherEvent && REQUEST_PART.test(path.join('.')) && !isBehindValidator(owner);
+/** `app.get('/path', handler)`. */
+function isRouteHandler({ module, parent }: Spot): boolean {
+  const [path] = parent ? argumentsOf(parent.node) : [];
+  return (
+    !!parent &&
+    !!path &&
+    REGISTERS_ROUTE.test(nameOf(parent.node) ?? '') &&
+    /^['"`]\//.test(textOf(module, path))
+  );
 }
+
+function isRequest({ pattern, path, owner }: Parameter): boolean {
+  const type = annotationOf(pattern);
+  if (type && REQUEST_TYPE.test(textOf(owner.module, type))) return true;
+  if (ROUTE_EXPORT.test(nameOfDefinition(owner) ?? '')) return true;
+  if (isRouteHandler(owner) && parametersOf(owner)[0] === pattern) return true;
+  const name = nameOf(pattern) ?? '';
+  // A queue's or a bus's `event` has a body too.
+  return name === 'event' ? /Parameters$|^(headers|params)$/.test(path[0] ?? '') : REQUEST_NAME.test(name);
+}
+
+export const isRequestInput = (parameter: Parameter): boolean =>
+  isDecorated(parameter.pattern) ||
+  (REQUEST_PART.test(parameter.path.join('.')) &&
+    isRequest(parameter) &&
+    !isBehindValidator(parameter.owner));

@@ -1,13 +1,26 @@
-// Follows an expression backwards, through variables, properties and callers, to where its value comes from.
+// Follows an expression backwards, through variables, properties, helpers and callers, to where its value comes from.
 import type { Project } from '../../project/project.js';
-import { declarationsOf, type Declaration } from '../../trace/syntax/declarations.js';
-import { isFunction, keyName, nameOf, namesIn, unwrap, type Node } from '../../trace/syntax/nodes.js';
-import { ancestorsOf, callsOf, inside, spotIn, type Spot } from './spots.js';
+import { declarationsOf } from '../../trace/syntax/declarations.js';
+import {
+  encloses,
+  isFunction,
+  keyName,
+  nameOf,
+  namesIn,
+  perNode,
+  unwrap,
+  type Node,
+} from '../../trace/syntax/nodes.js';
+import { outlineOf } from '../../trace/syntax/outline.js';
+import { calleeOf, callsOf, handoversOf, homeOf, variableOf, type Variable } from './links.js';
+import { argumentsOf, inside, nodesIn, parametersOf, spotIn, type Spot } from './spots.js';
 
 /** The value at a path of properties in an expression. */
 export interface Flow {
   readonly spot: Spot;
   readonly path: readonly string[];
+  /** The call whose result led into this function, and whose arguments alone its parameters hold. */
+  readonly entry?: { readonly callee: Node; readonly call: Flow };
 }
 
 /** A flow whose spot is a use of a parameter. Its path starts at the argument, before any destructuring. */
@@ -18,20 +31,26 @@ export interface Parameter extends Flow {
   readonly calls?: readonly Spot[];
 }
 
+/** What a search has found, or where it goes on. With neither, it ends on this way. */
+export interface Step<T> {
+  readonly result?: T;
+  readonly next?: readonly Flow[];
+}
+
+/** Each method may take over a step, or leave it to the general rules. */
 export interface Search<T> {
-  /** The flows whose values an expression passes on, where that depends on what is looked for. */
-  through(flow: Flow): Flow[];
-  /** Whether the scope that declares a variable makes the value in it harmless. */
-  isChecked(subject: readonly string[], scope: Spot): boolean;
-  inExpression?(flow: Flow): T | undefined;
-  inParameter(parameter: Parameter): T | undefined;
+  inExpression(flow: Flow): Step<T> | undefined;
+  /** `subject` is the variable and the path in it. */
+  inVariable?(subject: readonly string[], scope: Spot, use: Spot): Step<T> | undefined;
+  inParameter?(parameter: Parameter): Step<T> | undefined;
 }
 
 /** The step of a path that stands for any element of a list. */
-const ELEMENT = '[]';
-const MAX_STEPS = 200;
+export const ELEMENT = '[]';
+const MAX_STEPS = 400;
 
 export const into = (flow: Flow, node: Node, path = flow.path): Flow => ({
+  ...flow,
   spot: inside(flow.spot, node),
   path,
 });
@@ -46,15 +65,44 @@ function pathIn(pattern: Node, name: string): string[] {
   return [keyName(property.key, property.computed) ?? ELEMENT, ...pathIn(property.value, name)];
 }
 
-function declarationOf(spot: Spot, name: string): { declaration: Declaration; scope: Spot } | undefined {
-  for (const scope of ancestorsOf(spot)) {
-    const declaration = declarationsOf(scope.node).values.get(name);
-    if (declaration) return { declaration, scope };
-  }
-  return undefined;
+/** The list whose elements a callback is given, as in `list.map(callback)` and `map(list, callback)`. */
+export function listIteratedWith({ node, parent }: Spot): Spot | undefined {
+  if (parent?.node.type !== 'CallExpression') return undefined;
+  const [first, second] = parent.node.arguments;
+  const callee = unwrap(parent.node.callee);
+  if (!/^(p?map|flatMap|forEach|each|from)$/i.test(nameOf(callee) ?? '')) return undefined;
+  if (first && node === second) return inside(parent, first);
+  return node === first && callee.type === 'MemberExpression' ? inside(parent, callee.object) : undefined;
 }
 
-function partsOf(flow: Flow): Flow[] | undefined {
+const resultsOf = perNode((owner: Node): readonly Node[] => {
+  const body = isFunction(owner) ? owner.body : null;
+  if (body?.type !== 'BlockStatement') return body ? [body] : [];
+  return nodesIn(body, (node) => !isFunction(node)).flatMap((node) =>
+    node.type === 'ReturnStatement' && node.argument ? [node.argument] : [],
+  );
+});
+
+function intoCallee(project: Project, call: Flow): Flow[] {
+  const callee = calleeOf(project, call.spot);
+  if (!callee) return [];
+  const entry = { callee: callee.node, call };
+  return resultsOf(callee.node).map((result) => ({
+    spot: spotIn(callee.module, result),
+    path: call.path,
+    entry,
+  }));
+}
+
+/** What is assigned to a variable or a field within a scope. */
+const assignedTo = (name: string, { module, node: scope }: Spot): Spot[] =>
+  (outlineOf(module).writes.get(name) ?? []).flatMap(({ node, kind }) =>
+    kind === 'assign' && node.type === 'AssignmentExpression' && encloses(scope, node)
+      ? [spotIn(module, node.right)]
+      : [],
+  );
+
+function partsOf(project: Project, flow: Flow): Flow[] {
   const { node } = flow.spot;
   const [first, ...rest] = flow.path;
   if (unwrap(node) !== node) return [into(flow, unwrap(node))];
@@ -63,11 +111,15 @@ function partsOf(flow: Flow): Flow[] | undefined {
     case 'SpreadElement':
       return [into(flow, node.argument)];
     case 'MemberExpression':
-      return [into(flow, node.object, [nameOf(node) ?? ELEMENT, ...flow.path])];
+      return [into(flow, node.object, [nameOf(node)?.replace(/^\d+$/, ELEMENT) ?? ELEMENT, ...flow.path])];
     case 'LogicalExpression':
-      return [into(flow, node.left), into(flow, node.right)];
+      return node.operator === '&&'
+        ? [into(flow, node.right)]
+        : [into(flow, node.left), into(flow, node.right)];
     case 'ConditionalExpression':
       return [into(flow, node.consequent), into(flow, node.alternate)];
+    case 'CallExpression':
+      return intoCallee(project, flow);
     case 'ObjectExpression': {
       const own = node.properties.findLast((one) => one.type === 'Property' && keyName(one.key) === first);
       if (own?.type === 'Property') return [into(flow, own.value, rest)];
@@ -76,38 +128,71 @@ function partsOf(flow: Flow): Flow[] | undefined {
         .map((spread) => into(flow, spread));
     }
     default:
-      return undefined;
+      return [];
   }
 }
 
-function argumentsFor({ owner: { node }, pattern, path, calls = [] }: Parameter): Flow[] {
-  const index = isFunction(node) ? (node.params as Node[]).indexOf(pattern) : -1;
-  return calls.flatMap((call) => {
-    const argument = 'arguments' in call.node ? call.node.arguments[index] : undefined;
-    return argument && pattern.type !== 'RestElement' ? [{ spot: inside(call, argument), path }] : [];
+function argumentsAt(call: Flow, { owner, pattern, path }: Parameter): Flow[] {
+  const index = parametersOf(owner).indexOf(pattern);
+  const given = argumentsOf(call.spot.node);
+  if (pattern.type !== 'RestElement')
+    return given.slice(index, index + 1).map((one) => into(call, one, path));
+  return given.slice(index).flatMap((one) => {
+    if (one.type === 'SpreadElement') return [into(call, one, path)];
+    return path[0] === ELEMENT ? [into(call, one, path.slice(1))] : [];
   });
 }
 
-function stepFromVariable<T>(project: Project, flow: Flow, name: string, search: Search<T>): Step<T> {
-  const found = declarationOf(flow.spot, name);
-  if (!found || search.isChecked([name, ...flow.path], found.scope)) return { next: [] };
-  const { declaration, scope } = found;
+function stepFromParameter<T>(project: Project, flow: Omit<Parameter, 'calls'>, search: Search<T>): Step<T> {
+  const { owner, pattern, path, entry } = flow;
+  if (entry?.callee === owner.node) return { next: argumentsAt(entry.call, flow) };
+  const isFirst = parametersOf(owner)[0] === pattern;
+  const lists = isFirst ? handoversOf(project, owner).flatMap((one) => listIteratedWith(one) ?? []) : [];
+  if (lists.length > 0) return { next: lists.map((spot) => ({ spot, path: [ELEMENT, ...path], entry })) };
+  const calls = callsOf(project, owner);
+  return (
+    search.inParameter?.({ ...flow, calls }) ?? {
+      next: calls?.flatMap((spot) => argumentsAt({ spot, path: [] }, flow)),
+    }
+  );
+}
+
+function stepFromDeclaration<T>(
+  project: Project,
+  flow: Flow,
+  name: string,
+  { declaration, scope }: Variable,
+  search: Search<T>,
+): Step<T> {
+  if (declaration.type === 'import') {
+    const home = homeOf(project, scope.module, declaration);
+    const exported = home && declarationsOf(home.module.program).values.get(home.name);
+    if (!home || exported?.type !== 'VariableDeclarator' || !exported.init) return {};
+    return { next: [{ spot: spotIn(home.module, exported.init), path: flow.path }] };
+  }
   if (declaration.type === 'VariableDeclarator') {
     const path = [...pathIn(declaration.id, name), ...flow.path];
     if (scope.node.type === 'ForOfStatement')
-      return { next: [{ spot: inside(scope, scope.node.right), path: [ELEMENT, ...path] }] };
-    return { next: declaration.init ? [{ spot: spotIn(scope.module, declaration.init), path }] : [] };
+      return { next: [{ ...flow, spot: inside(scope, scope.node.right), path: [ELEMENT, ...path] }] };
+    return declaration.init
+      ? { next: [{ ...flow, spot: spotIn(scope.module, declaration.init), path }] }
+      : {};
   }
-  if (declaration.type !== 'given' || !isFunction(scope.node)) return { next: [] };
+  if (declaration.type !== 'given' || !isFunction(scope.node)) return {};
   const { pattern } = declaration;
   const path = [...pathIn(pattern, name), ...flow.path];
-  const parameter = { spot: flow.spot, path, pattern, owner: scope, calls: callsOf(project, scope) };
-  return { result: search.inParameter(parameter), next: argumentsFor(parameter) };
+  return stepFromParameter(project, { ...flow, path, pattern, owner: scope }, search);
 }
 
-interface Step<T> {
-  readonly result?: T;
-  readonly next: readonly Flow[];
+function stepFromVariable<T>(project: Project, flow: Flow, name: string, search: Search<T>): Step<T> {
+  const variable = variableOf(flow.spot, name);
+  if (!variable) return {};
+  const own = search.inVariable?.([name, ...flow.path], variable.scope, flow.spot);
+  if (own) return own;
+  // An earlier assignment may be the one that cleans or cuts the value, so it hides the declaration.
+  const latest = assignedTo(name, variable.scope).findLast(({ node }) => node.end <= flow.spot.node.start);
+  if (latest) return { next: [{ ...flow, spot: latest }] };
+  return stepFromDeclaration(project, flow, name, variable, search);
 }
 
 /** The nearest source of a value that the search is after. */
@@ -115,12 +200,21 @@ export function findSource<T>(project: Project, start: Spot, search: Search<T>):
   const pending: Flow[] = [{ spot: start, path: [] }];
   for (const flow of pending) {
     const { node } = flow.spot;
-    const { result, next }: Step<T> =
+    const { result, next = [] } =
       node.type === 'Identifier'
         ? stepFromVariable(project, flow, node.name, search)
-        : { result: search.inExpression?.(flow), next: partsOf(flow) ?? search.through(flow) };
+        : (search.inExpression(flow) ?? { next: partsOf(project, flow) });
     if (result !== undefined) return result;
     pending.push(...next.slice(0, MAX_STEPS - pending.length));
   }
   return undefined;
 }
+
+/** The number that an expression is, or that a constant or a caller gives it. */
+export const numberOf = (project: Project, spot: Spot): number | undefined =>
+  findSource<number>(project, spot, {
+    inExpression: ({ spot: { node }, path }) =>
+      node.type === 'Literal' && typeof node.value === 'number' && path.length === 0
+        ? { result: node.value }
+        : undefined,
+  });

@@ -1,12 +1,20 @@
 // The way from a place in the analysis back to the syntax around it.
-import type { Place } from '../../keys/pattern.js';
-import { wordsOf } from '../../keys/words.js';
+import { distinctBy, firstAtOrAfter } from '../../keys/collections.js';
+import { placeId, type Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
-import { callersOf, isTestFile } from '../../trace/callers.js';
+import { isTestFile } from '../../trace/callers.js';
 import type { SourceModule } from '../../trace/loader.js';
-import { nameOfDefinition, ownerOf } from '../../trace/syntax/naming.js';
-import { childrenOf, encloses, isClass, perNode, placeOf, type Node } from '../../trace/syntax/nodes.js';
-import { outlineOf, type CallSite, type Routine, type Trail } from '../../trace/syntax/outline.js';
+import {
+  childrenOf,
+  encloses,
+  isFunction,
+  nameOf,
+  perNode,
+  placeOf,
+  unwrap,
+  type Node,
+} from '../../trace/syntax/nodes.js';
+import type { Trail } from '../../trace/syntax/outline.js';
 
 /** A trail that knows its module. */
 export interface Spot extends Trail {
@@ -26,13 +34,7 @@ const orderedChildren = perNode((node: Node): Node[] => childrenOf(node).sort((a
 
 function childAround(node: Node, span: Span): Node | undefined {
   const children = orderedChildren(node);
-  let [low, high] = [0, children.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((children[middle]?.end ?? span.end) < span.end) low = middle + 1;
-    else high = middle;
-  }
-  const child = children[low];
+  const child = children[firstAtOrAfter(children, span.end, ({ end }) => end)];
   return child && encloses(child, span) ? child : undefined;
 }
 
@@ -54,31 +56,38 @@ export function* ancestorsOf(spot: Spot): Generator<Spot> {
   for (let outer = spot.parent; outer; outer = outer.parent) yield outer;
 }
 
-export function nodesIn(root: Node): Node[] {
+export function nodesIn(root: Node, isEntered: (node: Node) => boolean = () => true): Node[] {
   const nodes = [root];
-  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
+  for (const node of nodes) if (isEntered(node)) for (const child of childrenOf(node)) nodes.push(child);
   return nodes;
 }
 
-/** Callers are found by name, so a method with a one-word name needs a receiver that is named after its owner. */
-function isCallOf(routine: Routine, { name, receiver, routine: { module } }: CallSite): boolean {
-  const owner = ownerOf(routine);
-  if (wordsOf(name).length > 1) return true;
-  if (!owner) return receiver === undefined;
-  if (receiver === '') return module === routine.module;
-  const ownerName =
-    'routine' in owner ? nameOfDefinition(owner.routine.trail) : 'name' in owner && owner.name;
-  return wordsOf(receiver ?? '').some((word) => ownerName && wordsOf(ownerName).includes(word));
+export const functionAround = (spot: Spot): Spot | undefined =>
+  [...ancestorsOf(spot)].find(({ node }) => isFunction(node));
+
+export const statementsOf = (node: Node): readonly Node[] =>
+  node.type === 'BlockStatement' ? node.body : [node];
+
+export const argumentsOf = (node: Node): readonly Node[] => ('arguments' in node ? node.arguments : []);
+
+export const parametersOf = ({ node }: Spot): readonly Node[] => (isFunction(node) ? node.params : []);
+
+/** The object of a method call. */
+export function receiverOf(node: Node): Node | undefined {
+  const callee = node.type === 'CallExpression' ? unwrap(node.callee) : undefined;
+  return callee?.type === 'MemberExpression' ? callee.object : undefined;
 }
 
-/** The calls of a function outside tests; nothing for a function that is written as an argument. */
-export function callsOf(project: Project, { module, node }: Spot): Spot[] | undefined {
-  const routine = outlineOf(module).routineOf.get(node);
-  if (routine?.node !== node) return undefined;
-  return callersOf(project, routine)
-    .sites.filter((site) => !isClass(site.node) && isCallOf(routine, site))
-    .map((site) => spotIn(site.routine.module, site.node));
+/** `a.b.c` for an expression of that form. */
+export function dottedName(wrapped: Node): string | undefined {
+  const node = unwrap(wrapped);
+  if (node.type === 'ThisExpression') return 'this';
+  if (node.type !== 'MemberExpression') return node.type === 'Identifier' ? node.name : undefined;
+  return `${dottedName(node.object)}.${nameOf(node)}`;
 }
+
+export const oneForEachPlace = <T extends { readonly place: Place }>(items: readonly T[]): T[] =>
+  distinctBy(items, ({ place }) => placeId(place));
 
 /** How code is operated matters in production only. */
 export const outsideTests = <T extends { readonly place: Place }>(

@@ -1,11 +1,13 @@
 // Finds request input that becomes a hash tag without being checked on the way.
 import { findTag } from '../../keys/hash-tag.js';
-import { isHole, placeId, type Pattern, type Place } from '../../keys/pattern.js';
-import { nameOf, perNode, unwrap, type Node } from '../../trace/syntax/nodes.js';
+import { isHole, type Pattern, type Place } from '../../keys/pattern.js';
+import type { Project } from '../../project/project.js';
+import { nameOf } from '../../trace/syntax/nodes.js';
 import type { Analysis } from '../model.js';
+import { isChecked, looksForBraces } from './checks.js';
 import { isRequestInput, throughReaders } from './requests.js';
-import { findSource, into, type Flow, type Search } from './sources.js';
-import { nodesIn, outsideTests, placeOfSpot, spotAt } from './spots.js';
+import { ELEMENT, findSource, into, type Flow, type Search } from './sources.js';
+import { oneForEachPlace, outsideTests, placeOfSpot, receiverOf, spotAt } from './spots.js';
 
 export interface TagInput {
   /** Where the value is put in the tag. */
@@ -16,70 +18,48 @@ export interface TagInput {
 }
 
 const KEEPS_BRACES =
-  /^(trim(Start|End)?|to(Locale)?(Lower|Upper)Case|toString|normalize|slice|substring|split)$/;
-const CHECKS =
-  /^(test|match|exec|includes|indexOf|search|has|is[A-Z]\w*)$|^(assert|check|ensure|verify|require)/;
-/** These vouch for every property of what they are given. */
-const VALIDATES = /[vV]alid|^(safeP|p)arse(Async)?$/;
+  /^(trim(Start|End)?|to(Locale)?(Lower|Upper)Case|toString|normalize|slice|substring|split|pad(Start|End))$/;
 
-/** `a.b.c` for an expression of that form. */
-function dottedName(wrapped: Node): string | undefined {
-  const node = unwrap(wrapped);
-  if (node.type !== 'MemberExpression') return node.type === 'Identifier' ? node.name : undefined;
-  return `${dottedName(node.object)}.${nameOf(node)}`;
+/** The parts of an expression whose braces end up in its value. */
+function throughText(flow: Flow): Flow[] | undefined {
+  const { node } = flow.spot;
+  if (node.type === 'TemplateLiteral') return node.expressions.map((part) => into(flow, part, []));
+  if (node.type === 'BinaryExpression' && node.operator === '+')
+    return [into(flow, node.left, []), into(flow, node.right, [])];
+  if (node.type === 'ArrayExpression' && flow.path[0] === ELEMENT)
+    return node.elements.flatMap((one) =>
+      one ? into(flow, one, flow.path.slice(one.type === 'SpreadElement' ? 0 : 1)) : [],
+    );
+  const [receiver, method] = [receiverOf(node), nameOf(node) ?? ''];
+  if (!receiver) return undefined;
+  if (method === 'join') return [into(flow, receiver, [ELEMENT])];
+  const keepsBraces =
+    KEEPS_BRACES.test(method) || (/^replace(All)?$/.test(method) && !looksForBraces(flow.spot));
+  return keepsBraces ? [into(flow, receiver, [])] : undefined;
 }
 
-const isBlankTest = (node: Node): boolean =>
-  node.type === 'Literal' ? !node.value : nameOf(node) === 'undefined';
-
-/** The values that a scope tests; a name that ends in a dot stands for all of its properties. */
-const checkedIn = perNode((scope: Node): ReadonlySet<string | undefined> => {
-  const names = nodesIn(scope).flatMap((node) => {
-    if (node.type === 'BinaryExpression' && /^[!=]==?$/.test(node.operator)) {
-      const sides = [node.left, node.right];
-      return sides.some(isBlankTest) ? [] : sides.map(dottedName);
-    }
-    if (node.type !== 'CallExpression') return [];
-    const callee = unwrap(node.callee);
-    const name = nameOf(callee) ?? '';
-    const given = node.arguments
-      .flatMap((one) => (one.type === 'ObjectExpression' ? nodesIn(one) : [one]))
-      .map(dottedName);
-    if (VALIDATES.test(name) && dottedName(callee) !== 'JSON.parse')
-      return given.flatMap((one) => [one, `${one}.`]);
-    if (!CHECKS.test(name)) return [];
-    return callee.type === 'MemberExpression' ? [...given, dottedName(callee.object)] : given;
-  });
-  return new Set(names);
+const uncheckedInput = (project: Project): Search<Place> => ({
+  inExpression(flow) {
+    const next = throughText(flow) ?? throughReaders(flow);
+    return next && { next };
+  },
+  inVariable: (path, scope, use) => (isChecked(project, { path, scope, use: use.node }) ? {} : undefined),
+  inParameter: (parameter) =>
+    isRequestInput(parameter) ? { result: placeOfSpot(parameter.spot) } : undefined,
 });
 
-const UNCHECKED_INPUT: Search<Place> = {
-  through(flow: Flow): Flow[] {
-    const { node } = flow.spot;
-    const callee = node.type === 'CallExpression' ? unwrap(node.callee) : undefined;
-    return callee?.type === 'MemberExpression' && KEEPS_BRACES.test(nameOf(callee) ?? '')
-      ? [into(flow, callee.object, [])]
-      : throughReaders(flow);
-  },
-  isChecked(subject, scope) {
-    const checked = checkedIn(scope.node);
-    return (
-      checked.has(subject.join('.')) ||
-      subject.some((_, index) => checked.has(`${subject.slice(0, index).join('.')}.`))
-    );
-  },
-  inParameter: (parameter) => (isRequestInput(parameter) ? placeOfSpot(parameter.spot) : undefined),
-};
-
 export function uncheckedTagInputs({ project, commands }: Analysis): TagInput[] {
-  const tagged = new Map<string, Omit<TagInput, 'source'>>();
-  for (const { pattern } of outsideTests(project, commands).flatMap(({ keys }) => keys)) {
-    for (const { place } of findTag(pattern)?.tag.filter(isHole) ?? [])
-      tagged.set(placeId(place), { place, key: pattern });
-  }
-  return [...tagged.values()].flatMap((input) => {
+  const tagged = outsideTests(project, commands)
+    .flatMap(({ keys }) => keys)
+    .flatMap(
+      ({ pattern }) =>
+        findTag(pattern)
+          ?.tag.filter(isHole)
+          .map(({ place }) => ({ place, key: pattern })) ?? [],
+    );
+  return oneForEachPlace(tagged).flatMap((input) => {
     const spot = spotAt(project, input.place);
-    const source = spot && findSource(project, spot, UNCHECKED_INPUT);
+    const source = spot && findSource(project, spot, uncheckedInput(project));
     return source ? [{ ...input, source }] : [];
   });
 }

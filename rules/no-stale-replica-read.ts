@@ -1,0 +1,69 @@
+import { familiesOf } from '../src/families/families.js';
+import { shapeOf } from '../src/families/shape.js';
+import { indexBy } from '../src/keys/collections.js';
+import { show } from '../src/keys/pattern.js';
+import { memoise } from '../src/project/memo.js';
+import type { Project } from '../src/project/project.js';
+import type { Analysis } from '../src/sites/model.js';
+import { purposeOf, type KnownPurpose, type Purpose } from '../src/sites/usage/key-purposes.js';
+import { plainReads, replicaClientFinder } from '../src/sites/usage/replica-reads.js';
+import { withValues } from '../src/sites/usage/values.js';
+import type { Finding, Rule } from './rule.js';
+import { quote, whereIs } from './shared/evidence.js';
+import { oncePerPlace } from './shared/once.js';
+
+const RISKS: Readonly<Record<Purpose, { readonly role: string; readonly harm: string }>> = {
+  lock: { role: 'a lock', harm: 'show a held lock as free' },
+  quota: { role: 'a quota', harm: 'let requests past the limit' },
+  idempotency: { role: 'an idempotency key', harm: 'let the same work run twice' },
+  payment: { role: 'the state of a payment', harm: 'show a settled payment as open' },
+  authorization: { role: 'an authorization', harm: 'grant access that was revoked' },
+};
+
+const evidenceFor = (project: Project, { write }: KnownPurpose): string =>
+  write ? `by the ${write.name.toUpperCase()} at ${whereIs(project, write.place)}` : 'by its name';
+
+/** By shape, since the writer often has a client of its own, and so a family of its own. */
+function purposeFinder(analysis: Analysis): (shape: string) => KnownPurpose | undefined {
+  const alike = indexBy(familiesOf(analysis).all, ({ shape }) => shape);
+  return memoise((shape: string) => {
+    const families = alike.get(shape);
+    const writes = families?.flatMap(({ writers }) =>
+      writers.map((write) => withValues(analysis.project, write)),
+    );
+    return families && writes && purposeOf(families[0].spellings[0].pattern, writes);
+  });
+}
+
+export const noStaleReplicaRead: Rule<'stale'> = {
+  name: 'no-stale-replica-read',
+  description: 'Disallow reading a lock, quota, idempotency, payment or authorization key from a replica',
+  preset: 'strict',
+  severity: 'error',
+  messages: {
+    stale:
+      '{{operation}} reads {{key}}, {{role}} {{evidence}}, through a client with {{option}} ({{client}}). A replica that lags can {{harm}}. Read it through a client that uses primaries only.',
+  },
+  check(analysis) {
+    const { project } = analysis;
+    const replicaClientOf = replicaClientFinder(analysis);
+    const purposeOfShape = purposeFinder(analysis);
+    const findings = plainReads(analysis).flatMap((read) =>
+      read.keys.flatMap(({ pattern }): Finding<'stale'>[] => {
+        const known = purposeOfShape(shapeOf(pattern));
+        const client = known && replicaClientOf(read);
+        if (!known || !client) return [];
+        const data = {
+          ...RISKS[known.purpose],
+          operation: read.name.toUpperCase(),
+          key: quote(show(pattern)),
+          evidence: evidenceFor(project, known),
+          option: quote(client.replicaOption ?? ''),
+          client: whereIs(project, client.place),
+        };
+        return [{ place: read.place, messageId: 'stale', data }];
+      }),
+    );
+    return oncePerPlace(findings);
+  },
+};

@@ -1,0 +1,33 @@
+import { crossSlotRetries } from '../src/sites/usage/cross-slot-retries.js';
+import { unsafelyRetriedWrites } from '../src/sites/usage/retried-writes.js';
+import type { Finding, Rule } from './rule.js';
+import { whereIs } from './shared/evidence.js';
+
+type MessageId = 'appliedTwice' | 'lockWithoutToken' | 'crossSlot';
+
+export const noUnsafeRetry: Rule<MessageId> = {
+  name: 'no-unsafe-retry',
+  description: 'Disallow retrying a write that must not run twice, and retrying on CROSSSLOT',
+  preset: 'strict',
+  severity: 'error',
+  messages: {
+    appliedTwice:
+      '{{operation}} is retried ({{retry}}). A timeout or a failover can lose the reply to a command that did run, and the retry then applies it twice. Guard it with an idempotency key in one script, or do not retry it.',
+    lockWithoutToken:
+      'This lock is retried ({{retry}}) and holds a fixed value. After a lost reply, the next attempt cannot tell its own lock from another’s. Store a random token, and compare it on a retry and on release.',
+    crossSlot:
+      'CROSSSLOT is retried, but the same keys hash to the same slots every time, so each attempt fails alike. Let it fail, and tag or split the keys.',
+  },
+  check: (analysis) => [
+    ...unsafelyRetriedWrites(analysis).map(({ command, retry, isLock }): Finding<MessageId> => ({
+      place: command.place,
+      messageId: isLock ? 'lockWithoutToken' : 'appliedTwice',
+      data: { operation: command.name.toUpperCase(), retry: whereIs(analysis.project, retry) },
+    })),
+    ...crossSlotRetries(analysis.project).map(({ place }): Finding<MessageId> => ({
+      place,
+      messageId: 'crossSlot',
+      data: {},
+    })),
+  ],
+};

@@ -1,0 +1,27 @@
+import type { Library } from '../src/redis/dialects.js';
+import { standaloneClients } from '../src/sites/usage/built-clients.js';
+import type { Rule } from './rule.js';
+
+const CLUSTER_CLIENTS: Readonly<Record<Library, string>> = {
+  ioredis: '`new Cluster(nodes)`',
+  iovalkey: '`new Cluster(nodes)`',
+  'node-redis': '`createCluster({ rootNodes })`',
+  glide: '`GlideClusterClient.createClient()`',
+};
+
+export const requireClusterClient: Rule<'standalone'> = {
+  name: 'require-cluster-client',
+  description: 'Require a cluster client wherever a client is built while cluster mode is on',
+  preset: 'strict',
+  severity: 'error',
+  messages: {
+    standalone:
+      'This standalone client is built while cluster mode is on. It talks to one node and follows no redirection, so every key of another shard fails with MOVED. Build {{replacement}} in cluster mode.',
+  },
+  check: (analysis) =>
+    standaloneClients(analysis).map(({ place, library = 'ioredis' }) => ({
+      place,
+      messageId: 'standalone',
+      data: { replacement: CLUSTER_CLIENTS[library] },
+    })),
+};

@@ -1,0 +1,131 @@
+// What is wrong with the way a project builds its clients.
+import { placeId, samePlace, type Place } from '../../keys/pattern.js';
+import { wordsOf } from '../../keys/words.js';
+import type { Project } from '../../project/project.js';
+import { nameOfDefinition } from '../../trace/syntax/naming.js';
+import { callsIn } from '../../trace/syntax/outline.js';
+import type { Analysis, Client, Connection } from '../model.js';
+import { SAFEGUARDS, SENTINEL_OPTIONS, type Safeguard, type Safeguards } from './client-options.js';
+import { underCallers, type Answer } from './reruns.js';
+import { ancestorsOf, oneForEachPlace, outsideTests, spotAt } from './spots.js';
+
+/** Code that starts a server for tests need not lie in a folder of tests. */
+const SUPPORTS_TESTS = /['"](@?testcontainers|redis-memory-server|vitest|@jest\/globals|node:test)['"/]/;
+
+const clientsOf = ({ project, connections }: Analysis, mode: Client['mode']): Client[] =>
+  oneForEachPlace(
+    outsideTests(
+      project,
+      connections.map(({ client }) => client),
+    ),
+  ).filter(
+    (client) => client.mode === mode && !SUPPORTS_TESTS.test(project.readText(client.place.file) ?? ''),
+  );
+
+const variantsOf = (
+  project: Project,
+  { place }: Client,
+  isOpen: (connection: Connection) => boolean,
+): Answer<Connection>[] =>
+  underCallers(project, place, {
+    pick: ({ connections }) => connections.filter(({ client }) => samePlace(client.place, place)),
+    isOpen,
+  });
+
+/** The name of the variable, field or function that holds a client, and the methods that its file calls on it. */
+function holderOf(project: Project, { place }: Client): { words: string[]; methods: string[] } {
+  const spot = spotAt(project, place);
+  const name = spot && [spot, ...ancestorsOf(spot)].map(nameOfDefinition).find(Boolean);
+  if (!spot || !name) return { words: [], methods: [] };
+  const calls = [...callsIn(spot.module, spot.module.program)].filter(({ receiver }) => receiver === name);
+  return { words: wordsOf(name), methods: calls.map((call) => call.name) };
+}
+
+/** Any node of a cluster answers these. */
+const NEEDS_NO_SLOT = /^(p?subscribe|publish|ping|info|cluster\w*|config\w*)$/i;
+const HOUSEKEEPING = /^(on|once|off|connect|disconnect|quit|close|destroy|duplicate|p?unsubscribe)$/i;
+
+function sendsNoKeys(project: Project, client: Client): boolean {
+  const { words, methods } = holderOf(project, client);
+  const commands = methods.filter((name) => !HOUSEKEEPING.test(name));
+  const isForChannels = words.some((word) => /^(pub|sub|pubsub|publisher|subscriber)$/.test(word));
+  const isForOneNode = words.some((word) => /^(seed|probe|admin)$/.test(word)) && commands.length > 0;
+  const usesChannels = commands.some((name) => /^p?subscribe$/i.test(name));
+  return (
+    (isForChannels || isForOneNode || usesChannels) && commands.every((name) => NEEDS_NO_SLOT.test(name))
+  );
+}
+
+const isSentinel = ({ options }: Connection): boolean =>
+  SENTINEL_OPTIONS.some((name) => typeof options[name] === 'object');
+
+/** The standalone clients that some chain of callers builds in cluster mode, and that may be sent keys. */
+export function standaloneClients(analysis: Analysis): Client[] {
+  const { project, commands } = analysis;
+  if (project.configuration.topology !== 'cluster') return [];
+  const withKeys = new Set(commands.map(({ client }) => placeId(client.place)));
+  return clientsOf(analysis, 'standalone').filter(
+    (client) =>
+      (withKeys.has(placeId(client.place)) || !sendsNoKeys(project, client)) &&
+      variantsOf(project, client, (connection) => !isSentinel(connection)).some(
+        ({ seen }) => !isSentinel(seen),
+      ),
+  );
+}
+
+export interface MissingSafeguard {
+  readonly kind: keyof Safeguards;
+  readonly safeguard: Safeguard;
+  readonly client: Client;
+  /** The construction; or the caller that leaves the option out, where others set it. */
+  readonly place: Place;
+  readonly cause: 'unset' | 'off' | 'misplaced' | 'tooOld';
+}
+
+function whyMissing(
+  { client, options }: Connection,
+  safeguard: Safeguard,
+): MissingSafeguard['cause'] | undefined {
+  const settings = safeguard.options.flatMap((path) => options[path] ?? []);
+  if (settings.some((one) => one === 'unknown' || (one.value && one.value !== 'disabled'))) return undefined;
+  if (settings.length > 0) return 'off';
+  const major = Number.parseInt(client.version ?? '0');
+  if (safeguard.isDefaultIn(major)) return undefined;
+  if (major < (safeguard.since ?? 0)) return 'tooOld';
+  return typeof options[safeguard.misplaced ?? ''] === 'object' ? 'misplaced' : 'unset';
+}
+
+const BLOCKS = /^(b[lr]pop|brpoplpush|blmove|b[lz]mpop|bzpop(min|max)|xread(group)?)$/;
+const RUNS_WORKER = /\bnew (Worker|QueueEvents)\b/;
+const BOUNDS_SOME_COMMANDS = /\.with(CommandOptions|AbortSignal)\(/;
+
+/** A timeout would cut a blocking read short, such as a queue worker's; node-redis can also set one after the client is built. */
+function needsNoTimeout({ project, commands }: Analysis, client: Client): boolean {
+  const own = commands.filter((command) => samePlace(command.client.place, client.place));
+  const files = new Set([client, ...own].map(({ place }) => place.file));
+  return (
+    own.some(({ name }) => BLOCKS.test(name)) ||
+    (own.length === 0 && RUNS_WORKER.test(project.readText(client.place.file) ?? '')) ||
+    [...files].some((file) => BOUNDS_SOME_COMMANDS.test(project.readText(file) ?? ''))
+  );
+}
+
+function missingFrom(analysis: Analysis, client: Client, kind: keyof Safeguards): MissingSafeguard[] {
+  if (!client.library || (kind === 'timeout' && needsNoTimeout(analysis, client))) return [];
+  const safeguard = SAFEGUARDS[client.library][kind];
+  const variants = variantsOf(analysis.project, client, ({ options }) =>
+    safeguard.options.some((path) => options[path] === 'unknown'),
+  );
+  const missing = variants.flatMap(({ seen, caller = client.place }) => {
+    const cause = whyMissing(seen, safeguard);
+    return cause ? [{ kind, safeguard, client, cause, place: caller }] : [];
+  });
+  const isAlwaysMissing = missing.length === variants.length;
+  return oneForEachPlace(isAlwaysMissing ? missing.map((one) => ({ ...one, place: client.place })) : missing);
+}
+
+export const missingSafeguards = (analysis: Analysis): MissingSafeguard[] =>
+  clientsOf(analysis, 'cluster').flatMap((client) => [
+    ...missingFrom(analysis, client, 'timeout'),
+    ...missingFrom(analysis, client, 'refresh'),
+  ]);

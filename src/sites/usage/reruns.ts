@@ -1,0 +1,63 @@
+// Runs the code around a call again, under its callers, for what the analysis had no reason to find out.
+import type { Place } from '../../keys/pattern.js';
+import type { Project } from '../../project/project.js';
+import { encloses, placeOf } from '../../trace/syntax/nodes.js';
+import { outlineOf, type Routine } from '../../trace/syntax/outline.js';
+import { definitionsIn } from '../definitions.js';
+import { Exploration } from '../exploration.js';
+import { Runner, type Run } from '../runs.js';
+import { Watchlist } from '../watched.js';
+
+const MAX_CALLERS_DEEP = 4;
+
+export interface Question<T> {
+  /** What a run saw of the call. Nothing means that the call is not made there. */
+  pick(run: Run): readonly T[];
+  /** Whether further callers could still change an answer. */
+  isOpen(answer: T): boolean;
+}
+
+export interface Answer<T> {
+  readonly seen: T;
+  /** The outermost call that it took to know. */
+  readonly caller?: Place;
+}
+
+/** The functions whose callers hand a routine its values: itself, then its class or its factory. */
+const suppliersOf = (routine: Routine): Routine[] =>
+  routine.parent ? [routine, ...suppliersOf(routine.parent)] : [];
+
+function answersOf<T>(
+  node: Exploration,
+  question: Question<T>,
+  suppliers: readonly Routine[],
+  caller?: Place,
+): Answer<T>[] {
+  const own = question.pick(node.run);
+  const isWorthIt = node.context.size < MAX_CALLERS_DEEP && own.some((seen) => question.isOpen(seen));
+  for (const [index, supplier] of isWorthIt ? suppliers.entries() : []) {
+    if (node.context.has(supplier)) continue;
+    const branches = node.callersOf(supplier).sites.flatMap((site) => {
+      const child = node.through(supplier, site);
+      if (child?.run.link !== 'found' || child.run.wasStopped) return [];
+      const further = [...suppliers.slice(index + 1), ...suppliersOf(site.routine)];
+      return [answersOf(child, question, further, placeOf(site.routine.module, site.node))];
+    });
+    if (branches.length > 0) return branches.flat();
+  }
+  return own.map((seen) => ({ seen, caller }));
+}
+
+/** What the call at a place does under each chain of callers, followed for as long as the question is open. */
+export function underCallers<T>(project: Project, place: Place, question: Question<T>): Answer<T>[] {
+  const module = project.load(place.file);
+  const calls = 'problem' in module ? [] : outlineOf(module).calls;
+  const routine = calls.findLast(({ node }) => encloses(node, place))?.routine;
+  if (!routine) return [];
+  const runner = new Runner(
+    project,
+    new Watchlist(new Set(), new Set()),
+    definitionsIn(project, () => []),
+  );
+  return answersOf(new Exploration(runner, routine), question, suppliersOf(routine));
+}

@@ -1,0 +1,45 @@
+import { requireClusterClient as rule } from '../../rules/require-cluster-client.js';
+import { faults } from '../support/faults.js';
+import { testRule } from '../support/rule-tester.js';
+
+const io = (code: string) => `import Redis, { Cluster } from 'ioredis'; ${code}`;
+const PLAIN = io('export const client = new Redis(process.env.REDIS_URL);');
+
+testRule(rule, {
+  valid: [
+    io('export const client = new Cluster(nodes);'),
+    io('export const client = new Redis.Cluster(nodes);'),
+    io("export const client = process.env.REDIS_CLUSTER === 'true' ? new Cluster(nodes) : new Redis(url);"),
+    io(
+      'export function connect(options) { if (options.cluster) return new Cluster(options.nodes); return new Redis(options); }',
+    ),
+    io(`const single = () => new Redis(url);
+      export function connect() { if (config.redis.clusterEnabled) return new Cluster(nodes); return single(); }`),
+    io('export const perNode = (nodes) => nodes.map(({ host, port }) => new Redis(port, host));'),
+    io("export const client = new Redis({ sentinels: [{ host, port }], name: 'main' });"),
+    io("const events = new Redis(url); events.subscribe('news'); events.on('message', show);"),
+    io('const pubClient = new Redis(url); server.adapter(createAdapter(pubClient, pubClient.duplicate()));'),
+    "import { createCluster } from 'redis'; export const client = createCluster({ rootNodes });",
+    "import { createClient } from '@supabase/supabase-js'; export const client = createClient(url);",
+    "import { Redis } from '@upstash/redis'; export const client = new Redis({ url });",
+    "import Redis from 'ioredis-mock'; export const client = new Redis();",
+    { code: PLAIN, config: { topology: 'single-endpoint' } },
+    { code: PLAIN, config: { standaloneClients: 'skip' } },
+    `import { RedisContainer } from '@testcontainers/redis'; ${PLAIN}`,
+    { code: PLAIN, filename: 'cache.test.ts' },
+  ],
+  invalid: faults('standalone', [
+    PLAIN,
+    "const IORedis = require('ioredis'); module.exports = new IORedis(6379, host);",
+    "import Valkey from 'iovalkey'; export class Cache { client = new Valkey({ host }); }",
+    "import { createClient } from 'redis'; export const client = await createClient({ url }).connect();",
+    "import * as lib from 'redis'; export const connect = () => lib.createClient();",
+    "import { GlideClient } from '@valkey/valkey-glide'; export const client = await GlideClient.createClient({ addresses });",
+    io('export const client = process.env.REDIS_CLUSTER ? new Redis(url) : new Cluster(nodes);'),
+    io('export const connect = () => (useTls ? new Cluster(nodes) : new Redis(url));'),
+    io(`const single = () => new Redis(url);
+      export const main = isRedisCluster ? new Cluster(nodes) : single();
+      export const sessions = single();`),
+    io("const publisher = new Redis(url); export const post = (id) => publisher.set(`post:${id}`, '1');"),
+  ]),
+});
