@@ -32,8 +32,6 @@ const VISITS = /^(forEach|some|every|find|map)$/;
 /** Calls that cannot be looked into, and whose names say that they vouch for all that they are given. */
 const VOUCHES = /[vV]alid|^(safeP|p)arse(Async|Int)?$|^(assert|check|ensure|verify|is)[A-Z]|^Number$/;
 const ONLY_TESTS_PRESENCE = /(String|Empty|Blank|Nil|Null|Defined|Undefined|Array|Present)$|^JSON\./;
-/** An id that a database has found is one that the application gave out. */
-const LOOKS_UP = /^find/;
 /** A brace, or a class of characters. */
 const MAY_RULE_OUT_BRACES = /[{}[|]|\\[wWdDpP]/;
 
@@ -135,6 +133,7 @@ function isCheckedBy(project: Project, test: Spot, name: string, subject: Subjec
   // The call that carries the value to the tag is no check, whatever it is called.
   if (use && encloses(node, use)) return false;
   if (SEARCHES.test(method)) return path.length === 0 && looksForBraces(test);
+  // An id that a database has found is one that the application gave out.
   return vouchesByName(unwrap(node.callee)) || (isEarlier && method.startsWith('find'));
 }
 
