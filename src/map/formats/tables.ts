@@ -1,7 +1,6 @@
 // The parts of the map as tables, which the terminal, Markdown and HTML each draw in their own way.
 import { indexBy } from '../../keys/collections.js';
 import type { KeyMap, Location, MappedFamily, Status, Use } from '../model.js';
-import { inOrder } from '../scope.js';
 import {
   clientOf,
   commandsOf,
@@ -31,8 +30,9 @@ const places = (locations: readonly Location[]): Item[] => locations.flatMap((pl
 const named = ({ families }: KeyMap, ids: readonly number[]): Item[] =>
   ids.map((family) => ({ code: families[family]?.pattern ?? '', family }));
 
+/** One line for each family, to stand beside those of `named`. */
 const builders = ({ families }: KeyMap, ids: readonly number[]): Item[] =>
-  places(inOrder(ids.flatMap((family) => families[family]?.builders ?? [])));
+  ids.flatMap((family) => code(families[family]?.builders.map(where).join(', ')));
 
 const workTable = ({ work }: KeyMap): Table => ({
   title: 'Work list',
