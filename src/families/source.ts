@@ -4,6 +4,7 @@ import type { Project } from '../project/project.js';
 import { declarationsOf } from '../trace/syntax/declarations.js';
 import { annotationOf, childrenOf, encloses, isFunction, keyName, nameOf } from '../trace/syntax/nodes.js';
 import type { Node } from '../trace/syntax/nodes.js';
+import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 
 const spanOf = ({ file }: Place, { start, end }: Node): Place => ({ file, start, end });
 
@@ -20,6 +21,14 @@ function nodesAround(project: Project, place: Place): Node[] {
   let node: Node | undefined = module.program;
   for (; node; node = childrenOf(node).find((child) => encloses(child, place))) nodes.push(node);
   return nodes.reverse();
+}
+
+/** The code around a place that is analysed on its own. */
+export function routineAt(project: Project, place: Place): Routine | undefined {
+  const module = project.load(place.file);
+  if ('problem' in module) return undefined;
+  const { routineOf } = outlineOf(module);
+  return nodesAround(project, place).flatMap((node) => routineOf.get(node) ?? [])[0];
 }
 
 /** The innermost function around a place, else its module. */
