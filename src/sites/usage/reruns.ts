@@ -1,6 +1,7 @@
 // Runs the code around a call again, under its callers, for what the analysis had no reason to find out.
 import type { Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
+import { callersOf } from '../../trace/callers.js';
 import { encloses, placeOf } from '../../trace/syntax/nodes.js';
 import { outlineOf, type Routine } from '../../trace/syntax/outline.js';
 import { definitionsIn } from '../definitions.js';
@@ -37,7 +38,7 @@ function answersOf<T>(
   const isWorthIt = node.context.size < MAX_CALLERS_DEEP && own.some((seen) => question.isOpen(seen));
   for (const [index, supplier] of isWorthIt ? suppliers.entries() : []) {
     if (node.context.has(supplier)) continue;
-    const branches = node.callersOf(supplier).sites.flatMap((site) => {
+    const branches = callersOf(node.runner.project, supplier).sites.flatMap((site) => {
       const child = node.through(supplier, site);
       if (child?.run.link !== 'found' || child.run.wasStopped) return [];
       const further = [...suppliers.slice(index + 1), ...suppliersOf(site.routine)];
@@ -56,7 +57,7 @@ export function underCallers<T>(project: Project, place: Place, question: Questi
   if (!routine) return [];
   const runner = new Runner(
     project,
-    new Watchlist(new Set(), new Set()),
+    new Watchlist(new Set(), new Set(), () => false),
     definitionsIn(project, () => []),
   );
   return answersOf(new Exploration(runner, routine), question, suppliersOf(routine));
