@@ -1,8 +1,8 @@
 // Where load can gather. This is an inventory: it also lists what the rules accept, such as a queue's tag.
 import { groupBy } from '../keys/collections.js';
 import { roleOf } from '../families/roles.js';
-import { constantText, show, type Pattern } from '../keys/pattern.js';
 import { hashedPart } from '../keys/hash-tag.js';
+import { constantText, show, type Pattern } from '../keys/pattern.js';
 import { slotOf } from '../keys/slot.js';
 import type { Command } from '../sites/model.js';
 import { braced, type Entry } from './entries.js';

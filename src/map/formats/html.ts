@@ -31,7 +31,7 @@ const prose = (sentence: string): Markup[] =>
 
 /** Lets a long path or key break after a separator. */
 const breakable = (text: string): Markup[] =>
-  text.split(/(?<=\/|:(?!\d))/).map((part) => markup`${part}<wbr>`);
+  text.split(/(?<=\/|:(?!\d)|\}(?=\w))|(?=\.\w)/).map((part) => markup`${part}<wbr>`);
 
 function drawItem(item: Item): Markup {
   if (typeof item === 'string') return markup`<div>${prose(item)}</div>\n`;
@@ -53,7 +53,7 @@ const section = (id: string, title: string, size: number, body: Markup): Markup 
 /** Each row is `ID-INDEX`, for links to lead to. */
 function drawTable(id: string, table: Table): Markup | false {
   const { title, columns, rows } = compact(table);
-  const head = columns.map((name) => markup`<th scope="col">${name}</th>`);
+  const head = columns.map((name) => markup`<th scope="col" data-column="${name}">${name}</th>`);
   const body = rows.map(
     (row, index) => markup`<tr id="${id}-${index}" data-entry tabindex="-1">${row.map(drawCell)}</tr>\n`,
   );

@@ -94,7 +94,7 @@ export const sitesTable = ({ sites }: KeyMap): Table => ({
     code(site.operation),
     [...code(linesOf(site)), ...code(site.caller && `from ${where(site.caller)}`)],
     [clientOf(site)],
-    [...site.keys.flatMap(code), ...(site.reason ? [site.reason] : [])],
+    [...(site.reason ? [site.reason] : []), ...site.keys.flatMap(code)],
   ]),
 });
 
