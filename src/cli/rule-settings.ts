@@ -4,7 +4,7 @@ import { rules } from '../../rules/index.js';
 import type { Rule } from '../../rules/rule.js';
 import { optionsSchema, ruleIdOf, settingIn, type Preset, type RuleSetting } from '../../rules/run.js';
 import { ConfigurationError, PROJECT_FILE } from '../project/configuration.js';
-import { library } from '../project/libraries.js';
+import { compileSchema } from '../project/json.js';
 import type { Project } from '../project/project.js';
 
 type Severity = RuleSetting['severity'];
@@ -12,8 +12,7 @@ type Severity = RuleSetting['severity'];
 const SEVERITIES = ['off', 'warn', 'error'] as const;
 
 function problemWith(rule: Rule, options: object): string | undefined {
-  const { Ajv } = library('ajv');
-  const validate = new Ajv({ strict: false, validateSchema: false }).compile(optionsSchema(rule) as object);
+  const validate = compileSchema(optionsSchema(rule));
   const [error] = validate(options) ? [] : (validate.errors ?? []);
   if (!error) return undefined;
   const allowed = Object.keys(rule.options?.properties ?? {}).join(', ') || 'none';

@@ -5,7 +5,7 @@ import type { ParseError } from 'jsonc-parser';
 import schema from '../../schema.json' with { type: 'json' };
 import { Contents } from './contents.js';
 import { ABSENT, type Disk } from './disk.js';
-import { fieldsOf } from './json.js';
+import { compileSchema, fieldsOf } from './json.js';
 import { library } from './libraries.js';
 import type { Configuration } from './project.js';
 
@@ -69,8 +69,7 @@ function checked(value: unknown, source: string): Partial<Configuration> {
   if (value === undefined) return {};
   // A JavaScript configuration may spell an absent field as `undefined`.
   const given = fieldsOf(value) === value ? withoutUndefined(fieldsOf(value)) : value;
-  const { Ajv } = library('ajv');
-  validate ??= new Ajv({ verbose: true, strict: false, meta: false, validateSchema: false }).compile(schema);
+  validate ??= compileSchema<Partial<Configuration>>(schema);
   if (validate(given)) return given;
   const faults = (validate.errors ?? []).slice(0, 1).map(describe);
   throw new ConfigurationError(`${source}: ${faults.join()}.`);

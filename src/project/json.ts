@@ -1,3 +1,4 @@
+import type { ValidateFunction } from 'ajv';
 import { library } from './libraries.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -13,6 +14,13 @@ export function stringOf(value: unknown): string | undefined {
 
 export function stringsOf(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+/** The schemas are our own and each checks one small value, so they are neither checked nor optimised. */
+export function compileSchema<T>(schema: object): ValidateFunction<T> {
+  const { Ajv } = library('ajv');
+  const options = { strict: false, meta: false, validateSchema: false, code: { optimize: false } };
+  return new Ajv({ ...options, verbose: true }).compile<T>(schema);
 }
 
 // Other tools' files may be absent or half edited. They then say nothing, and those tools report the fault.

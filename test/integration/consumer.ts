@@ -43,10 +43,12 @@ export function shell(cwd: string, command: string, env: Record<string, string> 
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
-  return { status, stdout, stderr, output: stdout + stderr };
+  const output = stdout + stderr;
+  return { status, stdout, stderr, output, complaint: status === 0 ? '' : output };
 }
 
-export const passes = { status: 0 };
+/** The second field makes a failing test show why the command failed. */
+export const passes = { status: 0, complaint: '' };
 export const reports = (rule: string) => ({ status: 1, output: expect.stringContaining(rule) });
 
 export const NEW_REPOSITORY =
