@@ -43,14 +43,18 @@ export class Contents {
     return this.bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
   }
 
+  holds(needle: Needle): boolean {
+    return this.mayHold(needle) && this.bytes.includes(needle.bytes);
+  }
+
   /** A Bloom filter of the file's runs of four bytes rules out most files without a scan. */
-  holds({ bytes, hashes }: Needle): boolean {
+  mayHold({ hashes }: Needle): boolean {
     const filter = (this.#filter ??= filterOf(this.bytes, this.#shift));
     for (const hash of hashes) {
       const bit = hash >>> this.#shift;
       if (((filter[bit >>> 5] ?? 0) & (1 << bit)) === 0) return false;
     }
-    return this.bytes.includes(bytes);
+    return true;
   }
 
   positionOf(offset: number): { line: number; column: number } {

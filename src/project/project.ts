@@ -18,7 +18,14 @@ export interface Configuration {
 /** Such as a regular expression without the `g` flag. It sees a character outside ASCII as its UTF-8 bytes. */
 export interface TextTest {
   test(text: string): boolean;
+  /** Texts of which every match holds one. With them, a search passes over most files unread. */
+  readonly clues?: readonly string[];
 }
+
+export const withClues = (expression: RegExp, clues: readonly string[]): TextTest => ({
+  test: (text) => expression.test(text),
+  clues,
+});
 
 export interface Project extends ModuleLoader {
   readonly root: string;

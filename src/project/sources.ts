@@ -88,7 +88,11 @@ export class Sources {
 
 function matcherFor(search: Search): (contents: Contents | LoadProblem) => boolean {
   if (typeof search !== 'string') {
-    return (contents) => contents instanceof Contents && search.test(contents.rawText());
+    const clues = search.clues?.map(needleFor);
+    return (contents) =>
+      contents instanceof Contents &&
+      (clues?.some((clue) => contents.mayHold(clue)) ?? true) &&
+      search.test(contents.rawText());
   }
   const needle = needleFor(search);
   return (contents) => contents instanceof Contents && contents.holds(needle);
