@@ -14,7 +14,9 @@ import {
 import { isTestFile } from '../trace/callers.js';
 import { callBack, type Call } from '../trace/calls.js';
 import { needsCall } from '../trace/conditions.js';
+import { evaluate } from '../trace/expressions.js';
 import { elementOf } from '../trace/lists.js';
+import { unwrap } from '../trace/syntax/nodes.js';
 import { patternsOf, stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import {
@@ -160,6 +162,27 @@ function judgeCommand(
   }
 }
 
+const isFromCaller = (holes: readonly Hole[]): Draft['passesOn'] =>
+  holes.length > 0 && holes.every(({ origin }) => origin === 'input') ? 'whole' : undefined;
+
+/** `client[name](…)`, which only a caller can make sense of. */
+function recordComputedCall(recorder: Recorder, handle: Handle, { node, scope, place }: Call): void {
+  const callee = node && unwrap(node.callee);
+  if (!recorder.isObserved || !scope || callee?.type !== 'MemberExpression' || recorder.isSkipped(handle))
+    return;
+  const { tracer } = recorder;
+  const holes = tracer.identities.holesIn(evaluate(tracer, scope, callee.property));
+  const draft = {
+    kind: 'command',
+    operation: 'The call',
+    place,
+    handle,
+    holes,
+    given: recorder.given(),
+  } as const;
+  recorder.site({ ...draft, passesOn: isFromCaller(holes) }, unproved(REASONS.unknownCommand));
+}
+
 function send(
   recorder: Recorder,
   handle: Handle,
@@ -208,13 +231,15 @@ function send(
     recordCommands(recorder, handle, `${command} ${placeId(call.place)}`, [record]);
   }
   judgeSupport(recorder, request, args, draft);
-  const isOwnSite = !batch || batch.kind === 'routed';
+  const isOwnSite = !batch || batch.kind === 'routed' || (batch.kind === 'pipeline' && !recorder.isClusterOn);
   if (!args.keys) {
     const holes = [...args.leading, ...args.others.slice(0, 1)].flatMap(({ value }) =>
       tracer.identities.holesIn(value),
     );
     const reason = 'script' in request ? REASONS.unknownScript(request.method) : REASONS.unknownCount;
-    if (isOwnSite) recorder.site({ ...draft, holes }, unproved(reason));
+    const open = { ...draft, holes, passesOn: isFromCaller(holes) };
+    if (isOwnSite) recorder.site(open, unproved(command === '' ? REASONS.unknownCommand : reason));
+    if (isScript && !('script' in request)) recorder.site({ ...open, kind: 'script-body' }, PROVED);
   } else if (isOwnSite && (isScript || isMultiKey(command))) {
     judgeCommand(recorder, handle, request, {
       ...draft,
@@ -251,6 +276,7 @@ export function issue(
   call: Call,
   batch?: Batch,
 ): Value | undefined {
+  if (method === '' && !batch) recordComputedCall(recorder, handle, call);
   const request =
     requestOf(recorder.tracer, handle.dialects[0], method, call) ??
     namedScriptRequest(recorder, handle, method, call);

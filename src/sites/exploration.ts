@@ -36,6 +36,12 @@ export class Exploration {
     return this.result;
   }
 
+  /** Whether it is a cluster guard that keeps the last call of the context from its routine. */
+  get isGuardedOff(): boolean {
+    const mayGuard = [...this.context.values()].some(({ routine }) => /cluster/i.test(routine.module.text));
+    return mayGuard && this.runner.linksWithoutCluster(this.routine, this.context, STEPS_OF_GLANCE);
+  }
+
   /** The run in which `supplier` is called from `site`, unless the budget is spent. A glance gives up early. */
   through(supplier: Routine, site: CallSite, isGlance = false): Exploration | undefined {
     const known = this.children.get(site);

@@ -2,13 +2,15 @@
 import { lastName, wordsOf } from '../keys/words.js';
 import type { Call } from '../trace/calls.js';
 import { alternatives } from '../trace/force.js';
+import type { Routine } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
 import { assume, unknown, type Plain, type Value } from '../trace/values.js';
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 const CLUSTER = wordSet('cluster clusters clustered clustering');
-const STANDALONE = wordSet('standalone');
+const STANDALONE = wordSet('standalone single');
+const ADDRESSES = wordSet('nodes hosts url urls uri endpoints');
 const REDIS = wordSet('redis valkey elasticache memorydb');
 const NEGATING = wordSet('not non no disable disabled without');
 const ASKING = wordSet('is use uses using has in enable enabled should running on mode');
@@ -17,11 +19,14 @@ const NEUTRAL = wordSet(
   'get check client connection conn cache flag nodes node hosts url urls uri endpoints options config instance a as support',
 );
 const OTHER_CLUSTERS =
-  /kube|k8s|mongo|kafka|elastic(?!ache)|pm2|clickhouse|postgres|cassandra|rabbit|worker|process(?!\.env)/i;
+  /kube|k8s|mongo|kafka|elastic(?!ache)|pm2|clickhouse|postgres|cassandra|rabbit|worker|process(?!\.env)|(?<!single.?)node.?cluster/i;
 const HOLDS_SETTINGS = /opt|conf|setting|redis|valkey|env|conn|this|cache|param|cfg/i;
 
 export const mayBeGuard = (name: string): boolean =>
-  /cluster|standalone|slot|^(nodes|masters|enabled?)$/i.test(name);
+  /cluster|standalone|single|slot|^(nodes|masters|enabled?)$/i.test(name);
+
+export const mayHoldGuard = ({ module, node }: Routine): boolean =>
+  /cluster|standalone/i.test(module.text.slice(node.start, node.end));
 
 /** What an expression's name says about cluster mode: that it is on, that it is off, or nothing. */
 function meaningOf(expression: string): boolean | undefined {
@@ -42,8 +47,10 @@ function meaningOf(expression: string): boolean | undefined {
   const sets = [CLUSTER, STANDALONE, REDIS, NEGATING, ASKING, NEUTRAL];
   if (!own.every((word) => sets.some((set) => set.has(word)))) return undefined;
   const isAboutRedis = has(REDIS) || /redis|valkey/i.test(owner);
-  if (has(STANDALONE) && !isAboutRedis) return undefined;
-  const isBare = words.length === 1 && (owner === '' || HOLDS_SETTINGS.test(owner));
+  const isSetting = owner === '' || HOLDS_SETTINGS.test(owner);
+  // Much else is single or standalone, such as a Next.js build.
+  if (has(STANDALONE) && !isAboutRedis && !(words.join() === 'is,standalone' && isSetting)) return undefined;
+  const isBare = isSetting && words.every((word) => CLUSTER.has(word) || ADDRESSES.has(word));
   return isAboutRedis || has(ASKING) || has(NEGATING) || isBare ? has(CLUSTER) !== has(NEGATING) : undefined;
 }
 

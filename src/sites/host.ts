@@ -3,9 +3,10 @@ import { lastName } from '../keys/words.js';
 import type { Project } from '../project/project.js';
 import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js';
 import { library } from '../trace/builtins/library.js';
-import type { Call } from '../trace/calls.js';
+import { callValue, type Call } from '../trace/calls.js';
 import type { Host } from '../trace/host.js';
 import type { SourceModule } from '../trace/loader.js';
+import { readMember } from '../trace/members.js';
 import { Tracer, type Context } from '../trace/tracer.js';
 import { assume, constant, unknown, type Unknown, type Value } from '../trace/values.js';
 import { clientPackage } from './client-packages.js';
@@ -130,11 +131,25 @@ export class RedisHost implements Host {
     return asGuard(this.tracer, expression, value, isClusterOn);
   }
 
-  reinterpretImport(specifier: string, name: string, value: Value, { file }: SourceModule): Value {
+  reinterpretImport(specifier: string, name: string, value: Value, importer: SourceModule): Value {
     const { clients } = this.project.configuration;
+    if (name === '*' && Object.keys(clients).some((key) => key.startsWith(`${specifier}#`))) {
+      return library(
+        specifier,
+        {},
+        {
+          member: (key) =>
+            this.reinterpretImport(specifier, key, readMember(this.tracer, value, key), importer),
+          call: (call) => callValue(this.tracer, value, call),
+        },
+      );
+    }
     return (
-      this.configured(own(clients, `${specifier}#${name}`) ?? own(clients, specifier), specifier, file) ??
-      value
+      this.configured(
+        own(clients, `${specifier}#${name}`) ?? own(clients, specifier),
+        specifier,
+        importer.file,
+      ) ?? value
     );
   }
 

@@ -39,6 +39,7 @@ export const unknownReceiver = (label: string): string =>
 
 export const REASONS = {
   unknownCount: 'The number of keys is not known. Pass a constant, or the length of the key list.',
+  unknownCommand: 'The command is not known until run time. Name it where it is sent, or in each caller.',
   unseenCallers:
     'The callers in this project are safe, but the function also goes to code that cannot be seen. Tag the keys where they are built.',
   testCallers:

@@ -34,6 +34,8 @@ export interface Draft extends Pick<Site, 'kind' | 'operation' | 'place' | 'unde
   /** Further holes that the verdict hangs on. */
   readonly holes?: readonly Hole[];
   readonly isGivenUp?: boolean;
+  /** For a call whose keys are not known. */
+  readonly passesOn?: SiteObservation['passesOn'];
 }
 
 const isSlotTest = (condition: Condition): boolean =>
@@ -63,6 +65,7 @@ const isAround = (outer: Routine, inner: Routine | undefined): boolean =>
 export class Recorder {
   observations: Observations = { sites: [], commands: [], definitions: [], connections: [] };
   batches: Batch[] = [];
+  isClusterOn: boolean;
   /** The keys under WATCH, by client, until a transaction runs. */
   watched = new Map<string, KeyCandidate[]>();
 
@@ -70,7 +73,9 @@ export class Recorder {
     readonly tracer: Tracer,
     readonly project: Project,
     readonly definitions: Definitions,
-  ) {}
+  ) {
+    this.isClusterOn = project.configuration.topology === 'cluster';
+  }
 
   /** Gives what has been collected and starts afresh. */
   drain(): Observations {
@@ -83,10 +88,6 @@ export class Recorder {
 
   get isObserved(): boolean {
     return this.tracer.moment.frame.isObserved;
-  }
-
-  get isClusterOn(): boolean {
-    return this.project.configuration.topology === 'cluster';
   }
 
   isSkipped({ client }: Handle): boolean {
@@ -128,7 +129,7 @@ export class Recorder {
 
   /** Records a site with a verdict that needs no comparing of keys. */
   site(
-    { handle, keys = [], given, holes = [], reportAt, isGivenUp, ...draft }: Draft,
+    { handle, keys = [], given, holes = [], reportAt, isGivenUp, passesOn, ...draft }: Draft,
     proposed: Verdict,
   ): void {
     let verdict = proposed.status !== 'proved' && isPossible(given.full) ? proposed : PROVED;
@@ -171,7 +172,7 @@ export class Recorder {
               'identity',
             )
           : [],
-      passesOn: passingOn(keys),
+      passesOn: passesOn ?? passingOn(keys),
       isDoubtful: handle?.isTentative,
       isGivenUp,
     });

@@ -7,9 +7,10 @@ import { runRoutine } from '../trace/entries.js';
 import { LimitExceeded, LIMITS } from '../trace/limits.js';
 import { encloses, isClass, placeOf, type Node } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
-import type { Context } from '../trace/tracer.js';
+import type { Context, Tracer } from '../trace/tracer.js';
 import { judgeBatches } from './batches.js';
-import type { Definitions } from './definitions.js';
+import { Circumstances } from './circumstances.js';
+import { COLLECTING, type Definitions } from './definitions.js';
 import { RedisHost } from './host.js';
 import type { Verdict } from './model.js';
 import type { Observations, SiteObservation } from './observations.js';
@@ -64,6 +65,30 @@ export class Runner {
     private readonly definitions: Definitions,
   ) {}
 
+  /** Whether the context's last call goes to its routine on a server that is no cluster. */
+  linksWithoutCluster(routine: Routine, context: Context, maxSteps: number): boolean {
+    const { recorder } = new RedisHost(this.project, this.watchlist, COLLECTING, context);
+    recorder.isClusterOn = false;
+    this.execute(recorder, routine, maxSteps);
+    return linkOf(recorder, context) === 'found';
+  }
+
+  /** Gives the reason if the run had to stop. */
+  private execute(recorder: Recorder, routine: Routine, maxSteps: number): string | undefined {
+    const { tracer } = recorder;
+    tracer.observe(routine, maxSteps);
+    try {
+      judgeBatches(recorder, runRoutine(tracer, routine));
+      if (isBuiltInVain(tracer)) recorder.drain();
+      return undefined;
+    } catch (error) {
+      // How much stack is left depends on who calls us, so the limit on nesting cannot rule this out.
+      const isOverflow = error instanceof RangeError && error.message.includes('call stack');
+      if (!(error instanceof LimitExceeded) && !isOverflow) throw error;
+      return REASONS.stopped(isOverflow ? 'the code is nested too deeply' : error.message);
+    }
+  }
+
   run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine)): Run {
     const canShare = routine.parent !== undefined && !context.has(routine);
     const key = [...context]
@@ -73,16 +98,7 @@ export class Runner {
       (canShare ? this.spares.get(key) : undefined) ??
       new RedisHost(this.project, this.watchlist, this.definitions, context).recorder;
     const { tracer } = recorder;
-    tracer.observe(routine, maxSteps);
-    let stop: string | undefined;
-    try {
-      judgeBatches(recorder, runRoutine(tracer, routine));
-    } catch (error) {
-      // How much stack is left depends on who calls us, so the limit on nesting cannot rule this out.
-      const isOverflow = error instanceof RangeError && error.message.includes('call stack');
-      if (!(error instanceof LimitExceeded) && !isOverflow) throw error;
-      stop = REASONS.stopped(isOverflow ? 'the code is nested too deeply' : error.message);
-    }
+    const stop = this.execute(recorder, routine, maxSteps);
     if (canShare) this.keep(key, tracer.isDirty || stop !== undefined ? undefined : recorder);
     const observations = recorder.drain();
     if (context.size === 0 && !this.definitions.areBeingCollected) {
@@ -128,6 +144,15 @@ export class Runner {
     });
   }
 }
+
+/** Whether the context has a class built on a branch that is never taken, such as the other side of a guard. */
+const isBuiltInVain = (tracer: Tracer): boolean =>
+  tracer.ambushes.some(
+    ({ routine, caught }) =>
+      isClass(routine.node) &&
+      caught.length > 0 &&
+      !caught.some(({ moment }) => new Circumstances(tracer, moment.path).mayBeReached),
+  );
 
 function linkOf({ tracer }: Recorder, context: Context): Run['link'] {
   const [routine, site] = [...context].at(-1) ?? [];

@@ -1,13 +1,16 @@
 // Lets callers decide a site that its own function leaves open, or that they could make safe.
-import type { Place } from '../keys/pattern.js';
+import type { Doubt } from '../keys/compare.js';
+import { hidingHoles } from '../keys/hidden-tags.js';
+import { show, type Place } from '../keys/pattern.js';
 import { callersOf, eachCaller, isPrivate } from '../trace/callers.js';
 import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
 import { isClass, placeOf } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Exploration } from './exploration.js';
+import { mayHoldGuard } from './guards.js';
 import type { Site, Verdict } from './model.js';
 import type { SiteObservation } from './observations.js';
-import { REASONS } from './reasons.js';
+import { reasonFor, REASONS } from './reasons.js';
 import { PROVED, unproved } from './recorder.js';
 
 /** How many callers deep a fault is checked against those that supply only its ids. */
@@ -23,6 +26,8 @@ interface Outcome {
   /** The finding has moved to a caller. */
   readonly isAtCaller?: boolean;
   readonly isDoubtful?: boolean;
+  /** It is proved only in that these callers never come to the call. */
+  readonly isUnreached?: boolean;
 }
 
 /** One call that a run meets several times is as bad as its worst time. */
@@ -66,6 +71,37 @@ interface Branches {
   gap?: string;
 }
 
+/** The environment variable by which a caller overrides the default that a fault was found with. */
+function overrideIn(
+  { verdict, keys }: SiteObservation['site'],
+  before: SiteObservation['site'],
+): Doubt | undefined {
+  const witnessOf = (own: Verdict): string | undefined =>
+    own.status === 'fails' && 'witness' in own.fault
+      ? own.fault.witness?.patterns.map(show).join()
+      : undefined;
+  const variableIn = (own: Site['keys']): Doubt | undefined =>
+    own.flatMap(({ pattern: key }) =>
+      hidingHoles(key).flatMap(({ hole }) =>
+        hole.origin === 'environment' ? ({ kind: 'hidden-tag', hole, key } as const) : [],
+      ),
+    )[0];
+  const isSameFault = witnessOf(verdict) !== undefined && witnessOf(verdict) === witnessOf(before.verdict);
+  return isSameFault && !variableIn(before.keys) ? variableIn(keys) : undefined;
+}
+
+/** What becomes of a site under one caller. Without an observation, that caller never sends it to Redis. */
+function outcomesOf(
+  child: Exploration,
+  seen: SiteObservation,
+  own: SiteObservation | undefined,
+  idDepth: number,
+): Outcome[] {
+  if (!own) return [{ ...outcomeOf(child, seen, PROVED), isUnreached: true }];
+  const override = overrideIn(own.site, seen.site);
+  return override ? [outcomeOf(child, own, unproved(reasonFor(override)))] : settleAt(child, own, idDepth);
+}
+
 function followCallers(
   node: Exploration,
   seen: SiteObservation,
@@ -86,11 +122,10 @@ function followCallers(
     if (!child) return { ...branches, gap: REASONS.tooManyCallers };
     if (child.run.wasStopped) branches.gap = REASONS.tooManyCallers;
     else if (child.run.link === 'unknown') branches.gap ??= REASONS.unseenCallers;
-    if (child.run.link !== 'found' || child.run.wasStopped) continue;
-    // Without an observation, this caller never comes to the call, or not with a Redis client.
-    const results = own
-      ? settleAt(child, own, idDepth + (isIdOnly ? 1 : 0))
-      : [outcomeOf(child, seen, PROVED)];
+    const isGuardedOff =
+      child.run.link === 'none' && seen.site.verdict.status === 'fails' && child.isGuardedOff;
+    if ((child.run.link !== 'found' && !isGuardedOff) || child.run.wasStopped) continue;
+    const results = outcomesOf(child, seen, isGuardedOff ? undefined : own, idDepth + (isIdOnly ? 1 : 0));
     branches.outcomes.push({ caller, results });
     if ((!seen.passesOn || isClass(supplier.node)) && results.some((result) => statusOf(result) === 'fails'))
       break;
@@ -133,7 +168,12 @@ function combine(
     (callersOf(node.runner.project, supplier).isIncomplete || isPublic(node, supplier)
       ? REASONS.unseenCallers
       : undefined);
-  return unseen === undefined ? results.slice(0, 1) : [outcomeOf(node, seen, unproved(unseen))];
+  if (unseen === undefined) return results.slice(0, 1);
+  // A feature that this project leaves switched off is no safer for those who switch it on.
+  const isSwitchedOff =
+    results.every(({ isUnreached }) => isUnreached) &&
+    !outcomes.some(({ caller }) => mayHoldGuard(caller.routine));
+  return [outcomeOf(node, seen, isSwitchedOff ? undefined : unproved(unseen))];
 }
 
 function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Outcome[] {

@@ -7,7 +7,7 @@ import { declarationsOf, exportsOf } from './syntax/declarations.js';
 import { holderOf, nameOfDefinition, ownerOf } from './syntax/naming.js';
 import { isClass, nameOf } from './syntax/nodes.js';
 import { isCollection, type CallSite, type Routine } from './syntax/outline.js';
-import { usesIn } from './syntax/uses.js';
+import { requiredBy, usesIn } from './syntax/uses.js';
 
 export interface Callers {
   readonly sites: readonly CallSite[];
@@ -103,17 +103,51 @@ function filesToSearch(loader: ModuleLoader, routine: Routine, name: string, isD
   ];
 }
 
+function leadsTo(
+  loader: ModuleLoader,
+  importer: string,
+  specifier: string | undefined,
+  file: string,
+): boolean {
+  const target = specifier === undefined ? undefined : loader.resolve(specifier, importer);
+  return target?.kind === 'file' && target.file === file;
+}
+
+/** A routine's own name, and those under which barrels pass it on. */
+function namesOf(loader: ModuleLoader, routine: Routine, name: string): string[] {
+  const { file } = routine.module;
+  if (ownerOf(routine) || isPrivate(loader, routine)) return [name];
+  const exported = isDefaultExport(routine, name) ? [name, 'default'] : [name];
+  const renames = new RegExp(
+    String.raw`\b(${exported.map(escaped).join('|')}) as ([\w$]+)(?=[^{}]*\}(?: from ['"]([^'"]+))?)`,
+    'g',
+  );
+  const barrels = exported.flatMap((own) =>
+    loader.filesMentioning(own === 'default' ? `/${stemOf(file)}` : `${own} as `),
+  );
+  const others = [...new Set(barrels)]
+    .slice(0, LIMITS.callerFiles)
+    .flatMap((barrel) =>
+      [...(loader.readText(barrel) ?? '').matchAll(renames)]
+        .filter(([, from, , specifier]) => from !== 'default' || leadsTo(loader, barrel, specifier, file))
+        .flatMap(([, , to]) => to ?? []),
+    );
+  return [...new Set([name, ...others])];
+}
+
 /** The names under which a module may know a routine. */
-function localNames(loader: ModuleLoader, module: SourceModule, routine: Routine, name: string): Set<string> {
+function localNames(
+  loader: ModuleLoader,
+  module: SourceModule,
+  routine: Routine,
+  known: readonly string[],
+): Set<string> {
   const { renamed, wholeModules } = usesIn(module);
-  const leadsHome = ({ specifier }: { specifier: string }): boolean => {
-    const target = loader.resolve(specifier, module.file);
-    return target.kind === 'file' && target.file === routine.module.file;
-  };
-  const asDefault = isDefaultExport(routine, name) ? wholeModules.filter(leadsHome) : [];
+  const asDefault = isDefaultExport(routine, known[0] ?? '')
+    ? wholeModules.filter(({ specifier }) => leadsTo(loader, module.file, specifier, routine.module.file))
+    : [];
   return new Set([
-    name,
-    ...(renamed.get(name) ?? []),
+    ...known.flatMap((name) => [name, ...(renamed.get(name) ?? [])]),
     ...asDefault.flatMap(({ local }) => [local, 'default']),
   ]);
 }
@@ -137,8 +171,6 @@ const isDefaultExport = ({ module }: Routine, name: string): boolean =>
   exportsOf(module.program).named.get('default') === name ||
   usesIn(module).assignedAsDefault.has(name);
 
-const nameOfRoutine = ({ parent, trail }: Routine): string | undefined => parent && nameOfDefinition(trail);
-
 function deriveFor<T>(loader: ModuleLoader, { node, module }: Routine, topic: string, compute: () => T): T {
   return loader.derive(`${topic} ${node.start} ${node.type} ${module.file}`, () => {
     // Routines are compared by identity, so the answer must end with this parse of the file.
@@ -147,27 +179,39 @@ function deriveFor<T>(loader: ModuleLoader, { node, module }: Routine, topic: st
   });
 }
 
+/** Empty for a routine that nothing can call by name. */
+const knownNames = (loader: ModuleLoader, routine: Routine): readonly string[] =>
+  deriveFor(loader, routine, 'names', () => {
+    const name = routine.parent && nameOfDefinition(routine.trail);
+    return name ? namesOf(loader, routine, name) : [];
+  });
+
 /** The files whose text may call a routine: the tests, or all others. */
 function callerFilesOf(loader: ModuleLoader, routine: Routine, inTests = false): readonly string[] {
-  const name = nameOfRoutine(routine);
-  if (!name) return [];
   const isOwnTest = isTestFile(loader, routine.module.file);
-  return deriveFor(loader, routine, 'caller files', () =>
-    filesToSearch(loader, routine, name, isDefaultExport(routine, name)),
-  ).filter((file) => (!isOwnTest && isTestFile(loader, file)) === inTests);
+  return deriveFor(loader, routine, 'caller files', () => [
+    ...new Set(
+      knownNames(loader, routine).flatMap((name) =>
+        filesToSearch(loader, routine, name, isDefaultExport(routine, name)),
+      ),
+    ),
+  ]).filter((file) => (!isOwnTest && isTestFile(loader, file)) === inTests);
 }
 
 function searchFile(loader: ModuleLoader, routine: Routine, file: string): Callers {
-  const [module, name = ''] = [loader.load(file), nameOfRoutine(routine)];
+  const [module, known] = [loader.load(file), knownNames(loader, routine)];
   if ('problem' in module) return { sites: [], isIncomplete: true };
-  const names = [...localNames(loader, module, routine, name)];
+  const names = [...localNames(loader, module, routine, known)];
   const { callsByName, handedOn } = usesIn(module);
+  const required = (
+    isDefaultExport(routine, known[0] ?? '') ? (callsByName.get('require') ?? []) : []
+  ).filter((site) => leadsTo(loader, file, requiredBy(site), routine.module.file));
   const mayReach = (site: CallSite): boolean =>
     site.routine !== routine &&
     !isCollection(module, site.receiver ?? '') &&
     !isOnAnotherClass(module, site, routine);
   return {
-    sites: names.flatMap((local) => callsByName.get(local) ?? []).filter(mayReach),
+    sites: [...names.flatMap((local) => callsByName.get(local) ?? []).filter(mayReach), ...required],
     // A class that is handed to an injector is still built with what its types say.
     isIncomplete: !isClass(routine.node) && names.some((local) => handedOn.has(local)),
   };
@@ -193,8 +237,6 @@ export function callersOf(loader: ModuleLoader, routine: Routine): Callers {
   return {
     sites: found.flatMap(({ sites }) => sites),
     isIncomplete:
-      !nameOfRoutine(routine) ||
-      files.length > found.length ||
-      found.some(({ isIncomplete }) => isIncomplete),
+      files.length === 0 || files.length > found.length || found.some(({ isIncomplete }) => isIncomplete),
   };
 }

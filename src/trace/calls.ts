@@ -1,4 +1,4 @@
-import type { Place } from '../keys/pattern.js';
+import { samePlace, type Place } from '../keys/pattern.js';
 import { declarePattern } from './bindings.js';
 import { callListMethod } from './builtins/arrays.js';
 import { callMapMethod } from './builtins/maps.js';
@@ -16,7 +16,7 @@ import { settle } from './rounds.js';
 import { openScope, type Scope } from './scope.js';
 import { executeAll, recordReturn, type Flow } from './statements.js';
 import { isClass, placeOf, type CallNode, type FunctionNode } from './syntax/nodes.js';
-import { callsIn, outlineOf } from './syntax/outline.js';
+import { callsIn, outlineOf, type CallSite } from './syntax/outline.js';
 import type { Frame, Moment, Tracer } from './tracer.js';
 import { withType } from './types.js';
 import { ABSENT, constant, guarded, isCertain, isNullish, item, NEVER, peek, unseen } from './values.js';
@@ -178,10 +178,14 @@ export function invoke(
   );
 }
 
+/** A callback is called from the place of the call that it was handed to. */
+const isMadeAt = ({ routine, node }: CallSite, { place }: Call): boolean =>
+  samePlace(placeOf(routine.module, node), place);
+
 /** Hands a call to an ambush that waits for it. */
 export function isCaught(tracer: Tracer, closure: Closure, call: Call): boolean {
   const ambush = tracer.ambushes.find(
-    ({ site, routine, isOver }) => !isOver && site.node === call.node && routine.node === closure.node,
+    ({ site, routine, isOver }) => !isOver && isMadeAt(site, call) && routine.node === closure.node,
   );
   const args = call.args.map((entry) => {
     const value = peek(entry.value);

@@ -99,6 +99,8 @@ describe('clients', () => {
     ['@acme/kv', "const backend = require('@acme/kv');", 'backend'],
     ['@acme/kv#client', "import { client } from '@acme/kv';", 'client'],
     ['@acme/kv#client', "import { client as backend } from '@acme/kv';", 'backend'],
+    ['@acme/kv#client', "import * as acme from '@acme/kv';", 'acme.client'],
+    ['@acme/kv#client', "const { client } = require('@acme/kv');", 'client'],
   ])('%s names the receiver in: %s %s', (name, before, receiver) => {
     const code = inFunction(`${receiver}.del(${APART})`, before);
     expect(verdicts(code)).not.toContain('fails');

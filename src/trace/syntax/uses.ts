@@ -2,7 +2,7 @@
 import { addTo, indexBy } from '../../keys/collections.js';
 import type { SourceModule } from '../loader.js';
 import { declarationsOf, exportsOf, type Declaration } from './declarations.js';
-import { keyName, nameOf, perNode, unwrap } from './nodes.js';
+import { keyName, nameOf, perNode, unwrap, type Node } from './nodes.js';
 import { outlineOf, type CallSite } from './outline.js';
 
 interface Imports {
@@ -29,6 +29,13 @@ const MAX_REQUIRE_LENGTH = 200;
 const namesMatching = ({ text }: SourceModule, pattern: RegExp): string[] =>
   Array.from(text.matchAll(pattern), ([, name = '']) => name);
 
+/** The names that an expression picks from: `a` and `b` in `flag ? a : b`. */
+function choicesIn(wrapped: Node): string[] {
+  const node = unwrap(wrapped);
+  if (node.type === 'ConditionalExpression') return [node.consequent, node.alternate].flatMap(choicesIn);
+  return node.type === 'Identifier' || node.type === 'MemberExpression' ? [nameOf(node) ?? ''] : [];
+}
+
 function addImport(
   { renamed, wholeModules }: Imports,
   { text }: SourceModule,
@@ -46,18 +53,39 @@ function addImport(
     text.slice(init.start, Math.min(init.end, init.start + MAX_REQUIRE_LENGTH)),
   )?.[1];
   if (specifier) wholeModules.push({ local, specifier });
+  for (const name of choicesIn(init)) addTo(renamed, name, local);
   for (const property of id.type === 'ObjectPattern' ? id.properties : []) {
     if ('key' in property && nameOf(property.value) === local)
       addTo(renamed, keyName(property.key) ?? '', local);
   }
 }
 
-function namesHandedOn({ node, name, receiver }: CallSite): string[] {
-  if (name === 'bind') return [receiver ?? ''];
+const CALLS_BACK_AT_ONCE = /^(map|flatMap|forEach|then)$/;
+
+function namesPassedTo({ node }: CallSite): string[] {
   return ('arguments' in node ? node.arguments : [])
     .map(unwrap)
     .filter(({ type }) => type !== 'CallExpression' && type !== 'AwaitExpression')
     .flatMap((argument) => nameOf(argument) ?? []);
+}
+
+function namesHandedOn(site: CallSite): string[] {
+  if (site.name === 'bind') return [site.receiver ?? ''];
+  return CALLS_BACK_AT_ONCE.test(site.name) ? [] : namesPassedTo(site);
+}
+
+function indexCalls(calls: readonly CallSite[]): Map<string, CallSite[]> {
+  const index = indexBy(calls, ({ name }) => name);
+  for (const site of calls.filter(({ name }) => CALLS_BACK_AT_ONCE.test(name)))
+    for (const name of namesPassedTo(site)) addTo(index, name, site);
+  return index;
+}
+
+/** The module in `require('./module')(…)`. */
+export function requiredBy({ node }: CallSite): string | undefined {
+  const callee = 'callee' in node ? unwrap(node.callee) : undefined;
+  const specifier = callee?.type === 'CallExpression' ? callee.arguments[0] : undefined;
+  return specifier?.type === 'Literal' ? String(specifier.value) : undefined;
 }
 
 export const usesIn = perNode((module: SourceModule): Uses => {
@@ -69,7 +97,7 @@ export const usesIn = perNode((module: SourceModule): Uses => {
   const exported = [...exportsOf(module.program).named.values()].filter((local) => typeof local === 'string');
   return {
     ...imports,
-    callsByName: indexBy(calls, ({ name }) => name),
+    callsByName: indexCalls(calls),
     handedOn: new Set(calls.flatMap(namesHandedOn)),
     mayLeave: new Set([...exported, ...namesMatching(module, USED_AS_VALUE)]),
     assignedAsDefault: new Set(namesMatching(module, ASSIGNED_AS_DEFAULT)),
