@@ -155,6 +155,7 @@ function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
       /\bredis\.p?call|KEYS\[/.test(show(lua)),
     );
   const first = call.args[0] && peek(call.args[0].value);
+  if (method === 'nodes') return first?.kind === 'constant' && first.value === 'master';
   return (
     RAW_METHODS.has(method) && first?.kind === 'constant' && isMultiKey(String(first.value).toLowerCase())
   );

@@ -3,7 +3,10 @@ import { documentedType } from './jsdoc.js';
 import type { ModuleLoader, SourceModule } from './loader.js';
 import { scopeOfModule } from './modules.js';
 import { declarationsOf } from './syntax/declarations.js';
-import { annotationOf, isClass, keyName, perNode, type Node } from './syntax/nodes.js';
+import { annotationOf, isClass, keyName, perNode, type FunctionNode, type Node } from './syntax/nodes.js';
+import { outlineOf } from './syntax/outline.js';
+import type { Scope } from './scope.js';
+import { nameOfDefinition } from './syntax/naming.js';
 import type { Tracer } from './tracer.js';
 import type { TypeRef } from './shapes.js';
 import type { Closure } from './values.js';
@@ -55,9 +58,54 @@ export function declaredFieldType(
   if (member?.type === 'MethodDefinition') return undefined;
   const annotation = member && annotationOf(member);
   if (annotation) return { node: annotation, scope };
-  const documented = member && documentedType(scope, member);
+  const writes = outlineOf(scope.module).writes.get(`.${name}`) ?? [];
+  const documented = [
+    member,
+    ...writes.filter(({ routine }) => routine.node === node).map((write) => write.node),
+  ]
+    .map((place) => place && documentedType(scope, place))
+    .find((type) => type);
   if (documented) return documented;
   const compiled = memberInTypings(tracer.loader, scope.module, name);
   const declared = compiled && annotationOf(compiled.member);
   return declared && { node: declared, scope: scopeOfModule(tracer, compiled.typings) };
+}
+
+/** The signatures that typings give to a module's functions, methods and constructors, by name. */
+const signaturesIn = perNode(({ program }: SourceModule): Map<string, Node> => {
+  const declarations = program.body.map((node) =>
+    'declaration' in node && node.declaration ? node.declaration : node,
+  );
+  return new Map(
+    declarations.flatMap((node): [string, Node][] => {
+      if (node.type === 'TSDeclareFunction') return [[node.id?.name ?? 'default', node]];
+      if (node.type === 'VariableDeclaration')
+        return node.declarations.map(({ id }) => [keyName(id) ?? '', annotationOf(id) ?? id]);
+      if (node.type !== 'ClassDeclaration') return [];
+      return [...membersByName(node.body)].map(([name, member]) => [
+        name === 'constructor' ? (node.id?.name ?? 'default') : name,
+        member.type === 'MethodDefinition' ? member.value : member,
+      ]);
+    }),
+  );
+});
+
+/** A parameter's type, from JSDoc or the typings beside the file. */
+export function declaredParameterType(
+  tracer: Tracer,
+  scope: Scope,
+  node: FunctionNode,
+  index: number,
+): TypeRef | undefined {
+  const documented = documentedType(scope, node, node.params[index]);
+  if (documented) return documented;
+  const typings = tracer.once(typingsOf, scope.module, () => typingsOf(tracer.loader, scope.module));
+  const routine = typings && outlineOf(scope.module).routineOf.get(node);
+  // A constructor belongs to its class's routine; a callback to the one around it.
+  if (!routine || (routine.node !== node && scope.closure?.home?.node !== routine.node)) return undefined;
+  const signature = signaturesIn(typings).get(nameOfDefinition(routine.trail) ?? '');
+  const parameter =
+    signature && 'returnType' in signature && 'params' in signature ? signature.params[index] : undefined;
+  const declared = parameter && annotationOf(parameter);
+  return declared && { node: declared, scope: scopeOfModule(tracer, typings) };
 }

@@ -1,7 +1,7 @@
 import { classOfRoutine, instanceOfClass } from './entries.js';
 import type { ModuleLoader } from './loader.js';
 import { memberOfShapes } from './shapes.js';
-import { nameOf } from './syntax/nodes.js';
+import { isClass, nameOf } from './syntax/nodes.js';
 import { outlineOf, type Routine } from './syntax/outline.js';
 import { isTestFile } from './callers.js';
 import type { Tracer } from './tracer.js';
@@ -10,16 +10,19 @@ import { choose, NEVER, unknown, type Unknown, type Value } from './values.js';
 const MAX_IMPLEMENTATIONS = 6;
 
 function classesImplementing(loader: ModuleLoader, name: string): Routine[] {
-  const declares = new RegExp(String.raw`\bimplements\s[^{]*\b${name.replaceAll('$', '\\$')}\b`);
-  const files = loader
-    .filesMentioning('implements ')
-    .filter((file) => !isTestFile(loader, file) && loader.mentions(file, name));
+  const declares = new RegExp(String.raw`\b(?:implements\s[^{]*\b|extends )${name.replaceAll('$', '\\$')}\b`);
+  const files = [
+    ...new Set([...loader.filesMentioning('implements '), ...loader.filesMentioning(`extends ${name}`)]),
+  ].filter((file) => !isTestFile(loader, file) && loader.mentions(file, name));
   return files.flatMap((file) => {
     const module = declares.test(loader.readText(file) ?? '') ? loader.load(file) : undefined;
     if (!module || 'problem' in module) return [];
     return outlineOf(module).routines.filter(
       ({ node }) =>
-        'implements' in node && node.implements?.some(({ expression }) => nameOf(expression) === name),
+        isClass(node) &&
+        [node.superClass, ...(node.implements ?? []).map(({ expression }) => expression)].some(
+          (parent) => parent && nameOf(parent) === name,
+        ),
     );
   });
 }

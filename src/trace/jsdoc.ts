@@ -27,23 +27,40 @@ function commentBefore({ text }: SourceModule, node: Node): string {
   return text.slice(text.lastIndexOf('/*', end), end);
 }
 
+const bare = (type: string | undefined): string | undefined => type?.replace(/^[?!]|=$/, '');
+
+const PARAMETER = new RegExp(String.raw`@param ${TYPE} \[?([\w$]+)(?:\.([\w$]+))?(?![\w$.[])`, 'g');
+
+/** A parameter's type, or one made of the tags for its properties. A pattern has no name, so it goes by position. */
+function parameterType(comment: string, node: Node, parameter: Node): string | undefined {
+  const tags = [...comment.matchAll(PARAMETER)].map(([, type, name, key]) => ({
+    type: bare(type),
+    name,
+    key,
+  }));
+  const whole = tags.filter(({ key }) => key === undefined);
+  const pattern = parameter.type === 'AssignmentPattern' ? parameter.left : parameter;
+  const own =
+    pattern.type === 'ObjectPattern' && isFunction(node)
+      ? whole[node.params.findIndex((other) => other === parameter)]
+      : whole.find(({ name }) => name === namesIn(pattern).join());
+  const members = tags.filter(({ name, key }) => key !== undefined && name === own?.name);
+  // Comments often list only some of the properties.
+  const listed = members.map(({ key, type }) => `${key}?: ${type};`).join('');
+  return members.length > 0 ? `Partial<{${listed}}>` : own?.type;
+}
+
 const parsed = new WeakMap<Node, TSType | null>();
 
 /** The type that a JSDoc comment gives to a variable, a field, a function's result or one of its parameters. */
 export function documentedType(scope: Scope, node: Node, parameter?: Node): TypeRef | undefined {
-  if (
-    !isDocumented(scope.module) ||
-    (parameter && namesIn(parameter).length !== 1) ||
-    parameter?.type === 'ObjectPattern'
-  )
-    return undefined;
+  if (!isDocumented(scope.module)) return undefined;
   let type = parsed.get(parameter ?? node);
   if (type === undefined) {
-    const name = parameter ? namesIn(parameter)[0]?.replaceAll('$', '\\$') : undefined;
-    const tag = parameter
-      ? String.raw`@param ${TYPE} \[?${name}[\s\]=]`
-      : `@${isFunction(node) ? 'returns?' : 'type'} ${TYPE}`;
-    const source = new RegExp(tag).exec(commentBefore(scope.module, node))?.[1]?.replace(/^[?!]|=$/, '');
+    const comment = commentBefore(scope.module, node);
+    const source = parameter
+      ? parameterType(comment, node, parameter)
+      : bare(new RegExp(`@${isFunction(node) ? 'returns?' : 'type'} ${TYPE}`).exec(comment)?.[1]);
     const alias = source === undefined ? undefined : parseTypes(`type T = ${source}`).types.get('T')?.[0];
     type = alias?.type === 'TSTypeAliasDeclaration' ? alias.typeAnnotation : null;
     parsed.set(parameter ?? node, type);

@@ -20,7 +20,7 @@ export interface TypeRef {
 
 /** One member of a union. The members of an intersection are listed side by side too. */
 export type Shape =
-  | { readonly kind: 'primitive'; readonly name: string }
+  | { readonly kind: 'primitive'; readonly name: string; readonly result?: TypeRef }
   | { readonly kind: 'literal'; readonly value: Primitive }
   | { readonly kind: 'array'; readonly element: TypeRef }
   | {
@@ -33,7 +33,8 @@ export type Shape =
   | { readonly kind: 'external'; readonly packageName: string; readonly name: string; readonly scope: Scope }
   /** `typeof x`, or what such a function returns. */
   | { readonly kind: 'value'; readonly value: Value }
-  | { readonly kind: 'opaque' };
+  /** `entry` is what a map or a record holds. */
+  | { readonly kind: 'opaque'; readonly entry?: TypeRef };
 
 const OPAQUE: Shape[] = [{ kind: 'opaque' }];
 
@@ -41,7 +42,6 @@ const KEYWORDS: Readonly<Record<string, Shape[]>> = {
   TSStringKeyword: [{ kind: 'primitive', name: 'string' }],
   TSTemplateLiteralType: [{ kind: 'primitive', name: 'string' }],
   TSNumberKeyword: [{ kind: 'primitive', name: 'number' }],
-  TSFunctionType: [{ kind: 'primitive', name: 'function' }],
   TSBooleanKeyword: [true, false].map((value) => ({ kind: 'literal', value })),
   TSNullKeyword: [],
   TSUndefinedKeyword: [],
@@ -130,6 +130,10 @@ function requiredPackage(
 
 function ofName(tracer: Tracer, start: Scope, path: readonly string[]): Shape[] {
   for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
+    const parameters = 'typeParameters' in scope.node ? scope.node.typeParameters?.params : undefined;
+    const bound = parameters?.find(({ name }) => name.name === path[0])?.constraint;
+    // A type parameter may have more members than its bound.
+    if (bound) return [...shapesOf(tracer, { node: bound, scope }), ...OPAQUE];
     const found = ofNameIn(tracer, scope, scope.declarations, path);
     if (found) return found;
   }
@@ -149,6 +153,8 @@ function ofReference(
   const first = typeArguments?.params[0];
   const generic = first && path.length === 1 ? (path[0] ?? '') : '';
   if (first && HOLDS_ITS_ARGUMENT.test(generic)) return [{ kind: 'array', element: { node: first, scope } }];
+  const held = /^(Readonly|Weak)?Map$|^Record$/.test(generic) ? typeArguments?.params[1] : undefined;
+  if (held) return [{ kind: 'opaque', entry: { node: held, scope } }];
   if (first && KEEPS_ITS_ARGUMENT.test(generic)) {
     const shapes = shapesOf(tracer, { node: first, scope });
     // These change which members there are, so the result cannot say that one is present or absent.
@@ -204,6 +210,10 @@ function ofNode(tracer: Tracer, { node, scope }: TypeRef): Shape[] {
       return [{ kind: 'array', element: { node: node.elementType, scope } }];
     case 'TSTypeOperator':
       return node.operator === 'readonly' ? of(node.typeAnnotation) : OPAQUE;
+    case 'TSFunctionType':
+      return [
+        { kind: 'primitive', name: 'function', result: { node: node.returnType.typeAnnotation, scope } },
+      ];
     case 'TSTypeLiteral':
       return [{ kind: 'members', members: node.members, scope }];
     case 'TSTypeReference':

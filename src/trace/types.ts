@@ -34,7 +34,7 @@ function embodyShape(
 /** Replaces an unknown value by a typical one of its type, where the type has behaviour that we know. */
 function embody(tracer: Tracer, value: Unknown, type: TypeRef): Value {
   const shapes = shapesOf(tracer, type);
-  if (shapes.some(({ kind }) => kind !== 'opaque')) value.shapes ??= shapes;
+  if (shapes.some((shape) => shape.kind !== 'opaque' || shape.entry)) value.shapes ??= shapes;
   const typical = shapes.reduce<Value | undefined>(
     (found, shape) => found ?? embodyShape(tracer, value, shape, shapes),
     undefined,
@@ -73,10 +73,13 @@ export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined
     : tracer.lazyCall(() => transform(tracer, known, apply), needsCall(known));
 }
 
+const entryOf = ({ shapes }: Unknown): TypeRef | undefined =>
+  shapes?.flatMap((shape) => (shape.kind === 'opaque' && shape.entry) || [])[0];
+
 export function memberTyped(tracer: Tracer, owner: Unknown, name: string, member: Unknown): Value {
   const declared = owner.shapes && memberOfShapes(owner.shapes, name);
   const node = declared && annotationOf(declared.node);
-  return withType(tracer, member, node && { node, scope: declared.scope });
+  return withType(tracer, member, node ? { node, scope: declared.scope } : entryOf(owner));
 }
 
 export function elementTyped(tracer: Tracer, list: Unknown, element: Unknown): Value {
@@ -85,10 +88,16 @@ export function elementTyped(tracer: Tracer, list: Unknown, element: Unknown): V
 
 /** The result of a method of an interface, with the type that the interface gives it. */
 export function resultTyped(tracer: Tracer, receiver: Unknown, name: string, result: Unknown): Value {
+  if (name === 'get' && entryOf(receiver)) return withType(tracer, result, entryOf(receiver));
   const declared = receiver.shapes && memberOfShapes(receiver.shapes, name);
   const signature = declared && (annotationOf(declared.node) ?? declared.node);
   const node = signature && 'returnType' in signature ? signature.returnType?.typeAnnotation : undefined;
   return withType(tracer, result, node && declared && { node, scope: declared.scope });
+}
+
+/** The result of a function that is known by its type alone. */
+export function returnTyped(tracer: Tracer, callee: Unknown, result: Unknown): Value {
+  return withType(tracer, result, callee.shapes?.find((shape) => shape.kind === 'primitive')?.result);
 }
 
 /** Whether a value's type has a member, if the type is known well enough to say. */
