@@ -4,7 +4,7 @@ import { indexBy } from '../src/keys/collections.js';
 import { show } from '../src/keys/pattern.js';
 import { memoise } from '../src/project/memo.js';
 import type { Project } from '../src/project/project.js';
-import type { Analysis } from '../src/sites/model.js';
+import type { Analysis, Command } from '../src/sites/model.js';
 import { purposeOf, type KnownPurpose, type Purpose } from '../src/sites/usage/key-purposes.js';
 import { plainReads, replicaClientFinder } from '../src/sites/usage/replica-reads.js';
 import { withValues } from '../src/sites/usage/values.js';
@@ -24,15 +24,13 @@ const evidenceFor = (project: Project, { write }: KnownPurpose): string =>
   write ? `by the ${write.name.toUpperCase()} at ${whereIs(project, write.place)}` : 'by its name';
 
 /** By shape, since the writer often has a client of its own, and so a family of its own. */
-function purposeFinder(analysis: Analysis): (shape: string) => KnownPurpose | undefined {
+function writeFinder(analysis: Analysis): (shape: string) => Command[] {
   const alike = indexBy(familiesOf(analysis).all, ({ shape }) => shape);
-  return memoise((shape: string) => {
-    const families = alike.get(shape);
-    const writes = families?.flatMap(({ writers }) =>
+  return memoise((shape: string) =>
+    (alike.get(shape) ?? []).flatMap(({ writers }) =>
       writers.map((write) => withValues(analysis.project, write)),
-    );
-    return families && writes && purposeOf(families[0].spellings[0].pattern, writes);
-  });
+    ),
+  );
 }
 
 export const noStaleReplicaRead: Rule<'stale'> = {
@@ -47,10 +45,10 @@ export const noStaleReplicaRead: Rule<'stale'> = {
   check(analysis) {
     const { project } = analysis;
     const replicaClientOf = replicaClientFinder(analysis);
-    const purposeOfShape = purposeFinder(analysis);
+    const writesTo = writeFinder(analysis);
     const findings = plainReads(analysis).flatMap((read) =>
       read.keys.flatMap(({ pattern }): Finding<'stale'>[] => {
-        const known = purposeOfShape(shapeOf(pattern));
+        const known = purposeOf(pattern, writesTo(shapeOf(pattern)));
         const client = known && replicaClientOf(read);
         if (!known || !client) return [];
         const data = {

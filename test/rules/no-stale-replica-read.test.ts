@@ -38,8 +38,10 @@ testRule(rule, {
       `${LIMITER} export const catalogue = new Cluster(nodes, { scaleReads: 'all' }); new Limiter(new Cluster(nodes));`,
     ),
     "import { createCluster } from 'redis'; createCluster({ useReplicas: false }).get('lock:a');",
+    both("await primary.set(`product:${id}`, data, 'EX', 60, 'NX'); await replica.get(`product:${id}`);"),
   ],
   invalid: faults('stale', [
+    both('const { lockKey } = data; await replica.get(lockKey);'),
     both('await replica.get(`lock:${id}`);'),
     both('await replica.exists(`idempotency:${id}`);', "'all'"),
     both("await replica.hget(`payment:{${id}}`, 'state');", "process.env.FAST ? 'slave' : 'master'"),

@@ -50,9 +50,18 @@ testRule(rule, {
     { code: load(all('ids.slice(0, 500)')), options: [{ maxKeys: 500 }] },
     { code: load(all('ids')), filename: 'load.test.ts' },
     splitting('ids.slice(0, 100)'),
+    load(`const count = ids.length; if (count > 100) throw new Error(); ${all('ids')}`),
+    load(`const unique = [...new Set(ids)]; if (unique.length > 100) throw new Error(); ${all('ids')}`),
+    load(all('ids.filter((_, index) => index < 100)')),
+    load(`await Promise.all(ids.map(async (id) => { await semaphore.acquire(); return ${GET}; }));`),
+    `const field = (id, name) => redis.hget(\`user:\${id}\`, name); ${load('return ids.map((name) => field(me, name));')}`,
   ],
   invalid: [
     ...faults('unbounded', [
+      load(`if (ids.length > 100) console.warn('many'); ${all('ids')}`),
+      load(`const found = []; let cursor = '0';
+  do { const [next, page] = await redis.scan(cursor); cursor = next; found.push(...page); } while (cursor !== '0');
+  ${all('found')}`),
       load(all('ids')),
       load(`if (ids.length === 0 || ids.length < 1) return []; ${all('[...new Set(ids)].filter(Boolean)')}`),
       load(

@@ -55,9 +55,21 @@ testRule(rule, {
     "export const RETRY_HINT = 'Do not retry a CROSSSLOT error';",
     '// Retry on CROSSSLOT\nexport const retries = 3;',
     { code: run(loop(`return await ${INCR};`)), filename: 'run.test.ts' },
+    run('for (const queue of ids) { try { return await redis.lpop(queue); } catch {} }'),
+    run("let job; while (!job) { try { job = await redis.rpop('jobs'); } catch {} }"),
+    run("try { await redis.lpush('jobs', id); } catch { await redis.lpush('dead', id); }"),
+    `function again(work) { ${INCR}; work(); } again(again);`,
   ],
   invalid: [
     ...faults('appliedTwice', [
+      run(loop(`const count = await ${INCR}; if (count) return count;`)),
+      run(
+        `for (let attempt = 0; attempt < 3; attempt++) { const count = await ${INCR}.catch(() => null); if (count) return count; }`,
+      ),
+      run("redis.incr('count', (error) => { if (error && left) setTimeout(() => run(id), 100); });"),
+      run(`return defer(() => ${INCR}).pipe(retry(3));`),
+      `async function resilient(work) { ${loop('return await withTimeout(work, 100);')} } ${run(`await resilient(() => ${INCR});`)}`,
+      `const again = (work, left) => work().catch(() => again(work, left - 1)); ${run(`await again(() => ${INCR}, 3);`)}`,
       run(loop(`return await ${INCR};`)),
       run(loop("await redis.lpush('jobs', id); break;", 'if (attempt === 2) throw error;')),
       run(

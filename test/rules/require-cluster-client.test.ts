@@ -7,6 +7,10 @@ const PLAIN = io('export const client = new Redis(process.env.REDIS_URL);');
 
 testRule(rule, {
   valid: [
+    io("export const client = process.env.NODE_ENV === 'production' ? new Cluster(nodes) : new Redis(url);"),
+    io(
+      'export function connect(hosts) { if (hosts.length > 1) { return new Cluster(hosts); } return new Redis(hosts[0]); }',
+    ),
     io('export const client = new Cluster(nodes);'),
     io('export const client = new Redis.Cluster(nodes);'),
     io("export const client = process.env.REDIS_CLUSTER === 'true' ? new Cluster(nodes) : new Redis(url);"),
@@ -36,7 +40,7 @@ testRule(rule, {
     "import * as lib from 'redis'; export const connect = () => lib.createClient();",
     "import { GlideClient } from '@valkey/valkey-glide'; export const client = await GlideClient.createClient({ addresses });",
     io('export const client = process.env.REDIS_CLUSTER ? new Redis(url) : new Cluster(nodes);'),
-    io('export const connect = () => (useTls ? new Cluster(nodes) : new Redis(url));'),
+    io('if (isRedisCluster) { main = new Cluster(nodes); sessions = new Redis(url); }'),
     io(`const single = () => new Redis(url);
       export const main = isRedisCluster ? new Cluster(nodes) : single();
       export const sessions = single();`),

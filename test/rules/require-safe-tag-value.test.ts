@@ -62,8 +62,29 @@ testRule(rule, {
     `const same = (text) => text; log(same(req.params.id));
      ${route(`log(same(req.params.id)); const id = same(req.user.id); await ${READ};`)}`,
     { code: withId(''), filename: 'route.test.ts' },
+    builder(
+      'const text = value.trim(); if (!text || /[{}]/.test(text)) throw new Error(); return `{${value}}`;',
+    ),
+    builder('if (!value || /[{}]/.test(String(value))) throw new Error(); return `{${value}}`;'),
+    builder(
+      "if ([...value].some((one) => one === '{' || one === '}')) throw new Error(); return `{${value}}`;",
+    ),
+    `function key(a, b) { const tag = \`\${a}:\${b}\`; if (/[{}]/.test(tag)) throw new Error(); return \`cart:{\${tag}}\`; }
+ ${route('await redis.get(key(req.params.tenant, req.params.user));')}`,
+    withId('if (!(id in KNOWN)) return'),
+    withId("switch (id) { case 'a': break; default: return; }"),
+    `app.param('id', onlyDigits); ${withId('')}`,
+    `function show(req) { const { id } = req.params; return ${READ}; } app.get('/:id', validate(shape), wrap(show));`,
+    `function guard(req, res, next) { if (/^\\w+$/.test(req.params.id)) next(); }
+ app.get('/:id', guard, (req) => { const { id } = req.params; return ${READ}; });`,
+    `class Users { add(@Body() { id }: CreateUser) { return ${READ}; } }`,
   ],
   invalid: faults('unchecked', [
+    withId('if (cache.has(id)) return; await checkRateLimit(id)'),
+    `class Users { add(@Body() body: any) { const { id } = body; return ${READ}; } }`,
+    `class Profiles { get(id) { return ${READ}; } }
+ class Users { constructor(private store: Profiles) {} one(@Param('id') id: string) { return this.store.get(id); } }`,
+    `import { headers } from 'next/headers'; export async function page() { const id = (await headers()).get('x-user'); return ${READ}; }`,
     route('await redis.get(`user:{${req.params.id}}:profile`);'),
     route("await redis.hgetall('cart:{' + req.query.cart + '}:items');"),
     route('await redis.get(`cart:{${req.user.tenant}:${req.body.cart.id}}`);'),

@@ -1,13 +1,15 @@
 // What is wrong with the way a project builds its clients.
+import { indexBy } from '../../keys/collections.js';
 import { placeId, samePlace, type Place } from '../../keys/pattern.js';
 import { wordsOf } from '../../keys/words.js';
 import type { Project } from '../../project/project.js';
 import { nameOfDefinition } from '../../trace/syntax/naming.js';
+import { encloses } from '../../trace/syntax/nodes.js';
 import { callsIn } from '../../trace/syntax/outline.js';
-import type { Analysis, Client, Connection } from '../model.js';
+import type { Analysis, Client, Command, Connection } from '../model.js';
 import { SAFEGUARDS, SENTINEL_OPTIONS, type Safeguard, type Safeguards } from './client-options.js';
 import { underCallers, type Answer } from './reruns.js';
-import { ancestorsOf, oneForEachPlace, outsideTests, spotAt } from './spots.js';
+import { ancestorsOf, oneForEachPlace, outsideTests, spotAt, statementsOf } from './spots.js';
 
 /** Code that starts a server for tests need not lie in a folder of tests. */
 const SUPPORTS_TESTS = /['"](@?testcontainers|redis-memory-server|vitest|@jest\/globals|node:test)['"/]/;
@@ -59,13 +61,27 @@ function sendsNoKeys(project: Project, client: Client): boolean {
 const isSentinel = ({ options }: Connection): boolean =>
   SENTINEL_OPTIONS.some((name) => typeof options[name] === 'object');
 
+/** Whether a test chooses between two clients. Whatever it is called, it then says whether Redis is a cluster. */
+function isAlternativeTo(project: Project, cluster: Client, { place }: Client): boolean {
+  const spot = spotAt(project, cluster.place);
+  return (spot ? [spot, ...ancestorsOf(spot)] : []).some((branch) => {
+    const { node, parent } = branch;
+    if (!parent || !/^((If|Switch)Statement|ConditionalExpression)$/.test(parent.node.type)) return false;
+    const returns = statementsOf(node).at(-1)?.type === 'ReturnStatement';
+    const choice = (returns ? parent.parent : undefined) ?? parent;
+    return encloses(choice.node, place) && !encloses(node, place) && place.start > parent.node.start;
+  });
+}
+
 /** The standalone clients that some chain of callers builds in cluster mode, and that may be sent keys. */
 export function standaloneClients(analysis: Analysis): Client[] {
   const { project, commands } = analysis;
   if (project.configuration.topology !== 'cluster') return [];
   const withKeys = new Set(commands.map(({ client }) => placeId(client.place)));
+  const clusters = indexBy(clientsOf(analysis, 'cluster'), ({ place }) => place.file);
   return clientsOf(analysis, 'standalone').filter(
     (client) =>
+      !clusters.get(client.place.file)?.some((cluster) => isAlternativeTo(project, cluster, client)) &&
       (withKeys.has(placeId(client.place)) || !sendsNoKeys(project, client)) &&
       variantsOf(project, client, (connection) => !isSentinel(connection)).some(
         ({ seen }) => !isSentinel(seen),
@@ -100,8 +116,7 @@ const RUNS_WORKER = /\bnew (Worker|QueueEvents)\b/;
 const BOUNDS_SOME_COMMANDS = /\.with(CommandOptions|AbortSignal)\(/;
 
 /** A timeout would cut a blocking read short, such as a queue worker's; node-redis can also set one after the client is built. */
-function needsNoTimeout({ project, commands }: Analysis, client: Client): boolean {
-  const own = commands.filter((command) => samePlace(command.client.place, client.place));
+function needsNoTimeout(project: Project, client: Client, own: readonly Command[]): boolean {
   const files = new Set([client, ...own].map(({ place }) => place.file));
   return (
     own.some(({ name }) => BLOCKS.test(name)) ||
@@ -110,10 +125,10 @@ function needsNoTimeout({ project, commands }: Analysis, client: Client): boolea
   );
 }
 
-function missingFrom(analysis: Analysis, client: Client, kind: keyof Safeguards): MissingSafeguard[] {
-  if (!client.library || (kind === 'timeout' && needsNoTimeout(analysis, client))) return [];
+function missingFrom(project: Project, client: Client, kind: keyof Safeguards): MissingSafeguard[] {
+  if (!client.library) return [];
   const safeguard = SAFEGUARDS[client.library][kind];
-  const variants = variantsOf(analysis.project, client, ({ options }) =>
+  const variants = variantsOf(project, client, ({ options }) =>
     safeguard.options.some((path) => options[path] === 'unknown'),
   );
   const missing = variants.flatMap(({ seen, caller = client.place }) => {
@@ -124,8 +139,13 @@ function missingFrom(analysis: Analysis, client: Client, kind: keyof Safeguards)
   return oneForEachPlace(isAlwaysMissing ? missing.map((one) => ({ ...one, place: client.place })) : missing);
 }
 
-export const missingSafeguards = (analysis: Analysis): MissingSafeguard[] =>
-  clientsOf(analysis, 'cluster').flatMap((client) => [
-    ...missingFrom(analysis, client, 'timeout'),
-    ...missingFrom(analysis, client, 'refresh'),
+export function missingSafeguards(analysis: Analysis): MissingSafeguard[] {
+  const { project, commands } = analysis;
+  const sent = indexBy(commands, ({ client }) => placeId(client.place));
+  return clientsOf(analysis, 'cluster').flatMap((client) => [
+    ...(needsNoTimeout(project, client, sent.get(placeId(client.place)) ?? [])
+      ? []
+      : missingFrom(project, client, 'timeout')),
+    ...missingFrom(project, client, 'refresh'),
   ]);
+}

@@ -1,4 +1,5 @@
 // Whether a function makes sure that a value holds no brace.
+import type * as Oxc from 'oxc-parser';
 import { addTo } from '../../keys/collections.js';
 import type { Project } from '../../project/project.js';
 import { encloses, nameOf, namesIn, perNode, unwrap, type Node } from '../../trace/syntax/nodes.js';
@@ -15,6 +16,7 @@ import {
   textOf,
   type Spot,
 } from './spots.js';
+import { valuesIn } from './texts.js';
 
 /** A variable and a path of properties in it, within the scope that declares the variable. */
 export interface Subject {
@@ -25,39 +27,51 @@ export interface Subject {
   readonly depth?: number;
 }
 
-const MAX_HELPERS_DEEP = 3;
+/** Helpers, loops and variables that a value may pass through on its way to a check. */
+const MAX_DEPTH = 4;
+const BEFORE_ALL = { start: 0, end: 0 };
 
 const SEARCHES = /^(test|match|exec|search|includes|indexOf|has)$/;
 const VISITS = /^(forEach|some|every|find|map)$/;
 /** Calls that cannot be looked into, and whose names say that they vouch for all that they are given. */
-const VOUCHES = /[vV]alid|^(safeP|p)arse(Async|Int)?$|^(assert|check|ensure|verify|is)[A-Z]|^Number$/;
-const ONLY_TESTS_PRESENCE = /(String|Empty|Blank|Nil|Null|Defined|Undefined|Array|Present)$|^JSON\./;
+const VOUCHES =
+  /[vV]alid|^(safeP|p)arse(Async|Int)?$|^(assert|ensure|verify)|^Number$|^(is|check)\w*(Safe|Allowed|Known|Tag|Slug|[iI][dD]|Int(eger)?|NaN|Numeric|Alpha(numeric)?|Hex|Email|Input|Params?)$/;
+const ONLY_TESTS_PRESENCE = /(String|Empty|Blank|Null|Defined|Array|Present)$|^JSON\./;
 /** A brace, or a class of characters. */
 const MAY_RULE_OUT_BRACES = /[{}[|]|\\[wWdDpP]/;
 
 function operandsOf(node: Node): readonly Node[] {
-  if (node.type === 'BinaryExpression') return /^[!=]==?$/.test(node.operator) ? [node.left, node.right] : [];
-  if (node.type === 'ForOfStatement') return [node.right];
-  const receiver = receiverOf(node);
-  return receiver ? [receiver, ...argumentsOf(node)] : argumentsOf(node);
+  switch (node.type) {
+    case 'BinaryExpression':
+      return /^([!=]==?|in)$/.test(node.operator) ? [node.left, node.right] : [];
+    case 'ForOfStatement':
+      return [node.right];
+    case 'SwitchStatement':
+      return [node.discriminant];
+    case 'VariableDeclarator':
+      return node.init ? [node.init] : [];
+    default:
+      return [receiverOf(node) ?? [], argumentsOf(node)].flat();
+  }
 }
 
-/** The calls, loops and comparisons of a scope, by the variable or the property that they are applied to. */
+/** The nodes of a scope that may test a value or pass it to a test, by the variable or the property that they take. */
 const testsIn = perNode((scope: Node): Map<string | undefined, Node[]> => {
   const tests = new Map<string | undefined, Node[]>();
-  const holdsValues = ({ type }: Node): boolean => /^((Object|Array)Expression|Property)$/.test(type);
-  for (const node of nodesIn(scope)) {
-    const values = operandsOf(node).flatMap((operand) => nodesIn(operand, holdsValues));
-    for (const name of new Set(values.map(dottedName))) addTo(tests, name, node);
-  }
+  for (const node of nodesIn(scope))
+    for (const name of new Set(operandsOf(node).flatMap(valuesIn).map(dottedName))) addTo(tests, name, node);
   return tests;
 });
 
-/** A comparison with an id that is trusted, or a refusal of all but some words. */
-function isTellingComparison(operator: string, sides: readonly Node[]): boolean {
-  const literal = sides.find((side) => side.type === 'Literal');
-  if (literal) return operator.startsWith('!') && Boolean(literal.value);
-  return sides.every((side) => nameOf(side) !== 'undefined');
+/** A comparison with a brace or with an id that is trusted, or a refusal of all but some words. */
+function isTellingComparison({
+  operator,
+  left,
+  right,
+}: Oxc.BinaryExpression | Oxc.PrivateInExpression): boolean {
+  const literal = [left, right].find((side) => side.type === 'Literal');
+  if (!literal) return nameOf(left) !== 'undefined' && nameOf(right) !== 'undefined';
+  return typeof literal.value === 'string' && (operator.startsWith('!') ? /\S/ : /[{}]/).test(literal.value);
 }
 
 /** The text of a literal, or of the literal that a constant holds. */
@@ -80,50 +94,40 @@ const vouchesByName = (callee: Node): boolean =>
   VOUCHES.test(nameOf(callee) ?? '') && !ONLY_TESTS_PRESENCE.test(dottedName(callee) ?? '');
 
 /** Whether a helper or a loop checks the value that it binds to a pattern. */
-function isCheckedAs(project: Project, pattern: Node | undefined, subject: Subject): boolean {
+export function isCheckedAs(project: Project, pattern: Node | undefined, subject: Subject): boolean {
   const { path, depth = 0 } = subject;
   return namesIn(pattern ?? null).some((own) => {
     const inner = pattern?.type === 'ObjectPattern' ? path : [own, ...path];
     return (
       inner[0] === own &&
-      depth < MAX_HELPERS_DEEP &&
+      depth < MAX_DEPTH &&
       isChecked(project, { ...subject, path: inner, depth: depth + 1 })
     );
   });
 }
 
-/** `name` is what the test is applied to, and `subject.path` goes on from there. */
-function isCheckedBy(project: Project, test: Spot, name: string, subject: Subject): boolean {
-  const { node } = test;
+const inElementOf = (path: readonly string[]): readonly string[] =>
+  path[0] === ELEMENT ? path.slice(1) : path;
+
+function isCheckedByCall(
+  project: Project,
+  call: Spot,
+  node: Oxc.CallExpression,
+  name: string,
+  subject: Subject,
+): boolean {
   const { path, use } = subject;
-  const inElement = path[0] === ELEMENT ? path.slice(1) : path;
-  if (node.type === 'BinaryExpression')
-    return path.length === 0 && isTellingComparison(node.operator, [node.left, node.right]);
-  if (node.type === 'ForOfStatement') {
-    const variable = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : node.left;
-    return isCheckedAs(project, variable, { ...subject, path: inElement, scope: test });
-  }
-  if (node.type !== 'CallExpression') return false;
   const isEarlier = !use || node.end <= use.start;
-  const inHelper = (scope: Spot): Subject => ({
-    ...subject,
-    scope,
-    use: isEarlier ? undefined : { start: 0, end: 0 },
-  });
+  const inHelper = (scope: Spot): Subject => ({ ...subject, scope, use: isEarlier ? undefined : BEFORE_ALL });
   const [method, [callback]] = [nameOf(node) ?? '', node.arguments];
-  if (
-    callback &&
-    VISITS.test(method) &&
-    dottedName(callback) !== name &&
-    callback.type !== 'ObjectExpression'
-  ) {
-    const visitor = functionNamedBy(project, inside(test, callback));
+  const index = node.arguments.findIndex((one) => valuesIn(one).some((value) => dottedName(value) === name));
+  if (callback && index < 0 && VISITS.test(method)) {
+    const visitor = functionNamedBy(project, inside(call, callback));
     if (!visitor) return vouchesByName(callback);
-    return isCheckedAs(project, parametersOf(visitor)[0], { ...inHelper(visitor), path: inElement });
+    return isCheckedAs(project, parametersOf(visitor)[0], { ...inHelper(visitor), path: inElementOf(path) });
   }
-  const helper = calleeOf(project, test);
+  const helper = calleeOf(project, call);
   if (helper) {
-    const index = node.arguments.findIndex((one) => dottedName(one) === name);
     const parameter = parametersOf(helper).find(
       ({ type }, at) => at === index || (at < index && type === 'RestElement'),
     );
@@ -132,9 +136,32 @@ function isCheckedBy(project: Project, test: Spot, name: string, subject: Subjec
   }
   // The call that carries the value to the tag is no check, whatever it is called.
   if (use && encloses(node, use)) return false;
-  if (SEARCHES.test(method)) return path.length === 0 && looksForBraces(test);
+  if (SEARCHES.test(method))
+    return path.length === 0 && looksForBraces(call) && !/cache/i.test(dottedName(node.callee) ?? '');
   // An id that a database has found is one that the application gave out.
   return vouchesByName(unwrap(node.callee)) || (isEarlier && method.startsWith('find'));
+}
+
+/** `name` is what the test is applied to, and `subject.path` goes on from there. */
+function isCheckedBy(project: Project, test: Spot, name: string, subject: Subject): boolean {
+  const { node } = test;
+  const { path } = subject;
+  switch (node.type) {
+    case 'BinaryExpression':
+      return path.length === 0 && isTellingComparison(node);
+    case 'SwitchStatement':
+      return path.length === 0;
+    case 'VariableDeclarator': {
+      const scope = variableOf(test, namesIn(node.id)[0] ?? '')?.scope;
+      return scope !== undefined && isCheckedAs(project, node.id, { ...subject, scope });
+    }
+    case 'ForOfStatement': {
+      const variable = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : node.left;
+      return isCheckedAs(project, variable, { ...subject, path: inElementOf(path), scope: test });
+    }
+    default:
+      return node.type === 'CallExpression' && isCheckedByCall(project, test, node, name, subject);
+  }
 }
 
 /** Whether a scope tests a value, or hands it or an object around it to something that does. */

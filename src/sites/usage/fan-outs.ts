@@ -1,16 +1,27 @@
 // Finds calls that go to many slots at once, one key for each element of a list.
-import { findTag, hashedPart } from '../../keys/hash-tag.js';
-import { holesOf, type Pattern, type Place } from '../../keys/pattern.js';
+import { hashedPart } from '../../keys/hash-tag.js';
+import { holesOf, isHole, type Pattern, type Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
 import { splits } from '../../redis/dialects.js';
 import { isFunction } from '../../trace/syntax/nodes.js';
 import type { Analysis, Command } from '../model.js';
 import { iterationsAround, iterationWith, type Iteration } from './iterations.js';
 import { callsOf, handoversOf } from './links.js';
-import { excessOf, type Excess } from './list-sizes.js';
-import { ancestorsOf, oneForEachPlace, outsideTests, placeOfSpot, spotAt, type Spot } from './spots.js';
+import type { Limit } from './list-limits.js';
+import { excessOf } from './list-sizes.js';
+import { ELEMENT, findSource, type Search } from './sources.js';
+import {
+  ancestorsOf,
+  oneForEachPlace,
+  outsideTests,
+  placeOfSpot,
+  spotAt,
+  textOf,
+  type Spot,
+} from './spots.js';
+import { throughText } from './texts.js';
 
-export interface FanOut extends Excess {
+export interface FanOut extends Limit {
   readonly command: Command;
   /** The list. */
   readonly place: Place;
@@ -21,11 +32,24 @@ const MAX_CALLERS_DEEP = 2;
 const changesSlotEachRound = (key: Pattern): boolean =>
   holesOf(hashedPart(key)).some(({ loops }) => loops.length > 0);
 
-/** Whether whatever a caller varies in a key moves it to another slot. */
-function changesSlotEachCall(key: Pattern): boolean {
-  const tagged = findTag(key);
-  const isGiven = (part: Pattern): boolean => holesOf(part).some(({ origin }) => origin !== 'environment');
-  return isGiven(hashedPart(key)) && !(tagged && isGiven(tagged.after));
+/** Whether the part of a key that decides its slot comes from the elements of a list. */
+function takesSlotFrom(project: Project, key: Pattern, list: Spot): boolean {
+  const text = textOf(list.module, list.node);
+  const isElement = ({ module, node }: Spot, path: readonly string[]): boolean =>
+    module === list.module && path.includes(ELEMENT) && textOf(module, node) === text;
+  const search: Search<true> = {
+    inExpression(flow) {
+      const next = throughText(flow);
+      return isElement(flow.spot, flow.path) ? { result: true } : next && { next };
+    },
+    inVariable: (path, _, use) => (isElement(use, path) ? { result: true } : undefined),
+  };
+  return hashedPart(key)
+    .filter(isHole)
+    .some(({ place }) => {
+      const spot = spotAt(project, place);
+      return spot && findSource(project, spot, search);
+    });
 }
 
 /** The iterations that run the function around a call, by calling it or by being handed it. */
@@ -59,14 +83,15 @@ function scatteredLists(project: Project, command: Command): Spot[] {
   const call = spotAt(project, batch && !isScattered ? batch : place);
   if (!call) return [];
   const varying = keys.filter(({ pattern }) => changesSlotEachRound(pattern));
-  const iterations = [
-    ...(varying.length > 0 ? iterationsAround(call) : []),
-    ...(keys.some(({ pattern }) => changesSlotEachCall(pattern)) ? iterationsOfCallers(project, call) : []),
-  ];
+  const concurrent = (iterations: readonly Iteration[]): Spot[] =>
+    iterations.flatMap(({ list, isConcurrent }) => (isConcurrent ? [list] : []));
+  const isGiven = keys.some(({ pattern }) => hashedPart(pattern).some(isHole));
+  const ofCallers = concurrent(isGiven ? iterationsOfCallers(project, call) : []);
   const keyLists = isScattered ? varying.filter(({ repeated }) => repeated) : [];
   return [
     ...keyLists.flatMap((key) => spotAt(project, key.place) ?? []),
-    ...iterations.flatMap(({ list, isConcurrent }) => (isConcurrent ? [list] : [])),
+    ...concurrent(varying.length > 0 ? iterationsAround(call) : []),
+    ...ofCallers.filter((list) => keys.some(({ pattern }) => takesSlotFrom(project, pattern, list))),
   ];
 }
 

@@ -1,6 +1,7 @@
 // The lists for each of whose elements an expression runs.
 import type * as Oxc from 'oxc-parser';
 import { encloses, isFunction, nameOf, unwrap } from '../../trace/syntax/nodes.js';
+import { callsIn } from '../../trace/syntax/outline.js';
 import { listIteratedWith } from './sources.js';
 import { ancestorsOf, argumentsOf, inside, nodesIn, type Spot } from './spots.js';
 
@@ -24,12 +25,12 @@ function listLoopedOver(loop: Spot): Spot | undefined {
     : undefined;
 }
 
-/** A third argument, as in `pMap(list, callback, { concurrency })`, limits how many run at once. */
+/** A third argument, as in `pMap(list, callback, { concurrency })`, or a semaphore limits how many run at once. */
 export function iterationWith(callback: Spot): Iteration[] {
   const list = listIteratedWith(callback);
-  return list && callback.parent
-    ? [{ list, isConcurrent: argumentsOf(callback.parent.node).length < 3 }]
-    : [];
+  if (!list || !callback.parent) return [];
+  const takesTurns = [...callsIn(callback.module, callback.node)].some(({ name }) => name === 'acquire');
+  return [{ list, isConcurrent: argumentsOf(callback.parent.node).length < 3 && !takesTurns }];
 }
 
 const waits = (loop: Spot): boolean =>

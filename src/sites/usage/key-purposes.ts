@@ -1,5 +1,6 @@
 // What a key is for, where a stale copy of it leads to a wrong decision: by how it is written, else by its name.
-import type { Pattern } from '../../keys/pattern.js';
+import { holesOf, type Pattern } from '../../keys/pattern.js';
+import { lastName, wordsOf } from '../../keys/words.js';
 import type { Command } from '../model.js';
 import { counts, isClaim, setsExpiry, wordsIn } from './writes.js';
 
@@ -34,7 +35,10 @@ function purposeOfWrites(writes: readonly Command[]): KnownPurpose | undefined {
 }
 
 export function purposeOf(key: Pattern, writes: readonly Command[]): KnownPurpose | undefined {
-  const name = wordsIn(key).join(' ');
+  const variables = holesOf(key).flatMap(({ label }) =>
+    /key$/i.test(label) ? wordsOf(lastName(label)) : [],
+  );
+  const name = [...wordsIn(key), ...variables].join(' ');
   const named = BY_NAME.find(([names]) => names.test(name))?.[1];
   const written = purposeOfWrites(writes);
   if (written?.purpose === 'lock' && named === 'idempotency') return { ...written, purpose: named };

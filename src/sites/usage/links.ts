@@ -108,8 +108,15 @@ function isCallOf(project: Project, routine: Routine, { name, receiver }: CallSi
   if (!owner || !receiver) return !owner && receiver === undefined;
   const ownerName =
     'routine' in owner ? nameOfDefinition(owner.routine.trail) : 'name' in owner && owner.name;
+  if (!ownerName) return false;
+  if (
+    [`${receiver}: ${ownerName}`, `${receiver} = new ${ownerName}`].some((text) =>
+      call.module.text.includes(text),
+    )
+  )
+    return true;
   const stemsOf = (text: string): string[] => wordsOf(text).map((word) => word.replace(/s$/, ''));
-  return stemsOf(receiver).every((stem) => ownerName && stemsOf(ownerName).includes(stem));
+  return stemsOf(receiver).every((stem) => stemsOf(ownerName).includes(stem));
 }
 
 /** The calls of a function outside tests; nothing for a function that is written as an argument. */

@@ -1,8 +1,10 @@
 // Which values come straight from an HTTP request, in the common frameworks.
+import type { Project } from '../../project/project.js';
 import { nameOfDefinition } from '../../trace/syntax/naming.js';
 import { annotationOf, isFunction, nameOf, unwrap, type Node } from '../../trace/syntax/nodes.js';
+import { handoversOf, importOf, variableOf } from './links.js';
 import { into, type Flow, type Parameter } from './sources.js';
-import { argumentsOf, dottedName, parametersOf, textOf, type Spot } from './spots.js';
+import { argumentsOf, dottedName, inside, parametersOf, textOf, type Spot } from './spots.js';
 
 const REQUEST_NAME = /^_?(req|request|ctx|c|event)$/;
 const REQUEST_TYPE = /^((express\.)?|Next(Api)?|Fastify|Http)Request\b|^(IncomingMessage|APIGateway\w*Event)/;
@@ -34,30 +36,49 @@ export function throughReaders(flow: Flow): Flow[] | undefined {
   return [into(flow, callee.object, [method === 'get' ? 'header' : method, ...flow.path])];
 }
 
-/** `@Param('id')`. With a pipe, or on a whole DTO, the framework validates it. */
+/** `headers()` and `cookies()` of Next.js. */
+export function readsCurrentRequest(spot: Spot): boolean {
+  const name = spot.node.type === 'CallExpression' ? (dottedName(spot.node.callee) ?? '') : '';
+  const variable = /^(headers|cookies)$/.test(name) ? variableOf(spot, name) : undefined;
+  return variable !== undefined && importOf(variable, name)?.specifier === 'next/headers';
+}
+
+/** `@Param('id')`. With a pipe, or on a DTO class, the framework validates it. */
 function isDecorated(pattern: Node): boolean {
   const decorators = 'decorators' in pattern ? (pattern.decorators ?? []) : [];
   return decorators.some(({ expression }) => {
     const [name, pipe] = argumentsOf(expression);
-    return REQUEST_DECORATOR.test(nameOf(expression) ?? '') && name?.type === 'Literal' && !pipe;
+    const isRaw = name ? name.type === 'Literal' && !pipe : annotationOf(pattern)?.type !== 'TSTypeReference';
+    return REQUEST_DECORATOR.test(nameOf(expression) ?? '') && isRaw;
   });
 }
 
-/** Whether a handler is registered together with a schema or a validating middleware. */
-function isBehindValidator({ module, node, parent }: Spot): boolean {
-  const holder = parent?.node.type === 'Property' ? parent.parent?.node : parent?.node;
-  const isRegistration = holder?.type === 'CallExpression';
-  const others = isRegistration
-    ? holder.arguments
-    : holder?.type === 'ObjectExpression'
-      ? holder.properties
-      : [];
-  return others.some(
-    (other) =>
-      other.end <= node.start &&
-      other.type !== 'Literal' &&
-      !('method' in other && isFunction(other.value)) &&
-      /valid(at|$|[A-Z])|schema|celebrate|\.is[A-Z]|\.matches\(/i.test(textOf(module, other)),
+/** What is written before a handler where it is registered, also outside a wrapper such as `asyncHandler(…)`. */
+function writtenBefore(handler: Spot): Spot[] {
+  const holder = handler.parent?.node.type === 'Property' ? handler.parent.parent : handler.parent;
+  if (!holder) return [];
+  const { node } = holder;
+  if (argumentsOf(node).length === 1) return writtenBefore(holder);
+  const others = node.type === 'ObjectExpression' ? node.properties : argumentsOf(node);
+  return others
+    .filter((other) => other.end <= handler.node.start && other.type !== 'Literal')
+    .filter((other) => other.type !== 'Property' || !isFunction(other.value))
+    .map((other) => inside(holder, other));
+}
+
+export const middlewareBefore = (project: Project, handler: Spot): Spot[] =>
+  [...new Set([handler, ...handoversOf(project, handler)])].flatMap(writtenBefore);
+
+const VALIDATOR = /valid(at|$|[A-Z])|schema|celebrate|\.is[A-Z]|\.matches\(/i;
+
+/** Whether a handler is registered with a schema or a validating middleware, or its parameter with `router.param`. */
+function isBehindValidator(project: Project, { owner, path: [part, name] }: Parameter): boolean {
+  const isPrepared =
+    part === 'params' &&
+    [`'${name}',`, `"${name}",`].some((first) => owner.module.text.includes(`.param(${first}`));
+  return (
+    isPrepared ||
+    middlewareBefore(project, owner).some(({ module, node }) => VALIDATOR.test(textOf(module, node)))
   );
 }
 
@@ -82,8 +103,8 @@ function isRequest({ pattern, path, owner }: Parameter): boolean {
   return name === 'event' ? /Parameters$|^(headers|params)$/.test(path[0] ?? '') : REQUEST_NAME.test(name);
 }
 
-export const isRequestInput = (parameter: Parameter): boolean =>
+export const isRequestInput = (project: Project, parameter: Parameter): boolean =>
   isDecorated(parameter.pattern) ||
   (REQUEST_PART.test(parameter.path.join('.')) &&
     isRequest(parameter) &&
-    !isBehindValidator(parameter.owner));
+    !isBehindValidator(project, parameter));

@@ -3,7 +3,15 @@ import type * as Oxc from 'oxc-parser';
 import { wordsOf } from '../../keys/words.js';
 import type { Project } from '../../project/project.js';
 import { nameOfDefinition } from '../../trace/syntax/naming.js';
-import { encloses, isFunction, nameOf, unwrap, type Node } from '../../trace/syntax/nodes.js';
+import {
+  encloses,
+  isFunction,
+  nameOf,
+  namesIn,
+  unwrap,
+  type FunctionNode,
+  type Node,
+} from '../../trace/syntax/nodes.js';
 import { callsIn } from '../../trace/syntax/outline.js';
 import { calleeOf, callsOf, handoversOf, importOf, variableOf } from './links.js';
 import {
@@ -20,7 +28,13 @@ import {
 
 type Loop = Oxc.ForStatement | Oxc.ForOfStatement | Oxc.WhileStatement | Oxc.DoWhileStatement;
 
-const MAX_CALLERS_DEEP = 2;
+/** How many callers, and how many helpers that take a function, a search may still go through. */
+interface Reach {
+  readonly callers: number;
+  readonly helpers: number;
+}
+
+const FULL_REACH: Reach = { callers: 2, helpers: 2 };
 
 const RETRIES = /^(retry\w*|\w*(retry|retries|retryable|backoff))$/;
 const ONLY_TOLD_OF_RETRIES = /^(on|should|schedule|log|is|no|without)$/;
@@ -56,17 +70,32 @@ function repeats(call: Spot, handler: Node): boolean {
   return recurses(call, handler) || text.includes(textOf(call.module, call.node));
 }
 
+/** The text of a loop without its body. */
+const headOf = ({ module, node }: Spot & { node: Loop }): string =>
+  textOf(module, { start: node.start, end: node.body.start }) +
+  textOf(module, { start: node.body.end, end: node.end });
+
+const countsAttempts = (loop: Spot & { node: Loop }): boolean => /attempt|retr|tries/i.test(headOf(loop));
+
 /** A loop that goes on after a success works through items; one that ends there retries. */
-function endsOnSuccess({ module }: Spot, loop: Loop, { block }: Oxc.TryStatement): boolean {
-  const test = 'test' in loop && loop.test ? textOf(module, loop.test).split(/\W+/) : [];
-  const endsLoop = (node: Node): boolean =>
-    node.type === 'ExpressionStatement' &&
-    node.expression.type === 'AssignmentExpression' &&
-    node.expression.operator === '=' &&
-    test.some(
-      (name) => name === nameOf((node.expression as Oxc.AssignmentExpression).left) && !/cursor/i.test(name),
+function endsOnSuccess(call: Spot, loop: Spot & { node: Loop }, attempt: readonly Node[]): boolean {
+  const { node } = loop;
+  const words = new Set(textOf(call.module, call.node).split(/\W+/));
+  const variables =
+    node.type === 'ForOfStatement' && node.left.type === 'VariableDeclaration' ? node.left.declarations : [];
+  if (variables.flatMap(({ id }) => namesIn(id)).some((name) => words.has(name))) return false;
+  if (countsAttempts(loop)) return nodesIn(node.body).some(leaves) || attempt.some(setsFlag);
+  return [...attempt, ...statementsOf(node.body).slice(-1)].some((one) => leaves(one) || setsFlag(one));
+
+  /** Waiting until a queue gives something is no retry, and neither is paging. */
+  function setsFlag(statement: Node): boolean {
+    const assignment = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
+    if (assignment?.type !== 'AssignmentExpression' || assignment.operator !== '=') return false;
+    const name = nameOf(assignment.left) ?? '';
+    return (
+      headOf(loop).split(/\W+/).includes(name) && !/cursor|pop/i.test(name + (nameOf(assignment.right) ?? ''))
     );
-  return [...block.body, ...statementsOf(loop.body).slice(-1)].some((node) => leaves(node) || endsLoop(node));
+  }
 }
 
 function retryByCatching(
@@ -81,7 +110,7 @@ function retryByCatching(
   const loop = loopAround(attempt);
   const ends = handler.body.body.some((node) => leaves(node) || node.type === 'ThrowStatement');
   const goesOn = !ends || /\bcontinue\b/.test(text);
-  return loop && goesOn && endsOnSuccess(attempt, loop.node, statement) ? loop : undefined;
+  return loop && goesOn && endsOnSuccess(call, loop, statement.block.body) ? loop : undefined;
 }
 
 function isNamedLikeRetrier(spot: Spot, callee: Node): boolean {
@@ -100,61 +129,93 @@ function isNamedLikeRetrier(spot: Spot, callee: Node): boolean {
 }
 
 /** Whether a call runs one of its arguments again when that rejects. A helper is judged by its body. */
-function retriesArgument(project: Project, { node }: Spot, call: Spot): boolean {
+function retriesArgument(project: Project, { node }: Spot, call: Spot, reach: Reach): boolean {
   if (call.node.type !== 'CallExpression') return false;
   const others = call.node.arguments.filter((one) => one !== node).map((one) => textOf(call.module, one));
   if (isOnlyForRefusals(others.join())) return false;
-  const helper = calleeOf(project, call);
+  const helper = reach.helpers > 0 ? calleeOf(project, call) : undefined;
   if (!helper) return isNamedLikeRetrier(call, unwrap(call.node.callee));
   const parameter = parametersOf(helper)[argumentsOf(call.node).indexOf(node)];
   const name = parameter && nameOf(parameter);
+  const inside = { callers: 0, helpers: reach.helpers - 1 };
   return [...callsIn(helper.module, helper.node)].some((site) => {
+    const passed = argumentsOf(site.node).find((one) => one.type === 'Identifier' && one.name === name);
+    if (!passed && site.name !== name) return false;
     const use = spotIn(helper.module, site.node);
-    if (site.name === name) return retryAround(project, use, 0) !== undefined;
-    return (
-      argumentsOf(site.node).some((one) => nameOf(one) === name) &&
-      'callee' in site.node &&
-      isNamedLikeRetrier(use, unwrap(site.node.callee))
-    );
+    const isPassedToRetrier =
+      passed &&
+      !recurses(use, site.node) &&
+      retriesArgument(project, spotIn(helper.module, passed), use, inside);
+    return isPassedToRetrier === true || retryAround(project, use, inside) !== undefined;
   });
 }
 
 /** The call or the decorator that runs a function again when it rejects. */
-function retrierOf(project: Project, owner: Spot): Spot | undefined {
+function retrierOf(project: Project, owner: Spot, reach: Reach): Spot | undefined {
   const holder = owner.parent?.node;
   const decorators = holder?.type === 'MethodDefinition' ? holder.decorators : [];
   if (decorators.some(({ expression }) => isNamedLikeRetrier(owner, expression))) return owner.parent;
-  return handoversOf(project, owner).find((one) => one.parent && retriesArgument(project, one, one.parent))
-    ?.parent;
+  return handoversOf(project, owner).find(
+    (one) => one.parent && retriesArgument(project, one, one.parent, reach),
+  )?.parent;
 }
 
-/** The handler of `promise.catch(handler)`, for a call in that promise. */
-function rejectionHandler(call: Spot, node: Node): Node | undefined {
-  const isCaught =
-    node.type === 'CallExpression' && nameOf(node) === 'catch' && encloses(node.callee, call.node);
-  return isCaught ? node.arguments[0] : undefined;
+/** The handler in `call.catch(handler)`, `call.then(next, handler)` or `call(…, (error) => …)`. */
+function failureHandler(call: Spot, node: Node): Node | undefined {
+  if (node.type !== 'CallExpression') return undefined;
+  const last = node.arguments.at(-1);
+  if (node === call.node) return last && isFunction(last) ? branchOnError(last) : undefined;
+  return encloses(node.callee, call.node)
+    ? node.arguments[['catch', 'then'].indexOf(nameOf(node) ?? '')]
+    : undefined;
 }
+
+/** What a Node-style callback does under `if (error …)`. */
+function branchOnError(callback: FunctionNode): Node | undefined {
+  const [error] = callback.params.flatMap(namesIn);
+  const leftmost = (test: Node): Node => (test.type === 'LogicalExpression' ? leftmost(test.left) : test);
+  const branches = nodesIn(callback).filter((node) => node.type === 'IfStatement');
+  return branches.find(({ test }) => nameOf(leftmost(test)) === error)?.consequent;
+}
+
+/** `const reply = await call.catch(() => null)` in a loop of attempts. */
+function retryBySwallowing(caught: Spot): Spot | undefined {
+  const loop = loopAround(caught);
+  const isUsed =
+    caught.parent?.node.type === 'AwaitExpression' &&
+    caught.parent.parent?.node.type !== 'ExpressionStatement';
+  return loop && isUsed && countsAttempts(loop) ? loop : undefined;
+}
+
+/** `defer(() => call).pipe(retry())` of RxJS. */
+const resubscribes = (call: Spot, node: Node): boolean =>
+  node.type === 'CallExpression' &&
+  textOf(call.module, node.callee).startsWith('defer(') &&
+  node.arguments.some((operator) => /^retry(When)?$/.test(nameOf(operator) ?? ''));
 
 const rethrows = (handler: Node): boolean => nodesIn(handler).some(({ type }) => type === 'ThrowStatement');
 
 /** What runs a call again if it fails: in its own function, or around a call of that function. */
-export function retryAround(project: Project, call: Spot, callersLeft = MAX_CALLERS_DEEP): Spot | undefined {
-  for (const outer of ancestorsOf(call)) {
+export function retryAround(project: Project, call: Spot, reach = FULL_REACH): Spot | undefined {
+  for (const outer of [call, ...ancestorsOf(call)]) {
     const { node } = outer;
-    const handler = rejectionHandler(call, node);
+    const handler = failureHandler(call, node);
     if (handler) {
-      if (repeats(call, handler) && !isOnlyForRefusals(textOf(call.module, handler))) return outer;
-      if (!rethrows(handler)) return undefined;
+      if (isOnlyForRefusals(textOf(call.module, handler))) return undefined;
+      if (repeats(call, handler)) return outer;
+      if (outer !== call && !rethrows(handler)) return retryBySwallowing(outer);
+    } else if (resubscribes(call, node)) {
+      return outer;
     } else if (node.type === 'TryStatement' && node.handler && encloses(node.block, call.node)) {
       const retry = retryByCatching(call, outer, node, node.handler);
       if (retry || !rethrows(node.handler)) return retry;
     } else if (isFunction(node)) {
-      const retrier = retrierOf(project, outer);
+      const retrier = retrierOf(project, outer, reach);
       if (retrier) return retrier;
-      const isCallback = outer.parent && argumentsOf(outer.parent.node).includes(node);
-      if (isCallback) continue;
-      const calls = callersLeft > 0 ? (callsOf(project, outer) ?? []) : [];
-      return calls.map((one) => retryAround(project, one, callersLeft - 1)).find(Boolean);
+      if (outer.parent && argumentsOf(outer.parent.node).includes(node)) continue;
+      const calls = reach.callers > 0 ? (callsOf(project, outer) ?? []) : [];
+      const further = { ...reach, callers: reach.callers - 1 };
+      return calls.map((one) => retryAround(project, one, further)).find(Boolean);
     }
   }
   return undefined;
@@ -169,11 +230,8 @@ export function pollingAround(project: Project, call: Spot, callersLeft = 1): Sp
     return calls.map((one) => pollingAround(project, one, callersLeft - 1)).find(Boolean);
   }
   const { node } = loop;
-  const head =
-    textOf(call.module, { start: node.start, end: node.body.start }) +
-    ('test' in node && node.test ? textOf(call.module, node.test) : '');
   if ('test' in node && node.test && encloses(node.test, call.node)) return loop;
   const waits = [...callsIn(call.module, node.body)].some(({ name }) => WAITS.test(name));
-  const isCounted = /attempt|retr|tries|acquired|locked|deadline/i.test(head);
+  const isCounted = countsAttempts(loop) || /acquired|locked|deadline/i.test(headOf(loop));
   return isCounted || (waits && nodesIn(node.body).some(leaves)) ? loop : undefined;
 }

@@ -4,10 +4,12 @@ import { isHole, type Pattern, type Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
 import { nameOf } from '../../trace/syntax/nodes.js';
 import type { Analysis } from '../model.js';
-import { isChecked, looksForBraces } from './checks.js';
-import { isRequestInput, throughReaders } from './requests.js';
-import { ELEMENT, findSource, into, type Flow, type Search } from './sources.js';
-import { oneForEachPlace, outsideTests, placeOfSpot, receiverOf, spotAt } from './spots.js';
+import { isChecked, isCheckedAs, looksForBraces } from './checks.js';
+import { functionNamedBy } from './links.js';
+import { isRequestInput, middlewareBefore, readsCurrentRequest, throughReaders } from './requests.js';
+import { findSource, into, type Flow, type Parameter, type Search } from './sources.js';
+import { oneForEachPlace, outsideTests, parametersOf, placeOfSpot, receiverOf, spotAt } from './spots.js';
+import { throughText } from './texts.js';
 
 export interface TagInput {
   /** Where the value is put in the tag. */
@@ -17,35 +19,30 @@ export interface TagInput {
   readonly source: Place;
 }
 
-const KEEPS_BRACES =
-  /^(trim(Start|End)?|to(Locale)?(Lower|Upper)Case|toString|normalize|slice|substring|split|pad(Start|End))$/;
-
-/** The parts of an expression whose braces end up in its value. */
-function throughText(flow: Flow): Flow[] | undefined {
-  const { node } = flow.spot;
-  if (node.type === 'TemplateLiteral') return node.expressions.map((part) => into(flow, part, []));
-  if (node.type === 'BinaryExpression' && node.operator === '+')
-    return [into(flow, node.left, []), into(flow, node.right, [])];
-  if (node.type === 'ArrayExpression' && flow.path[0] === ELEMENT)
-    return node.elements.flatMap((one) =>
-      one ? into(flow, one, flow.path.slice(one.type === 'SpreadElement' ? 0 : 1)) : [],
-    );
-  const [receiver, method] = [receiverOf(node), nameOf(node) ?? ''];
-  if (!receiver) return undefined;
-  if (method === 'join') return [into(flow, receiver, [ELEMENT])];
-  const keepsBraces =
-    KEEPS_BRACES.test(method) || (/^replace(All)?$/.test(method) && !looksForBraces(flow.spot));
-  return keepsBraces ? [into(flow, receiver, [])] : undefined;
+/** A replacement of anything but braces leaves them in. */
+function throughReplacement(flow: Flow): Flow[] | undefined {
+  const receiver = receiverOf(flow.spot.node);
+  const isReplacement = receiver && /^replace(All)?$/.test(nameOf(flow.spot.node) ?? '');
+  return isReplacement && !looksForBraces(flow.spot) ? [into(flow, receiver, [])] : undefined;
 }
+
+const isCheckedByMiddleware = (project: Project, { owner, path }: Parameter): boolean =>
+  middlewareBefore(project, owner).some((middleware) => {
+    const scope = functionNamedBy(project, middleware);
+    return scope && isCheckedAs(project, parametersOf(scope)[0], { scope, path });
+  });
 
 const uncheckedInput = (project: Project): Search<Place> => ({
   inExpression(flow) {
-    const next = throughText(flow) ?? throughReaders(flow);
+    if (readsCurrentRequest(flow.spot)) return { result: placeOfSpot(flow.spot) };
+    const next = throughText(flow) ?? throughReplacement(flow) ?? throughReaders(flow);
     return next && { next };
   },
   inVariable: (path, scope, use) => (isChecked(project, { path, scope, use: use.node }) ? {} : undefined),
-  inParameter: (parameter) =>
-    isRequestInput(parameter) ? { result: placeOfSpot(parameter.spot) } : undefined,
+  inParameter(parameter) {
+    if (!isRequestInput(project, parameter)) return undefined;
+    return isCheckedByMiddleware(project, parameter) ? {} : { result: placeOfSpot(parameter.spot) };
+  },
 });
 
 export function uncheckedTagInputs({ project, commands }: Analysis): TagInput[] {

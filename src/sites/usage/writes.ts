@@ -22,13 +22,13 @@ export const setsExpiry = (command: Command): boolean =>
 export const setsIfAbsent = (command: Command): boolean =>
   command.name === 'setnx' || (command.name === 'set' && hasWord(command, /^(nx|onlyIfDoesNotExist)$/i));
 
-const NAMES_CONTENT = /stringify|seriali[sz]e|data|body|html|json|payload|content|result|response/i;
+const NAMES_TOKEN = /token|owner|holder|lock|nonce|random|uuid|\bnow\b|id(\(\))?$/i;
 
-/** SET NX of a marker or a token. With content for a value it fills a cache. */
+/** SET NX of a marker or a token. With any other value it fills a cache. */
 export const isClaim = (command: Command): boolean =>
   setsIfAbsent(command) &&
   holesOf(command.values[0] ?? []).every(
-    ({ label }) => !NAMES_CONTENT.test(label) || /token|owner/i.test(label),
+    ({ origin, label }) => origin === 'random' || origin === 'clock' || NAMES_TOKEN.test(label),
   );
 
 export function isLockWithoutToken(command: Command): boolean {
