@@ -1,7 +1,7 @@
 import { assemblyOf } from '../src/families/assembly.js';
 import { familiesOf } from '../src/families/families.js';
 import type { Family, Use } from '../src/families/model.js';
-import { functionAt } from '../src/families/source.js';
+import { concatenationAt, functionAt } from '../src/families/source.js';
 import { distinctBy } from '../src/keys/collections.js';
 import { contains, holesOf, placeId, show, type Place } from '../src/keys/pattern.js';
 import { treeMatcher } from '../src/project/paths.js';
@@ -51,7 +51,8 @@ export const preferKeyBuilder: Rule<MessageId> = {
       const home = assemblies.find(({ place }) => isAllowed(place))?.place;
       return assemblies.flatMap(({ place, key }): Finding<MessageId>[] => {
         if (!home || !isAllowed(place)) return [{ place, messageId: 'outside', data: { key, globs } }];
-        return place === home
+        // A fixed key is written, not put together.
+        return place === home || !concatenationAt(project, place)
           ? []
           : [{ place, messageId: 'repeated', data: { key, where: whereIs(project, home) } }];
       });

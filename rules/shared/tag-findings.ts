@@ -31,7 +31,7 @@ function dataOf(analysis: Analysis, { kind, spelling, id }: TagFault): Record<st
   const chosen = kind === 'category' ? tag : [];
   const text = constantText(tag);
   const count = tag.reduce((product, { domain }) => product * (domain?.length ?? 1), 1);
-  const braced = `{${showDesign(tag, chosen)}}`;
+  const braced = `{${kind === 'catchAll' ? show(tag) : showDesign(tag, chosen)}}`;
   return {
     key: quote(showDesign(before, []) + braced + showDesign(after, [])),
     tag: braced,

@@ -1,5 +1,6 @@
 // The `boundaries` setting: which boundary a key belongs to, and whether it has that boundary's tag.
 import { fill, type Pattern } from '../keys/pattern.js';
+import { fitsParts } from '../keys/wildcards.js';
 import { memoise } from '../project/memo.js';
 import { perAnalysis } from './per-analysis.js';
 import { withoutBraces } from './shape.js';
@@ -13,18 +14,7 @@ export interface Membership {
 }
 
 /** Whether text fits a pattern in which `*` stands for any text. */
-function fits(pattern: string, text: string): boolean {
-  const [head = '', ...rest] = pattern.split('*');
-  const tail = rest.pop();
-  if (tail === undefined) return text === head;
-  let position = head.length;
-  for (const part of rest) {
-    const found = text.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
-  }
-  return text.startsWith(head) && text.endsWith(tail) && position <= text.length - tail.length;
-}
+const fits = (pattern: string, text: string): boolean => fitsParts(pattern.split('*'), text);
 
 /** Stands for a hole of a key. */
 const ID = '\0';

@@ -9,7 +9,7 @@ import { dataTypeOf } from './data-types.js';
 import { exemptionsOf } from './exemptions.js';
 import { familiesOf } from './families.js';
 import type { Spelling, Use } from './model.js';
-import { nameIn, namesPartition, roleOf } from './roles.js';
+import { isLabelledPartition, nameIn, roleOf } from './roles.js';
 import { hasWords } from './shape.js';
 import { textAt } from './source.js';
 
@@ -59,7 +59,7 @@ function isOneKey({ pattern, tagged, uses }: Spelling): boolean {
   return (
     pattern.every((piece) => roleOf(piece) === 'fixed') &&
     (!last || last.origin === 'environment') &&
-    !namesPartition(show(tagged?.tag ?? pattern)) &&
+    !isLabelledPartition(tagged ?? { before: [], tag: pattern }) &&
     !uses.some((use) => ADDS.test(use.command.name) && isChoice(use))
   );
 }

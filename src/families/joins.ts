@@ -1,10 +1,11 @@
 // Atomic steps over two of the declared boundaries.
 import { distinctBy, groupBy } from '../keys/collections.js';
 import { placeId, samePlace, type Pattern, type Place } from '../keys/pattern.js';
+import type { Project } from '../project/project.js';
 import type { Analysis, Site } from '../sites/model.js';
 import { boundaryFinder } from './boundaries.js';
 import { productionOf } from './production.js';
-import { areAlternatives } from './source.js';
+import { areAlternatives, isListAt } from './source.js';
 import { commandFinder, isAtomicStep } from './steps.js';
 
 interface Touched {
@@ -22,6 +23,12 @@ export interface Join {
   readonly members: readonly [Member, Member];
 }
 
+/** Two spellings of one key, like keys in two branches, never go out together. */
+function mayMeet(project: Project, { place: a }: Touched, { place: b }: Touched): boolean {
+  if (!a || !b) return true;
+  return samePlace(a, b) ? isListAt(project, a) : !areAlternatives(project, a, b);
+}
+
 function pairIn(analysis: Analysis, keys: readonly Touched[]): Join['members'] | undefined {
   const members = distinctBy(
     keys.flatMap((key) => {
@@ -30,11 +37,10 @@ function pairIn(analysis: Analysis, keys: readonly Touched[]): Join['members'] |
     }),
     ({ boundary, place }) => `${boundary} ${place ? placeId(place) : ''}`,
   );
-  // Two spellings of one argument, like keys in two branches, never go out together.
-  const mayMeet = ({ place: a }: Member, { place: b }: Member): boolean =>
-    !a || !b || !(samePlace(a, b) || areAlternatives(analysis.project, a, b));
   for (const first of members) {
-    const second = members.find((other) => other.boundary !== first.boundary && mayMeet(first, other));
+    const second = members.find(
+      (other) => other.boundary !== first.boundary && mayMeet(analysis.project, first, other),
+    );
     if (second) return [first, second];
   }
   return undefined;

@@ -7,7 +7,7 @@ import { familiesOf } from './families.js';
 import type { Spelling, Use } from './model.js';
 import { perAnalysis } from './per-analysis.js';
 import { literalText, placeholderIn } from './placeholders.js';
-import { isPlainObjectAt } from './source.js';
+import { isPlainObjectAt } from './variables.js';
 
 export interface Malformation {
   readonly kind: 'empty' | 'unclosed' | 'unopened' | 'placeholder' | 'lostValue' | 'transposed';
@@ -19,6 +19,8 @@ export interface Malformation {
 
 const OBJECT = '[object Object]';
 const LOST_VALUE = /^(undefined|NaN|\[object \w+\])$/;
+/** A field or a collection that looks empty may be filled by code that is out of sight. */
+const READS_STATE = /^this\.|\]$|\.(get|at|pop|shift|find)\(/;
 
 /** Whether the other brace may be in text that the source does not show. */
 const mayHoldBrace = (pattern: Pattern): boolean =>
@@ -26,12 +28,12 @@ const mayHoldBrace = (pattern: Pattern): boolean =>
 
 function lostValueIn(project: Project, { tag }: TaggedPattern): string | undefined {
   if (tag.some((piece) => isHole(piece) && isPlainObjectAt(project, piece.place))) return OBJECT;
+  if (tag.some(({ expression = '' }) => READS_STATE.test(expression))) return undefined;
   const text = literalText(tag);
   // Beside an id, `null` may well stand for "no parent".
   if (text === 'null') return text;
-  return [...text.split(':'), ...tag.map((piece) => literalText([piece]))].find((part) =>
-    LOST_VALUE.test(part),
-  );
+  const parts = [...text.split(':'), ...tag.map((piece) => literalText([piece]))];
+  return parts.find((part) => LOST_VALUE.test(part));
 }
 
 /** `${{id}}` for `{${id}}`. */

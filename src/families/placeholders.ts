@@ -1,9 +1,11 @@
 // A name in a tag where its value was meant: `{userId}` for `{${userId}}`.
 import type { TaggedPattern } from '../keys/hash-tag.js';
-import { fill, isHole, samePlace, type Pattern, type Place } from '../keys/pattern.js';
+import { isIdName } from '../keys/hidden-tags.js';
+import { fill, isHole, samePlace, type Pattern } from '../keys/pattern.js';
 import { wordsOf } from '../keys/words.js';
 import type { Project } from '../project/project.js';
-import { reachOfLocal, textAt } from './source.js';
+import { textAt } from './source.js';
+import { isUnused, localAt } from './variables.js';
 
 const NAME = /^[A-Za-z_]\w*(\.[A-Za-z_#]\w*)*$/;
 const ID_WORD = /^(id|uuid|guid|uid|sid)$/;
@@ -12,23 +14,9 @@ const DESCRIBES_KEYS = /^(next|last|max|min|by|per)$/;
 
 export const literalText = (pattern: Pattern): string => fill(pattern, () => '\0');
 
-function isIdName(name: string): boolean {
+function isSurelyId(name: string): boolean {
   const words = wordsOf(name);
   return ID_WORD.test(words.at(-1) ?? '') && !DESCRIBES_KEYS.test(words[0] ?? '');
-}
-
-const countOf = (name: string, text: string): number =>
-  text.split(/[^\w$]+/).filter((word) => word === name || word === `$${name}`).length;
-
-const MAX_LINE = 200;
-
-/** Backticks around no value hint at a lost `$`, unless the variable comes next, as what the key stores. */
-function isNeedlessTemplate(project: Project, place: Place, name: string): boolean {
-  const [rest = ''] = textAt(project, { ...place, start: place.end, end: place.end + MAX_LINE }).split(
-    /[\n;]/,
-    1,
-  );
-  return textAt(project, place).startsWith('`') && countOf(name, rest) === 0;
 }
 
 /** The name that a tag spells out by mistake, if there is one. */
@@ -43,17 +31,19 @@ export function placeholderIn(
   const lead = literalText(before).at(-1) ?? '';
   // The syntax of interpolation, in quotes that do not interpolate.
   if (/[$#]/.test(lead) && NAME.test(text)) return text;
-  const isFixedKey = ![...before, ...tag, ...after].some(isHole);
+  // Backticks around no value hint at a lost `$`.
+  const isNeedlessTemplate =
+    ![...before, ...tag, ...after].some(isHole) && textAt(project, place).startsWith('`');
   const isMeantAsValue = (name: string): boolean => {
     const [root = '', member] = name.split('.');
     if (root === 'this') return member !== undefined;
-    const reach = reachOfLocal(project, place, root);
-    const isIdle = reach !== undefined && countOf(root, reach) === countOf(root, textAt(project, place));
+    const local = localAt(project, place, root);
+    const isIdle = local !== undefined && isUnused(local, root);
     // Beside a value, a name is most likely its label; after a slash, it is part of a route.
-    if (text.includes('\0') || lead === '/') return isIdle && isIdName(name);
-    if (isIdName(name)) return true;
-    if (reach === undefined || name !== text.replace(/^\$/, '')) return false;
-    return isIdle || member !== undefined || (isFixedKey && isNeedlessTemplate(project, place, root));
+    if (text.includes('\0') || lead === '/') return isIdle && isSurelyId(name);
+    if (isSurelyId(name)) return true;
+    if (!local || name !== text.replace(/^\$/, '')) return false;
+    return isIdle || member !== undefined || (isNeedlessTemplate && isIdName(name));
   };
   return text
     .split(/[:{$]/)

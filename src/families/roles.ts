@@ -1,5 +1,6 @@
 // What a piece of a key stands for, going by its type, then its origin, then its name.
-import { isNamedLikeId } from '../keys/hidden-tags.js';
+import type { TaggedPattern } from '../keys/hash-tag.js';
+import { isIdName, isNamedLikeId } from '../keys/hidden-tags.js';
 import { lineage } from '../keys/holes.js';
 import {
   isHole,
@@ -11,6 +12,7 @@ import {
 } from '../keys/pattern.js';
 import { lastName, wordsOf } from '../keys/words.js';
 import { memoise } from '../project/memo.js';
+import { outlineOf } from './shape.js';
 
 export type Role =
   /** One value for a whole deployment, or one of the few that the source names. */
@@ -37,6 +39,7 @@ const BY_NAME: readonly (readonly [RegExp, Role])[] = [
     /\b(prefix|suffix|namespace|ns|env|environment|version)$|^((queue|app|service) )?name$|^(field|part|section|setting|type|kind)$/,
     'fixed',
   ],
+  [/^(hostname|pid|(worker|instance|pod|server) id)$/, 'fixed'],
 ];
 
 /** The words of the name that an expression ends in, with spaces between them. */
@@ -54,21 +57,22 @@ const isConstantName = (expression = ''): boolean => /^[A-Z][A-Z\d_]+$|^[A-Z]\w*
 
 export const isNamedConstant = ({ expression }: Piece): boolean => isConstantName(expression);
 
-const WHOLE_INSTANT = /^(now|Date|getTime|valueOf|toISOString|toJSON|hrtime|bigint|unix)$/;
 const PART_OF_DATE = /^(get(UTC)?(FullYear|Month|Date|Day|Hours|Minutes)|to(Locale)?DateString|toISODate)$/;
-const CUTS_TIME = /^(\/|%|slice|subs|split|start|\w*[fF]ormat)/;
+const CUTS_TIME = /^(\/|slice|subs|split|start|\w*[fF]ormat)/;
 const COMPARISON = /^[<>]=?$/;
 
-const isTime = ({ origin, via = '' }: Hole): boolean =>
-  origin === 'clock' || PART_OF_DATE.test(via) || via === 'toISOString';
+const isTime = ({ origin, via = '', label }: Hole): boolean =>
+  origin === 'clock' || via === 'toISOString' || PART_OF_DATE.test(via) || /^(now|timestamp)$/.test(label);
 
-/** The role of a value that is computed from times and nothing else. An instant is as good as an id. */
-function roleOfTime(hole: Hole): Role | undefined {
-  const isOnlyTime = (part: Hole): boolean =>
-    isTime(part) || (part.from.length > 0 && part.from.every(isOnlyTime));
-  if (!isOnlyTime(hole)) return undefined;
-  const isCut = [...lineage(hole)].some(({ via = '' }) => CUTS_TIME.test(via) || PART_OF_DATE.test(via));
-  return isCut || !WHOLE_INSTANT.test(hole.via ?? '') ? 'time' : 'id';
+/** Whether a value is cut from a time and from nothing else. A whole instant is as good as an id. */
+function isPeriod(hole: Hole): boolean {
+  const sources = new Set([hole]);
+  for (const source of sources) {
+    if (isTime(source)) continue;
+    if (source.from.length === 0) return false;
+    for (const further of source.from) sources.add(further);
+  }
+  return [...lineage(hole)].some(({ via = '' }) => CUTS_TIME.test(via) || PART_OF_DATE.test(via));
 }
 
 function roleOfHole(piece: HolePiece): Role {
@@ -76,8 +80,10 @@ function roleOfHole(piece: HolePiece): Role {
   if (hole.origin === 'environment' || isConstantName(lastName(hole.label))) return 'fixed';
   if (hole.via === '%' || hole.label.includes('%')) return 'partition';
   if (COMPARISON.test(hole.via ?? '')) return 'category';
+  if (hole.origin === 'random') return namedRole(piece) === 'partition' ? 'partition' : 'id';
+  if (isPeriod(hole)) return 'time';
   const isUnseenSetting = hole.origin === 'unseen' && !isNamedLikeId(piece);
-  return roleOfTime(hole) ?? namedRole(piece) ?? (isUnseenSetting ? 'fixed' : 'id');
+  return namedRole(piece) ?? (isUnseenSetting ? 'fixed' : 'id');
 }
 
 /** Literal text has the role of the expression that it was put in for, if that is an id, a time or a partition. */
@@ -87,7 +93,9 @@ function roleOfText({ expression = '', text }: TextPiece): Role {
   if (isConstantName(lastName(expression)) && !expression.endsWith(']')) return 'fixed';
   const role = roleOfName(expression);
   if (role === 'time' || role === 'partition') return role;
-  return /^(?!app|service|client)(\w+ )*(id|page)$/.test(nameIn(expression)) ? 'id' : 'fixed';
+  // `session` in `const session = 'session'` is a word of the key.
+  const isEntity = /^\w+$/.test(expression) && isIdName(expression) && !expression.startsWith(text);
+  return isEntity || /^(?!app|service|client)(\w+ )*(id|page)$/.test(nameIn(expression)) ? 'id' : 'fixed';
 }
 
 /** A typed parameter has the role of its type, whatever this caller passes. */
@@ -102,9 +110,16 @@ export function roleOf(piece: Piece): Role {
 export const isNamedLikeCategory = ({ expression = '' }: Piece): boolean =>
   roleOfName(expression) === 'category' || /\b(state|role|plan|level)$/.test(nameIn(expression));
 
-/** Whether a tag's text names one part of something that is split on purpose, as `region-eu` does. */
-export const namesPartition = (text: string): boolean =>
-  /(^|:)(region|zone|shard|bucket|partition)([-_:.=][a-z\d]|\d)/i.test(text);
+/** Whether a name, of a type for instance, is one for the parts of something that is split on purpose. */
+export const isPartitionName = (name: string): boolean => roleOfName(name) === 'partition';
+
+/** A token bucket is no partition, so `bucket` takes a number after it. */
+const PARTITION_LABEL =
+  /(^|[:{])((region|zone|shard|partition)([-_:.=]\{?[a-z\d*]|\d)|bucket[-_:.=]?\{?[\d*])[^{]*$/i;
+
+/** Whether the text up to the end of a tag labels it as a partition: `{region-eu}`, `shard:{3}`. */
+export const isLabelledPartition = ({ before, tag }: Pick<TaggedPattern, 'before' | 'tag'>): boolean =>
+  PARTITION_LABEL.test(`${outlineOf(before)}{${outlineOf(tag)}`);
 
 /**
  * The pieces that give a pattern one key for each of ever more things. A wildcard only finds keys, and a word

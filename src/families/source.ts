@@ -1,40 +1,50 @@
-// The few questions about a key that only the code around it answers.
+// The code around a piece of a key.
+import { firstAtOrAfter } from '../keys/collections.js';
 import type { Place } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
-import { declarationsOf } from '../trace/syntax/declarations.js';
-import { annotationOf, childrenOf, encloses, isFunction, keyName, nameOf } from '../trace/syntax/nodes.js';
-import type { Node } from '../trace/syntax/nodes.js';
+import type { SourceModule } from '../trace/loader.js';
+import { childrenOf, encloses, isFunction, nameOf, perNode, type Node } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 
 const spanOf = ({ file }: Place, { start, end }: Node): Place => ({ file, start, end });
 
-export function textAt(project: Project, { file, start, end }: Place): string {
-  const module = project.load(file);
-  return 'problem' in module ? '' : module.text.slice(start, end);
+function scriptAt(project: Project, { file }: Place): SourceModule | undefined {
+  const module = /\.(lua|json)$/.test(file) ? undefined : project.load(file);
+  return module && 'problem' in module ? undefined : module;
+}
+
+export const textAt = (project: Project, place: Place): string =>
+  scriptAt(project, place)?.text.slice(place.start, place.end) ?? '';
+
+const sortedChildrenOf = perNode((node: Node) => childrenOf(node).sort((a, b) => a.start - b.start));
+
+function childAround(node: Node, place: Place): Node | undefined {
+  const children = sortedChildrenOf(node);
+  const child = children[firstAtOrAfter(children, place.start + 1, ({ start }) => start) - 1];
+  return child && encloses(child, place) ? child : undefined;
 }
 
 /** The nodes around a place, innermost first. A place in a file that is not JavaScript has none. */
-function nodesAround(project: Project, place: Place): Node[] {
-  const module = /\.(lua|json)$/.test(place.file) ? undefined : project.load(place.file);
-  if (!module || 'problem' in module) return [];
+export function nodesAround(project: Project, place: Place): Node[] {
   const nodes: Node[] = [];
-  let node: Node | undefined = module.program;
-  for (; node; node = childrenOf(node).find((child) => encloses(child, place))) nodes.push(node);
+  for (let node: Node | undefined = scriptAt(project, place)?.program; node; node = childAround(node, place))
+    nodes.push(node);
   return nodes.reverse();
 }
 
 /** The code around a place that is analysed on its own. */
 export function routineAt(project: Project, place: Place): Routine | undefined {
-  const module = project.load(place.file);
-  if ('problem' in module) return undefined;
-  const { routineOf } = outlineOf(module);
-  return nodesAround(project, place).flatMap((node) => routineOf.get(node) ?? [])[0];
+  const module = scriptAt(project, place);
+  return (
+    module && nodesAround(project, place).flatMap((node) => outlineOf(module).routineOf.get(node) ?? [])[0]
+  );
 }
 
-/** The innermost function around a place, else its module. */
+/** The function around a place, with its callbacks; else the module. A callback at the top level stands alone. */
 export function functionAt(project: Project, place: Place): Place {
   const nodes = nodesAround(project, place);
-  const node = nodes.find(isFunction) ?? nodes.at(-1);
+  const routine = routineAt(project, place);
+  const node = routine?.parent ? routine.node : (nodes.findLast(isFunction) ?? nodes.at(-1));
   return node ? spanOf(place, node) : place;
 }
 
@@ -66,37 +76,8 @@ export function areAlternatives(project: Project, a: Place, b: Place): boolean {
   return /^(IfStatement|ConditionalExpression|SwitchStatement)$/.test(common?.type ?? '');
 }
 
-/** The text in which a parameter or local variable can be used, if one of that name is in scope at a place. */
-export function reachOfLocal(project: Project, place: Place, name: string): string | undefined {
-  for (const scope of nodesAround(project, place).slice(0, -1)) {
-    const declaration = declarationsOf(scope).values.get(name);
-    if (!declaration) continue;
-    const node = declaration.type === 'given' ? declaration.pattern : declaration;
-    if (!('end' in node) || node.end > place.start) return undefined;
-    return textAt(project, { ...place, start: node.end, end: scope.end });
-  }
-  return undefined;
-}
-
-function membersOfType(nodes: readonly Node[], type: Node | undefined): readonly Node[] | undefined {
-  if (type?.type === 'TSTypeLiteral') return type.members;
-  if (type?.type !== 'TSTypeReference' || type.typeName.type !== 'Identifier') return undefined;
-  const { name } = type.typeName;
-  const [declared, merged] = nodes.flatMap((node) => declarationsOf(node).types.get(name) ?? []);
-  if (!declared || merged) return undefined;
-  if (declared.type === 'TSTypeAliasDeclaration') return membersOfType([], declared.typeAnnotation);
-  return declared.extends.length === 0 ? declared.body.body : undefined;
-}
-
-/** Whether a place is a parameter whose type, written in the same file, is an object of plain data. */
-export function isPlainObjectAt(project: Project, place: Place): boolean {
-  const name = textAt(project, place);
-  if (!/^[\w$]+$/.test(name)) return false;
-  const nodes = nodesAround(project, place);
-  const [declaration] = nodes.flatMap((node) => declarationsOf(node).values.get(name) ?? []);
-  if (declaration?.type !== 'given' || declaration.pattern.type !== 'Identifier') return false;
-  const members = membersOfType(nodes, annotationOf(declaration.pattern)) ?? [];
-  const isData = (member: Node): boolean =>
-    member.type === 'TSPropertySignature' && !/^(toString|length|_.*)$/.test(keyName(member.key) ?? '');
-  return members.length > 0 && members.every(isData);
+/** Whether an argument is a list of keys, going by its spread or its name. */
+export function isListAt(project: Project, place: Place): boolean {
+  const nodes = nodesAround(project, place).slice(0, 2);
+  return nodes.some(({ type }) => type === 'SpreadElement') || /keys\b/i.test(textAt(project, place));
 }

@@ -9,6 +9,7 @@ import { perAnalysis } from './per-analysis.js';
 import { productionOf } from './production.js';
 import { idsIn } from './roles.js';
 import { outlineOf } from './shape.js';
+import { functionAt } from './source.js';
 
 const STEP_KINDS = new Set<SiteKind>(['command', 'transaction', 'script', 'script-body', 'lock']);
 
@@ -45,12 +46,29 @@ function needTheirTag(keys: readonly TaggedKey[]): boolean {
   return others.length > 0 && !first.some((id) => others.every((ids) => ids.includes(id)));
 }
 
+/** What a command needs in its slot. SORT names more keys by pattern. */
+const patternsSentBy = ({ name, keys, values }: Command): Pattern[] => [
+  ...keys.map(({ pattern }) => pattern),
+  ...(name.startsWith('sort') ? values : []),
+];
+
+/** Finds the WATCH commands that a transaction may follow: those of its function. */
+const watchFinder = perAnalysis((analysis): ((site: Site) => readonly Command[]) => {
+  const functionOf = ({ place }: Command | Site): string => placeId(functionAt(analysis.project, place));
+  const watches = indexBy(
+    productionOf(analysis).commands.filter(({ name }) => name === 'watch'),
+    functionOf,
+  );
+  return (site) =>
+    (site.kind === 'transaction' && watches.size > 0 ? watches.get(functionOf(site)) : undefined) ?? [];
+});
+
 /** The keys of queues, and those that an atomic step joins by their tag for want of anything else in common. */
 export const keysNeedingTheirTag = perAnalysis((analysis): readonly TaggedKey[] =>
   productionOf(analysis).sites.flatMap((site) => {
     if (site.kind === 'queue' || site.kind === 'flow') return taggedKeys(patternsAt(site));
     if (!isAtomicStep(site)) return [];
-    const sent = commandFinder(analysis)(site).flatMap(({ keys }) => keys.map(({ pattern }) => pattern));
+    const sent = [...commandFinder(analysis)(site), ...watchFinder(analysis)(site)].flatMap(patternsSentBy);
     return groupBy(taggedKeys([...patternsAt(site), ...sent]), ({ tagged }) => show(tagged.tag))
       .filter(needTheirTag)
       .flat();

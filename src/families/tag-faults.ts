@@ -10,6 +10,7 @@ import {
   type Piece,
   type Place,
 } from '../keys/pattern.js';
+import type { Project } from '../project/project.js';
 import type { Key } from '../sites/model.js';
 import { exemptionsOf } from './exemptions.js';
 import { familiesOf } from './families.js';
@@ -18,16 +19,19 @@ import type { Spelling, Use } from './model.js';
 import { perAnalysis } from './per-analysis.js';
 import {
   idsIn,
+  isLabelledPartition,
   isNamedConstant,
   isNamedLikeCategory,
+  isPartitionName,
   isTenantTag,
+  labelOf,
   MAX_CATEGORIES,
   nameIn,
-  namesPartition,
   roleOf,
 } from './roles.js';
 import { hasWords, outlineOf } from './shape.js';
 import { outsideOf } from './steps.js';
+import { typeNameAt } from './variables.js';
 
 type Tagged = Spelling & { readonly tagged: TaggedPattern };
 
@@ -70,18 +74,30 @@ function isChosen({ tagged: { tag, place }, uses }: Tagged, text: string): boole
 }
 
 function kindOfConstant(spelling: Tagged, text: string, { tagCount, holdIds }: Siblings): Kind | undefined {
-  if (holdIds || isLiteralId(spelling.tagged, text) || namesPartition(text)) return undefined;
+  if (holdIds || isLiteralId(spelling.tagged, text)) return undefined;
   if (tagCount === 1 || !isChosen(spelling, text)) return 'constant';
   return tagCount > MAX_CATEGORIES ? undefined : 'category';
 }
 
-function kindOf(spelling: Tagged, siblings: Siblings): Kind | undefined {
+/** A tag is meant to spread the load if its words or its type say so, or if it is picked by the key's own id. */
+function isPartition(project: Project, tagged: TaggedPattern): boolean {
+  const ids = idsIn(outsideOf(tagged)).map((id) => `(${labelOf(id)})`);
+  const spreads = (piece: Piece): boolean => {
+    const { expression = '', domain } = piece;
+    if (roleOf(piece) === 'partition') return true;
+    if (domain) return isPartitionName(typeNameAt(project, tagged.place, expression));
+    return !isNamedLikeCategory(piece) && !isHole(piece) && ids.some((id) => expression.endsWith(id));
+  };
+  return isLabelledPartition(tagged) || tagged.tag.some(spreads);
+}
+
+function kindOf(project: Project, spelling: Tagged, siblings: Siblings): Kind | undefined {
   const { tag } = spelling.tagged;
   const roles = new Set(tag.map(roleOf));
   const text = constantText(tag);
   if (text !== undefined && CATCH_ALL.test(text) && !roles.has('category'))
     return siblings.holdIds && idsIn(outsideOf(spelling.tagged)).length === 0 ? undefined : 'catchAll';
-  if (roles.has('partition')) return undefined;
+  if (isPartition(project, spelling.tagged)) return undefined;
   if (roles.has('id')) return isTenantTag(tag) ? 'tenant' : undefined;
   // A setting may differ from one process to the next, unless it only tells production from staging.
   const settings = tag.filter(isHole).filter((piece) => roleOf(piece) === 'fixed');
@@ -124,7 +140,7 @@ export const tagFaultsOf = perAnalysis((analysis): readonly TagFault[] => {
       holdIds: alike.some(holdsId),
     };
     return alike.flatMap((spelling) => {
-      const kind = kindOf(spelling, siblings);
+      const kind = kindOf(analysis.project, spelling, siblings);
       const id = kind && growthOf(kind, outsideOf(spelling.tagged));
       if (!kind || (!id && kind !== 'catchAll')) return [];
       const { isAllowed, isNeeded } = exemptionsOf(analysis);
