@@ -1,12 +1,11 @@
 // Runs a script's Lua on the keys and arguments of one call, and judges the keys that it touches.
-import { compareKeys } from '../keys/compare.js';
-import { all, factsOf, type Condition } from '../keys/condition.js';
+import { factsOf } from '../keys/condition.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
-import { fill, holesOf, placeId, type Pattern, type Place } from '../keys/pattern.js';
-import { isPossible } from '../keys/solve.js';
-import { runScript, type ScriptArgument, type ScriptCall, type ScriptRun } from '../lua/script.js';
-import { patternsOf, stringOf } from '../trace/text.js';
-import { ABSENT, peek, unknown, type Item } from '../trace/values.js';
+import { constantText, holesOf, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
+import type { ScriptRun } from '../lua/script.js';
+import { stringOf } from '../trace/text.js';
+import { ABSENT, constant } from '../trace/values.js';
+import type { Circumstances } from './circumstances.js';
 import { recordCommands } from './commands.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, NO_PREFIX, type KeyCandidate } from './keys.js';
@@ -14,71 +13,17 @@ import type { Site, Verdict } from './model.js';
 import { reasonFor, REASONS } from './reasons.js';
 import { fails, PROVED, unproved, type Draft, type Recorder } from './recorder.js';
 import type { Request } from './requests.js';
+import { MAX_VARIANTS, runVariants, type Outcome } from './script-variants.js';
 import { sourcesOf, type ScriptRequest } from './scripts.js';
-import { isListLike, type Arguments } from './wire-arguments.js';
-
-const MAX_VARIANTS = 16;
+import { judgeDatabase } from './unsupported.js';
+import type { Arguments } from './wire-arguments.js';
 
 type Undeclared = NonNullable<Site['undeclared']>;
-
-/** One consistent choice among the spellings of a call's keys and arguments. */
-class Variant {
-  /** The choices that it passed over, each the start of another variant. */
-  readonly others: Condition[] = [];
-
-  constructor(
-    private readonly given: Condition,
-    public when: Condition,
-  ) {}
-
-  pick<T extends { readonly when: Condition }>(spellings: readonly T[]): T | undefined {
-    const [chosen, ...rest] = spellings.filter(
-      ({ when }) => when === true || isPossible(all(this.given, this.when, when)),
-    );
-    this.others.push(...rest.map(({ when }) => all(this.when, when)));
-    if (chosen && rest.length > 0) this.when = all(this.when, chosen.when);
-    return chosen;
-  }
-}
-
-function lazyArgument({ tracer }: Recorder, variant: Variant, entry: Item, draft: Draft): ScriptArgument {
-  const known = peek(entry.value);
-  let pattern: Pattern | undefined;
-  return {
-    repeated:
-      entry.rounds.length > 0 ||
-      entry.when.length > 0 ||
-      (known.kind === 'unknown' && isListLike(known, false)),
-    get pattern(): Pattern {
-      if (pattern) return pattern;
-      const spellings = patternsOf(tracer, entry.value, entry.place ?? draft.place);
-      // Flags and numbers only pick branches, and the Lua can as well take both.
-      const isPlainValue =
-        spellings.length > 1 &&
-        !spellings.some(
-          (own) =>
-            /[:{]/.test(fill(own.pattern, () => '')) ||
-            own.pattern.some(({ hole }) => hole && /key|prefix/i.test(hole.label)),
-        );
-      if (isPlainValue)
-        return (pattern = [
-          {
-            hole: tracer.identities.holeOf(unknown('input', 'ARGV', { from: [entry.value] })),
-            place: draft.place,
-          },
-        ]);
-      // A spelling without holes, such as a default prefix, is the one that can give a witness.
-      pattern =
-        variant.pick(spellings.toSorted((a, b) => holesOf(a.pattern).length - holesOf(b.pattern).length))
-          ?.pattern ?? [];
-      return pattern;
-    },
-  };
-}
 
 function judgeRun(
   run: ScriptRun,
   declared: readonly KeyCandidate[],
+  given: Circumstances,
 ): { verdict: Verdict; undeclared: Undeclared } {
   if ('problem' in run)
     return { verdict: unproved(`The script cannot be read: ${run.problem}.`), undeclared: [] };
@@ -87,7 +32,9 @@ function judgeRun(
   );
   const [past] = run.pastCount;
   const verdicts = undeclared.map(({ line, key }): Verdict => {
-    const comparison = declared[0] && compareKeys(declared[0].pattern, key);
+    const comparison =
+      declared[0] &&
+      given.judge([declared[0].pattern, key].map((pattern) => ({ pattern, when: true, rounds: [] })));
     if (comparison?.status === 'same') return PROVED;
     if (comparison?.status === 'unproved')
       return unproved(
@@ -119,44 +66,6 @@ function luaOf(
   return { sources: source ? [source] : [], functionName };
 }
 
-interface Outcome {
-  readonly when: Condition;
-  readonly keys: readonly KeyCandidate[];
-  readonly run: ScriptRun;
-}
-
-/** Runs the Lua once for each way of spelling the keys and the arguments that it reads. */
-function runVariants(
-  recorder: Recorder,
-  script: Pick<ScriptCall, 'source' | 'functionName'>,
-  spellings: readonly KeyCandidate[][],
-  argv: readonly Item[],
-  draft: Draft,
-  limit: number,
-): { outcomes: Outcome[]; isComplete: boolean } {
-  const pending: Condition[] = [true];
-  const outcomes: Outcome[] = [];
-  for (const seed of pending) {
-    if (outcomes.length >= limit) return { outcomes, isComplete: false };
-    const variant = new Variant(draft.given.plain, seed);
-    const keys = spellings.flatMap((choices) => variant.pick(choices) ?? []);
-    const keyChoices = variant.others.length;
-    const run = runScript({
-      ...script,
-      keys,
-      argv: argv
-        .map((entry) => lazyArgument(recorder, variant, entry, draft))
-        .map((argument) => () => argument),
-    });
-    outcomes.push({ when: variant.when, keys, run });
-    // A script that keeps to KEYS does so however they are spelled.
-    const keepsToKeys =
-      'commands' in run && run.commands.every((command) => command.keys.every(({ declared }) => declared));
-    pending.push(...variant.others.slice(keepsToKeys ? keyChoices : 0));
-  }
-  return { outcomes, isComplete: true };
-}
-
 function recordLuaCommands(recorder: Recorder, handle: Handle, { run }: Outcome, place: Place): void {
   const commands = ('commands' in run ? run.commands : []).map(({ name, line, keys, values }) => ({
     name,
@@ -174,8 +83,28 @@ function recordLuaCommands(recorder: Recorder, handle: Handle, { run }: Outcome,
   );
 }
 
+/** A client that is handed in may turn out to put a tag before KEYS, which the script's own keys then lack. */
+function prefixHoles(recorder: Recorder, { handle, place }: Draft): Hole[] {
+  if (!handle || !recorder.definitions.hasTaggedPrefix(place.file)) return [];
+  return [
+    ...(handle.holder ? recorder.tracer.identities.holesIn(handle.holder) : []),
+    ...recorder.prefixOf(handle).holes,
+  ];
+}
+
+function judgeSelects(recorder: Recorder, draft: Draft, { run, when }: Outcome): void {
+  for (const { name, values } of 'commands' in run ? run.commands : []) {
+    const database = name === 'select' && values[0] ? constantText(values[0]) : undefined;
+    if (database)
+      judgeDatabase(recorder, { ...draft, keys: [], given: draft.given.and(when) }, constant(database));
+  }
+}
+
 function judgeOutcomes(recorder: Recorder, draft: Draft, outcomes: readonly Outcome[]): void {
-  const judged = outcomes.map((outcome) => ({ ...outcome, ...judgeRun(outcome.run, outcome.keys) }));
+  const judged = outcomes.map((outcome) => ({
+    ...outcome,
+    ...judgeRun(outcome.run, outcome.keys, draft.given.and(outcome.when)),
+  }));
   const failsAlways = judged.every(({ verdict }) => verdict.status === 'fails');
   for (const { when, keys, verdict, undeclared } of judged) {
     const facts = factsOf(when);
@@ -184,6 +113,7 @@ function judgeOutcomes(recorder: Recorder, draft: Draft, outcomes: readonly Outc
       verdict.status === 'fails' ? hidingHoles(key).map(({ hole }) => hole) : holesOf(key),
     );
     const holes = verdict.status === 'proved' ? [] : [...facts.map(({ subject }) => subject), ...touched];
+    if (undeclared.length > 0) holes.push(...prefixHoles(recorder, draft));
     recorder.site(
       { ...draft, keys, undeclared, holes, given: draft.given.and(when) },
       isGuess ? unproved(REASONS.scriptBranch) : verdict,
@@ -212,16 +142,14 @@ export function judgeScriptBody(
   const spellings = (args.keys ?? []).map((entry) => candidatesOf(tracer, [entry], prefix, draft.place));
   for (const source of sources) {
     const { outcomes, isComplete } = runVariants(
-      recorder,
-      { source, functionName },
-      spellings,
-      args.others,
-      draft,
+      tracer,
+      { source, functionName, keys: spellings, argv: args.others, draft },
       isRefused ? 1 : MAX_VARIANTS,
     );
     for (const outcome of outcomes) recordLuaCommands(recorder, handle, outcome, draft.place);
     if (isRefused) continue;
     judgeOutcomes(recorder, draft, outcomes);
+    for (const outcome of outcomes) judgeSelects(recorder, draft, outcome);
     if (!isComplete) recorder.site(draft, unproved(reasonFor({ kind: 'limit' })));
   }
 }

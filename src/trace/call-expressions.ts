@@ -1,108 +1,21 @@
-// Decides which calls run at once and which wait until their result is needed. Most never run.
+// Call expressions: finds the callee and the arguments, and makes the call now or later.
 import type * as Oxc from 'oxc-parser';
+import { runIgnoredCallbacks } from './callbacks.js';
 import { callMethod, callValue, type Call } from './calls.js';
 import { callSuper, constructValue } from './classes.js';
 import { evaluate, evaluateItems, evaluateTemplate, propertyKey } from './expressions.js';
 import { alternatives, distribute, force } from './force.js';
 import { LIMITS } from './limits.js';
-import { pair } from './lists.js';
+import { itemsOf, pair } from './lists.js';
 import { readMember } from './members.js';
-import { callOpaque, runIgnoredCallbacks } from './opaque.js';
-import { functionScope, type Scope } from './scope.js';
-import { declarationsOf } from './syntax/declarations.js';
-import {
-  encloses,
-  isFunction,
-  nameOf,
-  placeOf,
-  sourceOf,
-  unwrap,
-  type CallNode,
-  type Node,
-} from './syntax/nodes.js';
-import { ADDING_METHODS, assignedIn, callsIn } from './syntax/outline.js';
+import { callOpaque } from './opaque.js';
+import { functionScope, scopeOf, type Scope } from './scope.js';
+import { nameOf, placeOf, sourceOf, unwrap, type CallNode } from './syntax/nodes.js';
 import { literalOf } from './text.js';
 import type { Tracer } from './tracer.js';
-import {
-  ABSENT,
-  constant,
-  item,
-  isNullish,
-  NEVER,
-  peek,
-  unknown,
-  unseen,
-  type Closure,
-  type Plain,
-  type Value,
-} from './values.js';
-
-const CHANGES_ITS_ARGUMENT =
-  /^(assign|definePropert(y|ies)|inherits|_*(export(Star|_star)?|extends|publicField|define_?[pP]roperty|classPrivateFieldSet)|merge|defaults|extend)$/;
-const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;
-const WRITES_TO_THIS = /\bthis\.[\w#$]+\s*(=[^=]|\.(push|add|set)\()/;
-const IS_LOGGING = /^(console|log|logger|debug)$/i;
-
-/** Whether a function that is handed on does something that the analysis must see. */
-export function hasEffects(tracer: Tracer, { node, scope: { module } }: Closure): boolean {
-  if (tracer.ambushes.some(({ site }) => site.routine.module === module && encloses(node, site.node)))
-    return true;
-  const { frame, isShared, rehearsal } = tracer.moment;
-  // A run that only looks for one call's arguments has no use for the other calls around it.
-  if (!isShared || rehearsal || tracer.openedScopes) {
-    for (const { name, receiver } of callsIn(module, node)) {
-      if (ADDING_METHODS.has(name) || tracer.host.watches(name, receiver, module)) return true;
-    }
-  }
-  const isOuter = (name: string): boolean => !declarationsOf(node).values.has(name);
-  return (
-    (frame.isObserved || tracer.ambushes.at(-1)?.site.routine.module === module) &&
-    assignedIn(node).some(isOuter)
-  );
-}
-
-/** Whether a value is, or directly holds, something that the host keeps track of. */
-function isTracked(deferred: Value, depth = 0): boolean {
-  const value = peek(deferred);
-  if (value.kind === 'native') return value.onEscape !== undefined;
-  if (depth > 2) return false;
-  if (value.kind === 'choice') return isTracked(value.yes, depth + 1) || isTracked(value.no, depth + 1);
-  return (
-    value.kind === 'dictionary' &&
-    !value.builtBy &&
-    depth === 0 &&
-    value.entries.some((entry) => isTracked(entry.value, 1))
-  );
-}
-
-/** Whether a call is handed something that the analysis must see it use. */
-function needsArguments(tracer: Tracer, call: Call, name: string): boolean {
-  return call.args.some(({ value: deferred }) => {
-    const value = peek(deferred);
-    if (value.kind !== 'closure') return false;
-    return ITERATES.test(name)
-      ? call.isDiscarded === true || hasEffects(tracer, value)
-      : !tracer.moment.frame.isLoading && hasEffects(tracer, value);
-  });
-}
-
-/** A call whose result is dropped is there to change something, perhaps a list or a batch in a variable. */
-function mayChangeArgument(tracer: Tracer, scope: Scope, call: Call, node: CallNode): boolean {
-  if (!call.isDiscarded || tracer.moment.frame.isLoading) return false;
-  return node.arguments.some((argument, index) => {
-    const { kind } = peek(call.args[index]?.value ?? ABSENT);
-    if (argument.type !== 'Identifier') return false;
-    if (kind === 'list' || kind === 'dictionary') return true;
-    return (kind === 'lazy' || kind === 'choice') && !isImported(scope, argument.name);
-  });
-}
-
-function isImported(scope: Scope, name: string): boolean {
-  const declaration = scope.declarations.values.get(name);
-  return declaration
-    ? declaration.type === 'import'
-    : scope.parent !== undefined && isImported(scope.parent, name);
-}
+import { isFollowed, ITERATES, timingOf } from './urgency.js';
+import { ABSENT, constant, isNullish, item, NEVER, peek, unknown, unseen } from './values.js';
+import type { Plain, Value } from './values.js';
 
 /** Runs a call for what it may do to its arguments. One that takes long counts as unseen code. */
 const tryOut = (tracer: Tracer, callee: Callee, call: Call): Value =>
@@ -111,26 +24,6 @@ const tryOut = (tracer: Tracer, callee: Callee, call: Call): Value =>
     () => callee.dispatch(call),
     () => callOpaque(tracer, unseen(call.label, 'it takes too long to follow'), call),
   );
-
-/** Whether a callee that is at hand may change the variables or the object of its caller. */
-function changesCaller(tracer: Tracer, deferred: Value, call: Call): boolean {
-  const callee = peek(deferred);
-  if (callee.kind === 'native') return call.isDiscarded === true;
-  if (callee.kind !== 'closure') return false;
-  const { frame } = callee.scope.born;
-  if (frame.depth > 0 && !frame.isDone && callee.scope.node.type !== 'ClassDeclaration') return true;
-  const self = call.receiver && peek(call.receiver);
-  const isOwn =
-    self?.kind === 'dictionary' &&
-    (self.born.frame.isObserved || self === functionScope(call.scope ?? callee.scope).receiver);
-  const source = (): string => callee.scope.module.text.slice(callee.node.start, callee.node.end);
-  return (
-    isOwn &&
-    call.isDiscarded === true &&
-    (self.isUnderConstruction === true || tracer.moment.frame.isObserved) &&
-    WRITES_TO_THIS.test(source())
-  );
-}
 
 /** A receiver that may be an unset global is whatever the other alternatives say it is. */
 function callOnAlternatives(
@@ -152,6 +45,13 @@ function callOnAlternatives(
       call,
     );
   }
+  // One list with conditional items, rather than a list for each branch, keeps their positions in step.
+  if (
+    choices.length > 1 &&
+    /^(map|flatMap|filter|forEach)$/.test(name) &&
+    choices.every(({ kind }) => kind === 'list')
+  )
+    return callMethod(tracer, tracer.list([...itemsOf(tracer, receiver)]), name, call);
   return distribute(tracer, receiver, (plain) => {
     if (isKnown && isAmbient(plain)) return NEVER;
     return isOptional && isNullish(plain) ? ABSENT : callMethod(tracer, plain, name, call);
@@ -166,9 +66,9 @@ interface Callee {
 }
 
 function isMadeHere(scope: Scope, name: string): boolean {
-  const declaration = scope.declarations.values.get(name);
-  if (!declaration) return scope.parent?.born.frame.isObserved === true && isMadeHere(scope.parent, name);
-  return declaration.type === 'VariableDeclarator' && declaration.init?.type === 'NewExpression';
+  const home = scopeOf(scope, name);
+  const declaration = home && isFollowed(home.born.frame) ? home.declarations.values.get(name) : undefined;
+  return declaration?.type === 'VariableDeclarator' && declaration.init?.type === 'NewExpression';
 }
 
 function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression): Callee {
@@ -197,7 +97,8 @@ function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression):
   // An object that this function has made may be changed by its methods.
   const made =
     node.object.type === 'Identifier' &&
-    tracer.moment.frame.isObserved &&
+    isFollowed(tracer.moment.frame) &&
+    tracer.moment.frame.isNeeded?.(node) !== false &&
     isMadeHere(scope, node.object.name);
   const isOwn =
     (made ? force(tracer, object) : node.object.type === 'ThisExpression' ? peek(object) : ABSENT).kind ===
@@ -217,18 +118,6 @@ function calleeOf(tracer: Tracer, scope: Scope, node: CallNode): Callee {
   };
 }
 
-function isWatched(tracer: Tracer, scope: Scope, callee: Node, name: string, call: Call): boolean {
-  const { isObserved, isLoading } = tracer.moment.frame;
-  if (isLoading || !(isObserved || call.isDiscarded)) return false;
-  const { host } = tracer;
-  const receiver = callee.type === 'MemberExpression' ? (nameOf(callee.object) ?? '') : undefined;
-  const isIndirect = receiver !== undefined && /^(call|apply)$/.test(name);
-  return (
-    host.watches(name, receiver, scope.module) ||
-    (isIndirect && host.watches(receiver, undefined, scope.module))
-  );
-}
-
 export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDiscarded: boolean): Value {
   const { module } = scope;
   const written = unwrap(node.callee);
@@ -246,32 +135,13 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
   };
   if (!callee) return callSuper(tracer, scope, call);
 
-  const isLog = written.type === 'MemberExpression' && IS_LOGGING.test(nameOf(written.object) ?? '');
-  const { isObserved, isNeeded } = tracer.moment.frame;
-  const receiver = peek(callee.receiver ?? ABSENT);
-  const takesTracked = !isLog && call.args.some(({ value }) => isTracked(value));
-  const isIdle = isNeeded?.(node) === false && !takesTracked && !isTracked(receiver, 1);
-  const isUrgent =
-    takesTracked ||
-    tracer.ambushes.some((ambush) => ambush.site.node === node) ||
-    isFunction(written) ||
-    (!isIdle &&
-      (changesCaller(tracer, callee.known, call) || (!isLog && needsArguments(tracer, call, name))));
-  const isTried = !isUrgent && !isIdle && !isLog && mayChangeArgument(tracer, scope, call, node);
-  call.isUrgent = isUrgent || isTried;
-  const isChange =
-    (ADDING_METHODS.has(name) && callee.receiver !== undefined) || CHANGES_ITS_ARGUMENT.test(name);
-  const isOnContainer =
-    receiver.kind === 'list' ||
-    isTracked(receiver, 1) ||
-    (receiver.kind === 'dictionary' && receiver.isMap === true);
-  if (isObserved) tracer.reached.add(node);
-
+  const timing = timingOf(tracer, call, callee.known);
+  call.isUrgent = timing === 'urgent' || timing === 'tried';
+  if (tracer.moment.frame.isObserved) tracer.reached.add(node);
   let result: Value;
-  if (isUrgent || (!isIdle && (isChange || isOnContainer || isWatched(tracer, scope, written, name, call))))
-    result = callee.dispatch(call);
-  else result = isTried ? tryOut(tracer, callee, call) : tracer.lazyCall(() => callee.dispatch(call));
-  if (call.isUrgent && !ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
+  if (timing === 'later') result = tracer.lazyCall(() => callee.dispatch(call));
+  else result = timing === 'tried' ? tryOut(tracer, callee, call) : callee.dispatch(call);
+  if (!ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
   const setting = name === 'get' ? node.arguments[0] : undefined;
   const spelling = setting?.type === 'Literal' && typeof setting.value === 'string' ? setting.value : name;
   if (node.type === 'NewExpression' || !tracer.host.knowsName(spelling)) return result;

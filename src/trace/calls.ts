@@ -11,7 +11,7 @@ import { documentedType } from './jsdoc.js';
 import { LIMITS } from './limits.js';
 import { flatten, itemAt, spreadOf } from './lists.js';
 import { readMember, writtenMember } from './members.js';
-import { callOpaque, callUnknownMethod } from './opaque.js';
+import { callOpaque, callOutside, callUnknownMethod } from './opaque.js';
 import { settle } from './rounds.js';
 import { openScope, type Scope } from './scope.js';
 import { executeAll, recordReturn, type Flow } from './statements.js';
@@ -219,7 +219,7 @@ function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
   if (callee.kind === 'unknown' && callee.owner && !callee.from) {
     return callUnknownMethod(tracer, callee.owner, callee.via, call);
   }
-  if (callee.kind !== 'closure') return callOpaque(tracer, callee, call);
+  if (callee.kind !== 'closure') return callOutside(tracer, callee, call);
   const isWaitedFor = tracer.ambushes.length > 0 && isCaught(tracer, callee, call);
   if (call.isUrgent && !isWaitedFor) return invoke(tracer, callee, call);
   const run = (): Value => invoke(tracer, callee, call);

@@ -3,7 +3,8 @@ import { evaluateCall, evaluateTaggedTemplate } from './call-expressions.js';
 import { superOf } from './classes.js';
 import { closureOf } from './declared.js';
 import { branch, noteDecision, transform } from './force.js';
-import { spreadOf } from './lists.js';
+import { isChangedLater } from './later-changes.js';
+import { flatten, spreadOf } from './lists.js';
 import { copyInto, define, readMember, setterOf } from './members.js';
 import { importMeta, requireModule } from './modules.js';
 import {
@@ -29,9 +30,12 @@ export function evaluateItems(tracer: Tracer, scope: Scope, nodes: readonly (Nod
   const items: Item[] = [];
   for (const node of nodes) {
     const place = node ? placeOf(scope.module, node) : undefined;
-    if (node?.type === 'SpreadElement')
-      items.push(...spreadOf(evaluate(tracer, scope, node.argument), place));
-    else items.push(item(node ? evaluate(tracer, scope, node) : ABSENT, undefined, place));
+    if (node?.type !== 'SpreadElement') {
+      items.push(item(node ? evaluate(tracer, scope, node) : ABSENT, undefined, place));
+      continue;
+    }
+    const spread = spreadOf(evaluate(tracer, scope, node.argument), place);
+    items.push(...(isChangedLater(scope, node.argument) ? flatten(tracer, spread) : spread));
   }
   return items;
 }

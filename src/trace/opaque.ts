@@ -4,17 +4,15 @@ import { lastName } from '../keys/words.js';
 import { callListMethod, isListMethod } from './builtins/arrays.js';
 import { callPromiseMethod } from './builtins/promises.js';
 import { callTextMethod, isTextMethod } from './builtins/strings.js';
-import { hasEffects } from './call-expressions.js';
-import { callBack, callMethod, callValue, type Call } from './calls.js';
-import { alternatives, distribute } from './force.js';
+import { callMethod, callValue, type Call } from './calls.js';
+import { alternatives, distribute, transform } from './force.js';
 import { implementationsOf } from './implementations.js';
-import { append, elementOf, itemsOf, repeatedIn } from './lists.js';
+import { append, elementOf } from './lists.js';
 import { writtenMember } from './members.js';
-import { isFunction } from './syntax/nodes.js';
+import { loopsOf } from './rounds.js';
 import type { Tracer } from './tracer.js';
 import { resultTyped, typeOfShapes } from './types.js';
-import { ABSENT, ALWAYS, peek, unknown, unseen } from './values.js';
-import type { Closure, Plain, Unknown, Value } from './values.js';
+import { ABSENT, item, peek, unknown, unseen, type Plain, type Unknown, type Value } from './values.js';
 
 /** What some well-known functions give, wherever they are imported from. */
 const ORIGIN_BY_NAME: readonly (readonly [RegExp, HoleOrigin])[] = [
@@ -25,46 +23,6 @@ const ORIGIN_BY_NAME: readonly (readonly [RegExp, HoleOrigin])[] = [
     'digest',
   ],
 ];
-
-const CALLS_BACK_OFTEN = /each|map|times|^on$|^series|^parallel/i;
-
-function runCallback(tracer: Tracer, callback: Closure, call: Call): Value {
-  const { node } = callback;
-  const loop = `${callback.scope.module.file}:${node.start}`;
-  const name = lastName(call.label);
-  const presence = CALLS_BACK_OFTEN.test(name) ? repeatedIn(loop) : ALWAYS;
-  const from = call.args.map(({ value }) => value).filter((value) => peek(value).kind !== 'closure');
-  const args = (isFunction(node) ? node.params : []).map((_, index) =>
-    unknown('input', 'argument', {
-      via: `${loop} ${index}`,
-      from: presence === ALWAYS ? from : [],
-      loops: presence.rounds[0]?.loops,
-      isUnnamed: true,
-    }),
-  );
-  const list = call.args[0] && peek(call.args[0].value);
-  const run = (values: Value[]): Value => callBack(tracer, callback, values, { ...call, isUrgent: true });
-  // `async.each(list, callback)` and its many relatives.
-  if (presence === ALWAYS || name === 'on' || !list || list.kind === 'closure')
-    return tracer.under(presence, () => run(args));
-  for (const entry of itemsOf(tracer, list)) tracer.under(entry, () => run([entry.value, ...args.slice(1)]));
-  return ABSENT;
-}
-
-/** Runs the callbacks of a call that matter and that the callee was not seen to call. */
-export function runIgnoredCallbacks(tracer: Tracer, call: Call): void {
-  if (tracer.moment.frame.isLoading) return;
-  for (const [index, { value }] of call.args.entries()) {
-    const callback = peek(value);
-    const written = call.node?.arguments[index];
-    const isOwn =
-      written !== undefined &&
-      callback.kind === 'closure' &&
-      callback.node.start >= written.start &&
-      callback.node.end <= written.end;
-    if (isOwn && !callback.wasCalled && hasEffects(tracer, callback)) runCallback(tracer, callback, call);
-  }
-}
 
 /** Notes that a list or a batch has gone to code that may add to it. */
 function letEscape(tracer: Tracer, call: Call): void {
@@ -102,12 +60,22 @@ export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: s
     from: isData ? [source, ...args] : args,
     callee: isPure || source.kind === 'closure' ? undefined : source,
     isFresh: !isPure,
-    loops: isPure ? undefined : tracer.moment.rounds.flatMap(({ loops }) => loops),
+    loops: isPure ? undefined : loopsOf(tracer.moment),
     reason: base?.reason,
     packageName: base?.packageName,
     isUncertain: origin === 'unseen' || undefined,
     isUnnamed: true,
   });
+}
+
+/** A pure function of a choice is a choice among its results, so that a branch elsewhere meets the same hole. */
+export function callOutside(tracer: Tracer, source: Plain, call: Call, method?: string): Value {
+  const result = callOpaque(tracer, source, call, method);
+  const [only, second] = call.args;
+  if (result.isFresh || !only || second || peek(only.value).kind !== 'choice') return result;
+  return transform(tracer, only.value, (plain) =>
+    callOpaque(tracer, source, { ...call, args: [item(plain)] }, method),
+  );
 }
 
 const looksLikeList = ({ shapes, label }: Unknown): boolean =>
@@ -132,6 +100,7 @@ export function callUnknownMethod(tracer: Tracer, receiver: Unknown, name: strin
   const implementation = implementationsOf(tracer, receiver, name);
   if (implementation)
     return distribute(tracer, implementation, (plain) => callMethod(tracer, plain, name, call));
+  if (receiver.origin === 'digest' && name === 'update') return callOutside(tracer, receiver, call, name);
   return (
     callPromiseMethod(tracer, receiver, name, call) ??
     tracer.host.callOnUnknown(receiver, name, call) ??

@@ -55,6 +55,10 @@ function declare(scope: Scope, name: string): Variable {
   return variable;
 }
 
+/** The scope that declares a name. */
+export const scopeOf = (scope: Scope | undefined, name: string): Scope | undefined =>
+  !scope || scope.declarations.values.has(name) ? scope : scopeOf(scope.parent, name);
+
 export function findVariable(tracer: Tracer, start: Scope, name: string): Variable | undefined {
   for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
     const existing = scope.variables.get(name);

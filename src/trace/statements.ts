@@ -1,24 +1,16 @@
 import type * as Oxc from 'oxc-parser';
+import { assuredBy, isAssertion } from './assertions.js';
 import { declarePattern } from './bindings.js';
 import { compilerHelper } from './builtins/compiled.js';
 import { initialValue } from './declared.js';
 import { evaluate, evaluateEquality } from './expressions.js';
 import { decide, given, guardsFor, noteDecision } from './force.js';
-import { runCountingLoop, runIteration } from './loops.js';
+import { runBlock, runCountingLoop, runIteration } from './loops.js';
 import { openScope, type Scope } from './scope.js';
 import { nameOf, placeOf, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
-import {
-  ABSENT,
-  choose,
-  coinToss,
-  conjunction,
-  FALSE,
-  item,
-  TRUE,
-  type Guard,
-  type Value,
-} from './values.js';
+import { ABSENT, choose, coinToss, conjunction, FALSE, item, TRUE } from './values.js';
+import type { Guard, Value } from './values.js';
 
 /**
  * How a statement ends. `next` means that control may go on; where it does so only sometimes, the
@@ -53,6 +45,10 @@ function guardsAfter(test: Value, yes: Outcome, no: Outcome): readonly Guard[] {
   return [...taken, ...survivor.guards];
 }
 
+function goOnUnder(tracer: Tracer, guards: readonly Guard[]): void {
+  if (guards.length > 0) tracer.moment = { ...tracer.moment, path: [...tracer.moment.path, ...guards] };
+}
+
 /** Runs one or both sides of a conditional statement. Writes on each side are guarded, so nothing is merged. */
 function fork(tracer: Tracer, test: Value, runYes: () => Flow, runNo: () => Flow): Flow {
   const decided = decide(tracer, test);
@@ -63,8 +59,7 @@ function fork(tracer: Tracer, test: Value, runYes: () => Flow, runNo: () => Flow
     if (yes.flow === 'throw') return no.flow;
     return [yes.flow, no.flow].includes('continue') ? 'continue' : 'break';
   }
-  const guards = guardsAfter(test, yes, no);
-  if (guards.length > 0) tracer.moment = { ...tracer.moment, path: [...tracer.moment.path, ...guards] };
+  goOnUnder(tracer, guardsAfter(test, yes, no));
   return 'next';
 }
 
@@ -164,6 +159,7 @@ function executeNode(tracer: Tracer, scope: Scope, node: Node): Flow {
   switch (node.type) {
     case 'ExpressionStatement':
       evaluate(tracer, scope, node.expression, true);
+      goOnUnder(tracer, assuredBy(tracer, scope, node));
       return 'next';
     case 'VariableDeclaration':
       declareVariables(tracer, scope, node);
@@ -181,7 +177,7 @@ function executeNode(tracer: Tracer, scope: Scope, node: Node): Flow {
       return 'continue';
     case 'BlockStatement':
     case 'StaticBlock':
-      return executeAll(tracer, openScope(tracer, node, scope.module, scope), node.body);
+      return runBlock(tracer, scope, node);
     case 'IfStatement':
       return fork(
         tracer,
@@ -218,7 +214,7 @@ const HAS_ONLY_EFFECTS = /^(Expression|For|ForIn|ForOf|While|DoWhile)Statement$/
 
 export function execute(tracer: Tracer, scope: Scope, node: Node): Flow {
   const { isNeeded } = tracer.moment.frame;
-  if (isNeeded && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node)) return 'next';
+  if (isNeeded && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node) && !isAssertion(node)) return 'next';
   tracer.enter();
   return tracer.leave(executeNode(tracer, scope, node));
 }

@@ -106,6 +106,29 @@ describe('classes', () => {
   ]);
 });
 
+describe('state that a callback sets', () => {
+  const CHOICE = "isReady ? 'a' : 'b'";
+  testKeys([
+    [CHOICE, 'a b', "let isReady = false; events.on('ready', () => { isReady = true; });"],
+    [
+      CHOICE,
+      'a b',
+      "let isReady = false; export function start(events) { events.on('ready', () => { isReady = true; }); }",
+    ],
+    [
+      `const { isReady } = link;\n${CHOICE}`,
+      'a b',
+      "class Link { isReady = false; constructor() { events.on('ready', () => { this.isReady = true; }); } } const link = new Link();",
+    ],
+    [
+      `const { isReady } = link;\n${CHOICE}`,
+      'a b',
+      "class Link { isReady = false; start() { events.on('ready', () => { this.isReady = true; }); } } const link = new Link();",
+    ],
+    ['prefix', 'b a', "let prefix = 'a'; Promise.resolve('b').then((loaded) => { prefix = loaded; });"],
+  ]);
+});
+
 describe('modules', () => {
   const importing = (statement: string, source: string, name = 'keys.ts') => ({
     'main.ts': statement,

@@ -1,0 +1,23 @@
+// A deferred value must not see what happens to a list or an object after the point where it was written.
+import { addTo, firstAtOrAfter } from '../keys/collections.js';
+import type { SourceModule } from './loader.js';
+import { scopeOf, type Scope } from './scope.js';
+import { perNode, type Node } from './syntax/nodes.js';
+
+const CHANGE =
+  /\.(?:push|unshift|pop|shift|splice|add|delete|clear|reverse|sort)\((?<=([\w$]{1,80})\.\w+\()|\s?=(?![=>])(?<=([\w$]{1,80})(?:\.\w{1,80}|\[[^\n[\]]{0,80}\])\s?=)/g;
+
+/** For each name, the offsets at which the text changes what it holds. */
+const changesOf = perNode(({ text }: SourceModule): Map<string, number[]> => {
+  const offsets = new Map<string, number[]>();
+  for (const match of text.matchAll(CHANGE)) addTo(offsets, match[1] ?? match[2] ?? '', match.index);
+  return offsets;
+});
+
+/** Whether a node names a variable of a function, and code after it changes what that variable holds. */
+export function isChangedLater(scope: Scope, node: Node): boolean {
+  const home = node.type === 'Identifier' ? scopeOf(scope, node.name) : undefined;
+  if (!home?.parent || node.type !== 'Identifier') return false;
+  const offsets = changesOf(scope.module).get(node.name) ?? [];
+  return (offsets[firstAtOrAfter(offsets, node.end + 1, Number)] ?? Infinity) < home.node.end;
+}

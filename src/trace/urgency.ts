@@ -1,0 +1,184 @@
+// Decides which calls run at once and which wait until their result is needed. Most never run.
+import type { Call } from './calls.js';
+import { isChangedLater } from './later-changes.js';
+import { functionScope, scopeOf, type Scope } from './scope.js';
+import { declarationsOf } from './syntax/declarations.js';
+import { encloses, isFunction, nameOf, unwrap, type CallNode, type Node } from './syntax/nodes.js';
+import { ADDING_METHODS, assignedIn, callsIn } from './syntax/outline.js';
+import type { Frame, Tracer } from './tracer.js';
+import { ABSENT, peek, type Closure, type Value } from './values.js';
+
+/**
+ * `urgent` runs the callee's body for its effects, and `tried` does so within a budget. `now` makes the call,
+ * which a built-in or the host answers at once, while a function's body may still wait.
+ */
+export type Timing = 'urgent' | 'tried' | 'now' | 'later';
+
+/** A call as the source spells it. */
+export type WrittenCall = Call & { readonly scope: Scope; readonly node: CallNode };
+
+const CHANGES_ITS_ARGUMENT =
+  /^(assign|definePropert(y|ies)|inherits|_*(export(Star|_star)?|extends|publicField|define_?[pP]roperty|classPrivateFieldSet)|merge|defaults|extend)$/;
+const REMOVES = /^(pop|shift|delete|clear|reverse|sort)$/;
+export const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;
+const WRITES_TO_THIS = /\bthis\.[\w#$]+\s*(=[^=]|\.(push|add|set)\()/;
+const IS_LOGGING = /^(console|log|logger|debug)$/i;
+
+/** Whether a frame is that of the function under analysis, or of a caller that is run for what it passes. */
+export const isFollowed = ({ isObserved, isNeeded }: Frame): boolean => isObserved || isNeeded !== undefined;
+
+export const assignsOuterVariable = ({ node }: Closure): boolean =>
+  assignedIn(node).some((name) => !declarationsOf(node).values.has(name));
+
+/** Whether a function that is handed on does something that the analysis must see. */
+export function hasEffects(tracer: Tracer, closure: Closure): boolean {
+  const {
+    node,
+    scope: { module },
+  } = closure;
+  if (tracer.ambushes.some(({ site }) => site.routine.module === module && encloses(node, site.node)))
+    return true;
+  const { frame, isShared, rehearsal } = tracer.moment;
+  // A run that only looks for one call's arguments has no use for the other calls around it.
+  if (!isShared || rehearsal || tracer.openedScopes) {
+    for (const { name, receiver } of callsIn(module, node)) {
+      const isChange = receiver === undefined ? name === 'resolve' : ADDING_METHODS.has(name);
+      if (isChange || tracer.host.watches(name, receiver, module)) return true;
+    }
+  }
+  return (
+    (frame.isObserved || tracer.ambushes.at(-1)?.site.routine.module === module) &&
+    assignsOuterVariable(closure)
+  );
+}
+
+/** Whether a value, or one of its nearest alternatives, passes a test. Nothing is worked out. */
+function isAtHand(deferred: Value, test: (value: Value) => boolean, depth = 0): boolean {
+  const value = peek(deferred);
+  if (value.kind !== 'choice') return test(value);
+  return depth < 3 && (isAtHand(value.yes, test, depth + 1) || isAtHand(value.no, test, depth + 1));
+}
+
+/** Something that the host keeps track of, such as a batch. */
+const isTracked = (value: Value): boolean => value.kind === 'native' && value.onEscape !== undefined;
+
+const holdsTracked = (value: Value): boolean =>
+  value.kind === 'dictionary' &&
+  (!value.builtBy || isFollowed(value.born.frame)) &&
+  value.entries.some((entry) => isAtHand(entry.value, isTracked));
+
+const isContainer = (value: Value): boolean =>
+  value.kind === 'list' || (value.kind === 'dictionary' && value.isMap === true);
+
+/** Whether a call is handed a function that the analysis must see it use. */
+function takesCallback(tracer: Tracer, call: Call, name: string): boolean {
+  return call.args.some(({ value: deferred }) => {
+    const value = peek(deferred);
+    if (value.kind !== 'closure') return false;
+    return ITERATES.test(name)
+      ? call.isDiscarded === true || hasEffects(tracer, value)
+      : !tracer.moment.frame.isLoading && hasEffects(tracer, value);
+  });
+}
+
+/** Whether a node is a variable of the module or of a function, whose value may be a list or an object. */
+function mayBeOwnObject(scope: Scope, node: Node, deferred: Value = ABSENT): boolean {
+  const { kind } = peek(deferred);
+  if (node.type !== 'Identifier') return false;
+  if (kind === 'list' || kind === 'dictionary') return true;
+  return (
+    (kind === 'lazy' || kind === 'choice') &&
+    scopeOf(scope, node.name)?.declarations.values.get(node.name)?.type !== 'import'
+  );
+}
+
+/** A call whose result is dropped is there to change something. Another must see a list before it is changed. */
+function hangsOnArgument({ scope, node, args, isDiscarded }: WrittenCall): boolean {
+  return node.arguments.some(
+    (argument, index) =>
+      mayBeOwnObject(scope, argument, args[index]?.value) &&
+      (isDiscarded === true || isChangedLater(scope, argument)),
+  );
+}
+
+/** Whether a callee that is at hand may change the variables or the object of its caller. */
+function changesCaller(tracer: Tracer, deferred: Value, call: WrittenCall): boolean {
+  const callee = peek(deferred);
+  if (callee.kind === 'native') return call.isDiscarded === true;
+  if (callee.kind !== 'closure') return false;
+  const { frame } = callee.scope.born;
+  if (frame.depth > 0 && !frame.isDone && callee.scope.node.type !== 'ClassDeclaration') return true;
+  const self = call.receiver && peek(call.receiver);
+  return (
+    self?.kind === 'dictionary' &&
+    call.isDiscarded === true &&
+    (isFollowed(self.born.frame)
+      ? isFollowed(tracer.moment.frame)
+      : self === functionScope(call.scope).receiver &&
+        (self.isUnderConstruction === true || tracer.moment.frame.isObserved)) &&
+    WRITES_TO_THIS.test(callee.scope.module.text.slice(callee.node.start, callee.node.end))
+  );
+}
+
+/** Whether a call changes its receiver, or must see it before something else does. */
+function hangsOnReceiver({ scope, receiver, isDiscarded }: WrittenCall, callee: Node, name: string): boolean {
+  if (!receiver || callee.type !== 'MemberExpression') return false;
+  if (ADDING_METHODS.has(name) || isAtHand(receiver, isContainer)) return true;
+  return (
+    mayBeOwnObject(scope, callee.object, receiver) &&
+    ((isDiscarded === true && REMOVES.test(name)) || isChangedLater(scope, callee.object))
+  );
+}
+
+function isWatched(
+  { host, moment }: Tracer,
+  { scope, isDiscarded }: WrittenCall,
+  name: string,
+  receiver?: string,
+): boolean {
+  const { isObserved, isLoading } = moment.frame;
+  if (isLoading || !(isObserved || isDiscarded)) return false;
+  const isIndirect = receiver !== undefined && /^(call|apply)$/.test(name);
+  return (
+    host.watches(name, receiver, scope.module) ||
+    (isIndirect && host.watches(receiver, undefined, scope.module))
+  );
+}
+
+/** Whether an ambush waits for this call, or for a call of a wrapper that has led to it. */
+const isAwaited = ({ ambushes }: Tracer, { node }: WrittenCall, known: Value): boolean =>
+  ambushes.some(
+    ({ site, routine, isOver }) =>
+      site.node === node || (!isOver && known.kind === 'closure' && known.node === routine.node),
+  );
+
+/** `known` is the function that is called, where that is at hand without any work. */
+export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timing {
+  const callee = unwrap(call.node.callee);
+  const name = nameOf(callee) ?? '';
+  const receiver = callee.type === 'MemberExpression' ? (nameOf(callee.object) ?? '') : undefined;
+  const isLog = IS_LOGGING.test(receiver ?? '');
+  const self = peek(call.receiver ?? ABSENT);
+  const { isNeeded, isLoading } = tracer.moment.frame;
+
+  const takesTracked =
+    !isLog && call.args.some(({ value }) => isAtHand(value, isTracked) || holdsTracked(peek(value)));
+  if (
+    takesTracked ||
+    (self.kind === 'dictionary' && self.builtBy && holdsTracked(self)) ||
+    isFunction(callee) ||
+    isAwaited(tracer, call, peek(known))
+  )
+    return 'urgent';
+  const isOnTracked = isAtHand(self, isTracked);
+  if (isNeeded?.(call.node) === false && !isOnTracked) return 'later';
+  if (changesCaller(tracer, known, call) || (!isLog && takesCallback(tracer, call, name))) return 'urgent';
+  const isNow =
+    isOnTracked ||
+    hangsOnReceiver(call, callee, name) ||
+    CHANGES_ITS_ARGUMENT.test(name) ||
+    isWatched(tracer, call, name, receiver);
+  if (isLog || isLoading || !hangsOnArgument(call)) return isNow ? 'now' : 'later';
+  if (!isNow) return 'tried';
+  return call.isDiscarded ? 'urgent' : 'now';
+}
