@@ -31,7 +31,7 @@ const prose = (sentence: string): Markup[] =>
 
 /** Lets a long path or key break after a separator. */
 const breakable = (text: string): Markup[] =>
-  text.split(/(?<=\/|:(?!\d)|\}(?=\w))|(?=\.\w)/).map((part) => markup`${part}<wbr>`);
+  text.split(/(?<=\/|:(?!\d)|\}(?=\w))|(?=\.\w+\.)/).map((part) => markup`${part}<wbr>`);
 
 function drawItem(item: Item): Markup {
   if (typeof item === 'string') return markup`<div>${prose(item)}</div>\n`;

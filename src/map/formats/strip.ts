@@ -7,7 +7,7 @@ import { markup, type Markup } from './markup.js';
 const SLOTS_PER_CELL = 64;
 const HEAT_LEVELS = 8;
 const MEDIAN_LEVEL = 2;
-const MAX_LABELLED_SHARDS = 8;
+const MAX_LABELLED_SHARDS = 6;
 const MAX_PIN_LABEL = 24;
 /** In slots, on a page of the usual width. */
 const CHARACTER_WIDTH = 115;
