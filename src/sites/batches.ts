@@ -7,6 +7,7 @@ import { conditionOf } from '../trace/conditions.js';
 import { alternatives } from '../trace/force.js';
 import { itemsOf } from '../trace/lists.js';
 import { readMember } from '../trace/members.js';
+import { callsIn } from '../trace/syntax/outline.js';
 import { literalOf } from '../trace/text.js';
 import type { Frame, Moment, Tracer } from '../trace/tracer.js';
 import { constant, peek, unknown, type Native, type Value } from '../trace/values.js';
@@ -32,8 +33,6 @@ export interface Batch {
   /** What held where it was opened. */
   readonly given: Circumstances;
   executedAt?: Place;
-  /** A helper has opened, filled and executed it, and answers for it. */
-  isForeign?: boolean;
   isNested?: boolean;
   doubt?: string;
 }
@@ -50,20 +49,22 @@ function isCallback(deferred: Value): boolean {
   return parts.some(({ kind }) => kind === 'closure');
 }
 
-/** Whether one call, which was handed no function that could add to a batch, has both opened and executed it. */
-function isAllInHelper({ moment }: Tracer, { born }: Batch): boolean {
-  const openers = framesBelowObserved(born.frame);
-  const common = framesBelowObserved(moment.frame).filter((frame) => openers.includes(frame));
-  const takesFunction = ({ call }: Frame): boolean =>
-    call?.args.some(({ value }) => isCallback(value)) ?? false;
-  return common.length > 0 && !common.some(takesFunction);
+const callsExec = ({ closure }: Frame): boolean =>
+  closure !== undefined &&
+  [...callsIn(closure.scope.module, closure.node)].some(({ name }) => name.startsWith('exec'));
+
+/** Whether a helper both opens and executes a batch, and was handed no function that could add to it. */
+function isAllInHelper({ born }: Batch): boolean {
+  const helpers = framesBelowObserved(born.frame);
+  return (
+    helpers.some(callsExec) && !helpers.some(({ call }) => call?.args.some(({ value }) => isCallback(value)))
+  );
 }
 
 export function execute(recorder: Recorder, value: Value, call: Call, kind?: BatchKind): Value {
   const { tracer } = recorder;
   for (const batch of alternatives(tracer, value).flatMap((plain) => batchOf.get(plain) ?? [])) {
     batch.kind = kind ?? batch.kind;
-    batch.isForeign = isAllInHelper(tracer, batch);
     batch.executedAt = recorder.observedPlace(call.place) ?? call.place;
     if (batch.kind !== 'transaction') continue;
     const clientId =
@@ -199,7 +200,7 @@ const holds = (tracer: Tracer, value: Value, batch: Batch): boolean =>
 export function judgeBatches(recorder: Recorder, returned: readonly Value[]): void {
   for (const batch of recorder.batches) {
     const { kind, place, handle, keys, given, executedAt } = batch;
-    if (!place || kind === 'routed' || batch.isForeign || recorder.isSkipped(handle)) continue;
+    if (!place || kind === 'routed' || isAllInHelper(batch) || recorder.isSkipped(handle)) continue;
     const isGlide = handle.dialects[0].library === 'glide';
     const draft = {
       kind,

@@ -171,7 +171,11 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
   )
     return 'urgent';
   const isOnTracked = isAtHand(self, isTracked);
-  if (isNeeded?.(call.node) === false && !isOnTracked) return 'later';
+  if (isNeeded?.(call.node) === false && !isOnTracked) {
+    // A test such as `keys.includes(key)` is in no slice, yet may be asked for after the list has grown.
+    const isQuestion = /^(includes|has|indexOf|some|every)$/.test(name) && isAtHand(self, isContainer);
+    return isQuestion ? 'now' : 'later';
+  }
   if (changesCaller(tracer, known, call) || (!isLog && takesCallback(tracer, call, name))) return 'urgent';
   const isNow =
     isOnTracked ||

@@ -6,7 +6,7 @@ import { isUndefined } from '../operators.js';
 import type { Property } from '../properties.js';
 import { loopsOf } from '../rounds.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, choose, coinToss, constant, item, TRUE } from '../values.js';
+import { ABSENT, choose, coinToss, constant, item, NEVER, peek, TRUE } from '../values.js';
 import type { Dictionary, Item, List, Value } from '../values.js';
 import { mapItems } from './list-methods.js';
 
@@ -48,8 +48,12 @@ export function groupItems(tracer: Tracer, call: Call, isMap: boolean): Dictiona
   return groups;
 }
 
+const keysAskedFor = (tracer: Tracer, map: Dictionary): Set<Value> =>
+  tracer.once(keysAskedFor, map, () => new Set());
+
 /** A key that this run has not stored may be there from an earlier round or call. */
 function hasKey(tracer: Tracer, map: Dictionary, key: Value): Value {
+  keysAskedFor(tracer, map).add(peek(key));
   const isMissing = isUndefined(tracer, readOwn(tracer, map, key));
   const isLeftOver = coinToss('has', { loops: loopsOf(tracer.moment) });
   if (map.entries.some((entry) => typeof entry.key === 'object' && entry.rounds.length > 0))
@@ -67,8 +71,11 @@ function remove(tracer: Tracer, map: Dictionary, keys: readonly Key[]): void {
 export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, call: Call): Value | undefined {
   const first = argument(tracer, call, 0);
   switch (name) {
-    case 'get':
-      return readOwn(tracer, map, first);
+    case 'get': {
+      // Code that has asked for a key reads it only once it is there.
+      const wasAsked = [...keysAskedFor(tracer, map)].some((key) => peek(key) === peek(first));
+      return readOwn(tracer, map, first, () => (wasAsked ? NEVER : ABSENT));
+    }
     case 'set':
       writeEntry(tracer, map, first, argument(tracer, call, 1));
       return map;
