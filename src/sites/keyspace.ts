@@ -7,17 +7,8 @@ import { readMember, recordOf } from '../trace/members.js';
 import { isNullishValue } from '../trace/operators.js';
 import { mapSpellings, stringOf, text, type FlatPart } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import {
-  ABSENT,
-  choose,
-  constant,
-  item,
-  unknown,
-  type List,
-  type Native,
-  type Part,
-  type Value,
-} from '../trace/values.js';
+import { ABSENT, choose, constant, item, unknown } from '../trace/values.js';
+import type { List, Native, Part, Value } from '../trace/values.js';
 import { recordCommands } from './commands.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, keyOf, NO_PREFIX } from './keys.js';
@@ -25,7 +16,7 @@ import type { Verdict } from './model.js';
 import { REASONS } from './reasons.js';
 import { fails, PROVED, unproved, type Recorder } from './recorder.js';
 import type { Request } from './requests.js';
-import { wireItems } from './wire-arguments.js';
+import { wireItems } from './wire-items.js';
 
 const EVERYTHING = constant('*');
 

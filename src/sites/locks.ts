@@ -8,7 +8,7 @@ import { handles } from './clients.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, NO_PREFIX } from './keys.js';
 import type { Recorder } from './recorder.js';
-import { wireItems } from './wire-arguments.js';
+import { wireItems } from './wire-items.js';
 
 export function redlock(recorder: Recorder, findClient: () => Handle | undefined): Native {
   const { tracer } = recorder;

@@ -9,7 +9,8 @@ import { stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { peek, type Item, type Value } from '../trace/values.js';
 import { typedArguments } from './typed-arguments.js';
-import { wireArguments, wireItems, type Arguments } from './wire-arguments.js';
+import { wireArguments, type Arguments } from './wire-arguments.js';
+import { wireItems } from './wire-items.js';
 
 export interface Request {
   /** The wire name; empty when it is computed at run time. */

@@ -10,7 +10,7 @@ import type { Tracer } from '../trace/tracer.js';
 import { peek, unknown, type Item } from '../trace/values.js';
 import type { KeyCandidate } from './keys.js';
 import type { Draft } from './recorder.js';
-import { isListLike } from './wire-arguments.js';
+import { isListLike } from './wire-items.js';
 
 export const MAX_VARIANTS = 16;
 

@@ -10,11 +10,12 @@ import { readMember } from '../trace/members.js';
 import { literalOf, patternsOf, stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { ABSENT, isNullish, item, unknown, type Item, type Native, type Value } from '../trace/values.js';
+import { countedArguments } from './counted-arguments.js';
 import type { Handle } from './handle.js';
 import type { Definition } from './observations.js';
 import type { Recorder } from './recorder.js';
 import type { Request } from './requests.js';
-import { countedArguments, type Arguments } from './wire-arguments.js';
+import type { Arguments } from './wire-arguments.js';
 
 /** A call of a script by the name that it was defined under. */
 export interface ScriptRequest extends Request {

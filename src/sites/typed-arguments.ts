@@ -5,7 +5,8 @@ import { expand, flatten, itemAt, itemsOf } from '../trace/lists.js';
 import { entriesOf, readMember, readOwn } from '../trace/members.js';
 import type { Tracer } from '../trace/tracer.js';
 import { constant, isNullish, item, peek, type Item, type Plain, type Value } from '../trace/values.js';
-import { isListLike, type Arguments } from './wire-arguments.js';
+import type { Arguments } from './wire-arguments.js';
+import { isListLike } from './wire-items.js';
 
 const isObject = ({ shapes }: Plain & { kind: 'unknown' }): boolean =>
   shapes?.some(({ kind }) => kind === 'members') ?? false;

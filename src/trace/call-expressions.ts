@@ -1,13 +1,14 @@
 // Call expressions: finds the callee and the arguments, and makes the call now or later.
 import type * as Oxc from 'oxc-parser';
 import { runIgnoredCallbacks } from './callbacks.js';
-import { callMethod, callValue, type Call } from './calls.js';
+import { callValue, type Call } from './calls.js';
 import { callSuper, constructValue } from './classes.js';
 import { evaluate, evaluateItems, evaluateTemplate, propertyKey } from './expressions.js';
 import { alternatives, distribute, force } from './force.js';
 import { LIMITS } from './limits.js';
 import { itemsOf, pair } from './lists.js';
 import { readMember } from './members.js';
+import { callMethod } from './methods.js';
 import { callOpaque } from './opaque.js';
 import { functionScope, scopeOf, type Scope } from './scope.js';
 import { nameOf, placeOf, sourceOf, unwrap, type CallNode } from './syntax/nodes.js';

@@ -1,26 +1,20 @@
 import { samePlace, type Place } from '../keys/pattern.js';
 import { declarePattern } from './bindings.js';
-import { callListMethod } from './builtins/arrays.js';
-import { callMapMethod } from './builtins/maps.js';
-import { callPromiseMethod } from './builtins/promises.js';
-import { callTextMethod } from './builtins/strings.js';
-import { callRegExpMethod } from './builtins/text-searches.js';
 import { construct } from './classes.js';
 import { alternatives, distribute, resolve } from './force.js';
 import { documentedType } from './jsdoc.js';
 import { LIMITS } from './limits.js';
-import { flatten, itemAt, spreadOf } from './lists.js';
-import { readMember, writtenMember } from './members.js';
+import { flatten, itemAt } from './lists.js';
 import { callOpaque, callOutside, callUnknownMethod } from './opaque.js';
 import { settle } from './rounds.js';
 import { openScope, type Scope } from './scope.js';
 import { executeAll, recordReturn, type Flow } from './statements.js';
 import { isClass, placeOf, type CallNode, type FunctionNode } from './syntax/nodes.js';
-import { callsIn, outlineOf, type CallSite } from './syntax/outline.js';
+import { callsIn, outlineOf, type CallSite, type Routine } from './syntax/outline.js';
 import type { Frame, Moment, Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, constant, guarded, isCertain, isNullish, item, NEVER, peek, unseen } from './values.js';
-import type { Closure, Item, Native, Plain, Value } from './values.js';
+import { ABSENT, constant, guarded, isCertain, item, NEVER, peek, unseen } from './values.js';
+import type { Closure, Item, Plain, Unknown, Value } from './values.js';
 
 export interface Call {
   readonly args: readonly Item[];
@@ -64,16 +58,6 @@ export const callBack = (tracer: Tracer, callback: Value, args: readonly Value[]
     receiver: undefined,
     args: args.map((value) => item(value)),
   });
-
-/** A method as a value, which remembers its object. */
-export const methodOf = (tracer: Tracer, object: Plain, name: string): Native => ({
-  kind: 'native',
-  label: name,
-  call: (call) => {
-    const receiver = object.kind === 'list' ? (call.receiver ?? object) : object;
-    return distribute(tracer, receiver, (plain) => callMethod(tracer, plain, name, call));
-  },
-});
 
 function bindParameters(tracer: Tracer, scope: Scope, node: FunctionNode, args: readonly Item[]): void {
   for (const [index, parameter] of node.params.entries()) {
@@ -182,10 +166,20 @@ export function invoke(
 const isMadeAt = ({ routine, node }: CallSite, { place }: Call): boolean =>
   samePlace(placeOf(routine.module, node), place);
 
+/** A function that is handed to a wrapper where it is written is called through that wrapper. */
+export const isArgument = ({ trail }: Routine): boolean => trail.parent?.node.type === 'CallExpression';
+
+/** Whether a call is the one at a site, or one that a wrapper makes for it. */
+const isMadeThrough = (frame: Frame | undefined, site: CallSite, call: Call): boolean =>
+  isMadeAt(site, call) || (frame?.call !== undefined && isMadeThrough(frame.caller, site, frame.call));
+
 /** Hands a call to an ambush that waits for it. */
 export function isCaught(tracer: Tracer, closure: Closure, call: Call): boolean {
   const ambush = tracer.ambushes.find(
-    ({ site, routine, isOver }) => !isOver && isMadeAt(site, call) && routine.node === closure.node,
+    ({ site, routine, isOver }) =>
+      !isOver &&
+      routine.node === closure.node &&
+      isMadeThrough(isArgument(routine) ? tracer.moment.frame : undefined, site, call),
   );
   const args = call.args.map((entry) => {
     const value = peek(entry.value);
@@ -193,6 +187,11 @@ export function isCaught(tracer: Tracer, closure: Closure, call: Call): boolean 
   });
   ambush?.caught.push({ closure, call: { ...call, args }, moment: tracer.moment });
   return ambush !== undefined;
+}
+
+/** What a package makes of a function, such as a cached version, hands its arguments on. */
+function catchWrapped(tracer: Tracer, { from = [] }: Unknown, call: Call): void {
+  for (const input of from.map(peek)) if (input.kind === 'closure') isCaught(tracer, input, call);
 }
 
 /** Whether a function calls itself from a loop, as a deep merge or copy does. */
@@ -219,6 +218,7 @@ function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
   if (callee.kind === 'unknown' && callee.owner && !callee.from) {
     return callUnknownMethod(tracer, callee.owner, callee.via, call);
   }
+  if (callee.kind === 'unknown' && tracer.ambushes.length > 0) catchWrapped(tracer, callee, call);
   if (callee.kind !== 'closure') return callOutside(tracer, callee, call);
   const isWaitedFor = tracer.ambushes.length > 0 && isCaught(tracer, callee, call);
   if (call.isUrgent && !isWaitedFor) return invoke(tracer, callee, call);
@@ -233,69 +233,3 @@ function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
 
 export const callValue = (tracer: Tracer, callee: Value, call: Call): Value =>
   distribute(tracer, callee, (plain) => callPlain(tracer, plain, call));
-
-/** `call`, `apply` and `bind`. */
-function callFunctionMethod(tracer: Tracer, callee: Plain, name: string, call: Call): Value | undefined {
-  if (name !== 'call' && name !== 'apply' && name !== 'bind') return undefined;
-  const receiver = argument(tracer, call, 0);
-  const args =
-    name === 'apply' ? spreadOf(argument(tracer, call, 1), call.args[1]?.place) : call.args.slice(1);
-  if (name !== 'bind') return callPlain(tracer, callee, { ...call, receiver, args });
-  const bound = (later: Call): Value =>
-    callPlain(tracer, callee, { ...later, receiver, args: [...args, ...later.args] });
-  return { kind: 'native', label: call.label, call: bound };
-}
-
-function callNativeMethod(tracer: Tracer, object: Native, name: string, call: Call): Value {
-  const result =
-    (object.regex && callRegExpMethod(tracer, object, name, call)) ??
-    object.method?.(name, call) ??
-    (object.call && callFunctionMethod(tracer, object, name, call));
-  if (result) return result;
-  const member = writtenMember(tracer, object, name, () => object.member?.(name) ?? ABSENT);
-  if (member !== ABSENT) return callValue(tracer, member, call);
-  return callPromiseMethod(tracer, object, name, call) ?? callOpaque(tracer, object, call, name);
-}
-
-function callBuiltIn(tracer: Tracer, object: Plain, name: string, call: Call): Value | undefined {
-  switch (object.kind) {
-    case 'native':
-      return callNativeMethod(tracer, object, name, call);
-    case 'unknown': {
-      const isFunction =
-        object.owner !== undefined &&
-        (name === 'bind' || name === 'apply' || call.args[0]?.value === object.owner);
-      return (
-        (isFunction ? callFunctionMethod(tracer, object, name, call) : undefined) ??
-        callUnknownMethod(tracer, object, name, call)
-      );
-    }
-    case 'closure':
-      return callFunctionMethod(tracer, object, name, call);
-    case 'list':
-      return (
-        callListMethod(tracer, object, name, call) ??
-        callPromiseMethod(tracer, object, name, call) ??
-        callOpaque(tracer, object, call, name)
-      );
-    case 'dictionary':
-      return (
-        (object.isMap ? callMapMethod(tracer, object, name, call) : undefined) ??
-        (name === 'then' || name === 'catch' || name === 'finally'
-          ? callPromiseMethod(tracer, object, name, call)
-          : undefined)
-      );
-    default:
-      return (
-        callPromiseMethod(tracer, object, name, call) ??
-        (isNullish(object) ? NEVER : callTextMethod(tracer, object, name, call))
-      );
-  }
-}
-
-export function callMethod(tracer: Tracer, receiver: Plain, name: string, plainCall: Call): Value {
-  const call = { ...plainCall, receiver };
-  return (
-    callBuiltIn(tracer, receiver, name, call) ?? callValue(tracer, readMember(tracer, receiver, name), call)
-  );
-}

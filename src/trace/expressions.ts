@@ -14,7 +14,6 @@ import {
   evaluateUnary,
   evaluateUpdate,
 } from './operator-expressions.js';
-import { equals } from './operators.js';
 import { functionScope, readVariable, type Scope } from './scope.js';
 import { childrenOf, keyName, nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
 import { text } from './text.js';
@@ -99,21 +98,6 @@ function evaluateObject(tracer: Tracer, scope: Scope, { properties }: Oxc.Object
     );
   }
   return object;
-}
-
-export function evaluateEquality(
-  tracer: Tracer,
-  scope: Scope,
-  subject: Node,
-  left: Value,
-  right: Value,
-  isLoose = false,
-): Value {
-  const isText = right.kind === 'constant' && typeof right.value === 'string';
-  const settled = isText
-    ? tracer.host.compareToText(sourceOf(scope.module, subject), right.value)
-    : undefined;
-  return settled ?? equals(tracer, left, right, isLoose);
 }
 
 /** Lets the host overrule a value by the name that it is read under. */

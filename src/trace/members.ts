@@ -1,9 +1,10 @@
-import { bareCall, callValue, methodOf } from './calls.js';
+import { bareCall, callValue } from './calls.js';
 import { fieldType, staticsOf } from './classes.js';
 import { distribute, transform } from './force.js';
 import { LIMITS } from './limits.js';
 import { append, blur, expand, lengthOf, readIndex, truncate } from './lists.js';
 import { asValue, lookUp, readInherited } from './lookup.js';
+import { methodOf } from './methods.js';
 import { isNullishValue } from './operators.js';
 import { propertiesOf, type Property } from './properties.js';
 import { openMember } from './shared-state.js';
@@ -221,6 +222,7 @@ export function writable(tracer: Tracer, value: Plain): Dictionary | undefined {
 export function hasMember(tracer: Tracer, object: Value, key: Value): Value {
   return transform(tracer, object, (plain) => {
     const name = simplify(key);
+    if (isNullish(plain)) return NEVER;
     if (typeof name !== 'string') return coinToss('in');
     if (plain.kind === 'native') return plain.member?.(name) === ABSENT ? FALSE : TRUE;
     const isSet = negate(isNullishValue(tracer, readPlain(tracer, plain, name)));

@@ -2,11 +2,11 @@
 import type * as Oxc from 'oxc-parser';
 import { isIdName } from '../keys/hidden-tags.js';
 import { deleteMember, targetOf } from './bindings.js';
-import { evaluate, evaluateEquality, evaluatePart } from './expressions.js';
+import { evaluate, evaluatePart } from './expressions.js';
 import { branch, transform } from './force.js';
-import { add, isNullishValue, operate, typeOf, withFallback } from './operators.js';
+import { add, equals, isNullishValue, operate, typeOf, withFallback } from './operators.js';
 import type { Scope } from './scope.js';
-import { placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
+import { nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { constant, negate, TRUE, type Part, type Value } from './values.js';
@@ -33,18 +33,46 @@ function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): 
   return ownParts ? text(ownParts) : sum.value;
 }
 
+/** `subject === other`, where `value` is what the subject gave. The host may settle it by its spelling. */
+export function evaluateEquality(
+  tracer: Tracer,
+  scope: Scope,
+  subject: Node,
+  value: Value,
+  other: Node,
+  isLoose = false,
+): Value {
+  const right = evaluate(tracer, scope, other);
+  const isEnumMember = other.type === 'MemberExpression' && /^[A-Z]/.test(nameOf(other.object) ?? '');
+  const word =
+    right.kind === 'constant' && typeof right.value === 'string'
+      ? right.value
+      : isEnumMember
+        ? nameOf(other)
+        : undefined;
+  const settled =
+    word === undefined ? undefined : tracer.host.compareToText(sourceOf(scope.module, subject), word);
+  return settled ?? equals(tracer, value, right, isLoose);
+}
+
 export function evaluateBinary(
   tracer: Tracer,
   scope: Scope,
   node: Oxc.BinaryExpression | Oxc.PrivateInExpression,
 ): Value {
   if (node.operator === '+') return evaluateSum(tracer, scope, node);
-  const [left, right] = [evaluate(tracer, scope, node.left), evaluate(tracer, scope, node.right)];
+  const left = evaluate(tracer, scope, node.left);
   if (/^[!=]==?$/.test(node.operator)) {
-    const isEqual = evaluateEquality(tracer, scope, node.left, left, right, node.operator.length === 2);
+    const isEqual = evaluateEquality(tracer, scope, node.left, left, node.right, node.operator.length === 2);
     return node.operator.startsWith('!') ? negate(isEqual) : isEqual;
   }
-  return operate(tracer, node.operator, left, right, sourceOf(scope.module, node));
+  return operate(
+    tracer,
+    node.operator,
+    left,
+    evaluate(tracer, scope, node.right),
+    sourceOf(scope.module, node),
+  );
 }
 
 function shortCircuit(tracer: Tracer, operator: string, left: Value, right: () => Value): Value {

@@ -3,9 +3,10 @@ import { assuredBy, isAssertion } from './assertions.js';
 import { declarePattern } from './bindings.js';
 import { compilerHelper } from './builtins/compiled.js';
 import { initialValue } from './declared.js';
-import { evaluate, evaluateEquality } from './expressions.js';
+import { evaluate } from './expressions.js';
 import { decide, given, guardsFor, noteDecision } from './force.js';
 import { runBlock, runCountingLoop, runIteration } from './loops.js';
+import { evaluateEquality } from './operator-expressions.js';
 import { openScope, type Scope } from './scope.js';
 import { nameOf, placeOf, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
@@ -108,11 +109,7 @@ function executeSwitch(tracer: Tracer, outer: Scope, node: Oxc.SwitchStatement):
     let end = start;
     for (const { test, consequent } of node.cases.slice(start)) {
       if (test)
-        matches = choose(
-          evaluateEquality(tracer, scope, node.discriminant, subject, evaluate(tracer, scope, test)),
-          TRUE,
-          matches,
-        );
+        matches = choose(evaluateEquality(tracer, scope, node.discriminant, subject, test), TRUE, matches);
       if (consequent.length > 0) break;
       end++;
     }

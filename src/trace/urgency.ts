@@ -1,5 +1,5 @@
 // Decides which calls run at once and which wait until their result is needed. Most never run.
-import type { Call } from './calls.js';
+import { isArgument, type Call } from './calls.js';
 import { isChangedLater } from './later-changes.js';
 import { functionScope, scopeOf, type Scope } from './scope.js';
 import { declarationsOf } from './syntax/declarations.js';
@@ -149,7 +149,8 @@ function isWatched(
 const isAwaited = ({ ambushes }: Tracer, { node }: WrittenCall, known: Value): boolean =>
   ambushes.some(
     ({ site, routine, isOver }) =>
-      site.node === node || (!isOver && known.kind === 'closure' && known.node === routine.node),
+      site.node === node ||
+      (!isOver && known.kind === 'closure' && known.node === routine.node && isArgument(routine)),
   );
 
 /** `known` is the function that is called, where that is at hand without any work. */

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { argument, callBack, methodOf, type Call } from '../calls.js';
+import { argument, callBack, type Call } from '../calls.js';
 import { staticsOf } from '../classes.js';
 import { alternatives, distribute, transform } from '../force.js';
 import { flatten, itemsOf, spreadOf } from '../lists.js';
 import { copyInto, hasMember, readMember, writable, writeMember } from '../members.js';
+import { methodOf } from '../methods.js';
 import { instanceOfModule, requireModule } from '../modules.js';
 import type { Scope } from '../scope.js';
 import { literalOf, stringOf, text } from '../text.js';

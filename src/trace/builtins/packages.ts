@@ -1,8 +1,9 @@
 // The packages that keys, key lists and settings commonly pass through.
-import { argument, callBack, callMethod, callValue, type Call } from '../calls.js';
+import { argument, callBack, callValue, type Call } from '../calls.js';
 import { distribute, transform } from '../force.js';
 import { itemsOf, pair, repeatedIn } from '../lists.js';
 import { copyInto, readMember } from '../members.js';
+import { callMethod } from '../methods.js';
 import { numberOf, stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, item, nativeFunction, type Native, type Value } from '../values.js';

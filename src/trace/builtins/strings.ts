@@ -3,9 +3,11 @@ import { force } from '../force.js';
 import { LIMITS } from '../limits.js';
 import { flatten, pair } from '../lists.js';
 import { decode, encode, MARK, textOf } from '../marks.js';
+import type { Shape } from '../shapes.js';
 import { literalOf, literalOfParts, mapSpellings, numberOf, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { constant, unknown, type Part, type Plain, type Primitive, type Value } from '../values.js';
+import { constant, unknown } from '../values.js';
+import type { Part, Plain, Primitive, Unknown, Value } from '../values.js';
 import { safeRegExp } from './regexp.js';
 import { contains, matchOf, positionOf } from './text-searches.js';
 
@@ -31,6 +33,17 @@ const withText = (part: FlatPart, value: string): FlatPart => ({
   value: constant(value, part.place),
 });
 
+const inCase = (method: string, literal: string): string =>
+  method.includes('Lower') ? literal.toLowerCase() : literal.toUpperCase();
+
+/** A type that lists its values still does so in another case. */
+const shapesAfter = (method: string, { shapes }: Unknown): Shape[] | undefined =>
+  method.endsWith('Case')
+    ? shapes?.map((shape) =>
+        shape.kind === 'literal' ? { ...shape, value: inCase(method, String(shape.value)) } : shape,
+      )
+    : undefined;
+
 /** The result of an operation that cannot be carried out: the same for the same inputs, and no more is known. */
 function derived(parts: readonly FlatPart[], name: string, call: Call): Value {
   const subject = parts.length === 1 && parts[0] ? parts[0].value : text(parts);
@@ -46,6 +59,7 @@ function derived(parts: readonly FlatPart[], name: string, call: Call): Value {
     reason,
     isUncertain,
     assumed,
+    shapes: shapesAfter(name, subject),
     isUnnamed: name === 'split',
   });
 }
@@ -83,8 +97,9 @@ const eachPart: TextMethod = (_, parts, call, name) =>
   text(
     parts.map((part) => {
       const literal = textOf(part);
-      if (literal === undefined) return { ...part, value: derived([part], name, call) };
-      return withText(part, name.includes('Lower') ? literal.toLowerCase() : literal.toUpperCase());
+      return literal === undefined
+        ? { ...part, value: derived([part], name, call) }
+        : withText(part, inCase(name, literal));
     }),
   );
 
