@@ -33,6 +33,8 @@ export interface Batch {
   /** What held where it was opened. */
   readonly given: Circumstances;
   executedAt?: Place;
+  /** The helpers that were running then. */
+  executedIn?: readonly Frame[];
   isNested?: boolean;
   doubt?: string;
 }
@@ -54,10 +56,11 @@ const callsExec = ({ closure }: Frame): boolean =>
   [...callsIn(closure.scope.module, closure.node)].some(({ name }) => name.startsWith('exec'));
 
 /** Whether a helper both opens and executes a batch, and was handed no function that could add to it. */
-function isAllInHelper({ born }: Batch): boolean {
+function isAllInHelper({ born, executedIn }: Batch): boolean {
   const helpers = framesBelowObserved(born.frame);
   return (
-    helpers.some(callsExec) && !helpers.some(({ call }) => call?.args.some(({ value }) => isCallback(value)))
+    helpers.some((frame) => callsExec(frame) || executedIn?.includes(frame)) &&
+    !helpers.some(({ call }) => call?.args.some(({ value }) => isCallback(value)))
   );
 }
 
@@ -65,6 +68,7 @@ export function execute(recorder: Recorder, value: Value, call: Call, kind?: Bat
   const { tracer } = recorder;
   for (const batch of alternatives(tracer, value).flatMap((plain) => batchOf.get(plain) ?? [])) {
     batch.kind = kind ?? batch.kind;
+    batch.executedIn = framesBelowObserved(tracer.moment.frame);
     batch.executedAt = recorder.observedPlace(call.place) ?? call.place;
     if (batch.kind !== 'transaction') continue;
     const clientId =

@@ -1,11 +1,10 @@
 // Finds the keys that follow a count, as those of EVAL and ZUNION do.
 import { force } from '../trace/force.js';
 import { expand, itemsOf } from '../trace/lists.js';
-import { loopsOf } from '../trace/rounds.js';
+import { loopsOf, settle } from '../trace/rounds.js';
 import { literalOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { constant, item, within, type Guard, type Item, type Value } from '../trace/values.js';
-import { settle } from './settle.js';
 import type { Arguments } from './wire-arguments.js';
 import { columnsOf, wireItems } from './wire-items.js';
 
