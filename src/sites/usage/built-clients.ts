@@ -3,12 +3,13 @@ import { indexBy } from '../../keys/collections.js';
 import { placeId, samePlace, type Place } from '../../keys/pattern.js';
 import { wordsOf } from '../../keys/words.js';
 import type { Project } from '../../project/project.js';
+import type { SourceModule } from '../../trace/loader.js';
 import { nameOfDefinition } from '../../trace/syntax/naming.js';
-import { encloses } from '../../trace/syntax/nodes.js';
-import { callsIn } from '../../trace/syntax/outline.js';
+import { encloses, perNode } from '../../trace/syntax/nodes.js';
+import { outlineOf } from '../../trace/syntax/outline.js';
 import type { Analysis, Client, Command, Connection } from '../model.js';
 import { SAFEGUARDS, SENTINEL_OPTIONS, type Safeguard, type Safeguards } from './client-options.js';
-import { underCallers, type Answer } from './reruns.js';
+import { rerunIn, type Answer, type Rerun } from './reruns.js';
 import { ancestorsOf, oneForEachPlace, outsideTests, spotAt, statementsOf } from './spots.js';
 
 /** Code that starts a server for tests need not lie in a folder of tests. */
@@ -25,21 +26,25 @@ const clientsOf = ({ project, connections }: Analysis, mode: Client['mode']): Cl
   );
 
 const variantsOf = (
-  project: Project,
+  rerun: Rerun,
   { place }: Client,
   isOpen: (connection: Connection) => boolean,
 ): Answer<Connection>[] =>
-  underCallers(project, place, {
+  rerun(place, {
     pick: ({ connections }) => connections.filter(({ client }) => samePlace(client.place, place)),
     isOpen,
   });
+
+const callsByReceiver = perNode((module: SourceModule) =>
+  indexBy(outlineOf(module).calls, ({ receiver }) => receiver),
+);
 
 /** The name of the variable, field or function that holds a client, and the methods that its file calls on it. */
 function holderOf(project: Project, { place }: Client): { words: string[]; methods: string[] } {
   const spot = spotAt(project, place);
   const name = spot && [spot, ...ancestorsOf(spot)].map(nameOfDefinition).find(Boolean);
   if (!spot || !name) return { words: [], methods: [] };
-  const calls = [...callsIn(spot.module, spot.module.program)].filter(({ receiver }) => receiver === name);
+  const calls = callsByReceiver(spot.module).get(name) ?? [];
   return { words: wordsOf(name), methods: calls.map((call) => call.name) };
 }
 
@@ -78,12 +83,13 @@ export function standaloneClients(analysis: Analysis): Client[] {
   const { project, commands } = analysis;
   if (project.configuration.topology !== 'cluster') return [];
   const withKeys = new Set(commands.map(({ client }) => placeId(client.place)));
+  const rerun = rerunIn(project);
   const clusters = indexBy(clientsOf(analysis, 'cluster'), ({ place }) => place.file);
   return clientsOf(analysis, 'standalone').filter(
     (client) =>
       !clusters.get(client.place.file)?.some((cluster) => isAlternativeTo(project, cluster, client)) &&
       (withKeys.has(placeId(client.place)) || !sendsNoKeys(project, client)) &&
-      variantsOf(project, client, (connection) => !isSentinel(connection)).some(
+      variantsOf(rerun, client, (connection) => !isSentinel(connection)).some(
         ({ seen }) => !isSentinel(seen),
       ),
   );
@@ -125,10 +131,10 @@ function needsNoTimeout(project: Project, client: Client, own: readonly Command[
   );
 }
 
-function missingFrom(project: Project, client: Client, kind: keyof Safeguards): MissingSafeguard[] {
+function missingFrom(rerun: Rerun, client: Client, kind: keyof Safeguards): MissingSafeguard[] {
   if (!client.library) return [];
   const safeguard = SAFEGUARDS[client.library][kind];
-  const variants = variantsOf(project, client, ({ options }) =>
+  const variants = variantsOf(rerun, client, ({ options }) =>
     safeguard.options.some((path) => options[path] === 'unknown'),
   );
   const missing = variants.flatMap(({ seen, caller = client.place }) => {
@@ -141,11 +147,12 @@ function missingFrom(project: Project, client: Client, kind: keyof Safeguards): 
 
 export function missingSafeguards(analysis: Analysis): MissingSafeguard[] {
   const { project, commands } = analysis;
+  const rerun = rerunIn(project);
   const sent = indexBy(commands, ({ client }) => placeId(client.place));
   return clientsOf(analysis, 'cluster').flatMap((client) => [
     ...(needsNoTimeout(project, client, sent.get(placeId(client.place)) ?? [])
       ? []
-      : missingFrom(project, client, 'timeout')),
-    ...missingFrom(project, client, 'refresh'),
+      : missingFrom(rerun, client, 'timeout')),
+    ...missingFrom(rerun, client, 'refresh'),
   ]);
 }

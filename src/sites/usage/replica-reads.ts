@@ -4,7 +4,7 @@ import { isReadOnly } from '../../redis/commands.js';
 import type { BuiltClient } from '../connections.js';
 import type { Analysis, Command } from '../model.js';
 import { REPLICA_READS } from './client-options.js';
-import { underCallers } from './reruns.js';
+import { rerunIn } from './reruns.js';
 import { outsideTests } from './spots.js';
 
 const NAMES_REPLICA_OPTION = new RegExp(
@@ -42,10 +42,11 @@ export function replicaClientFinder({
   );
   const places = new Set(built.map(({ place }) => placeId(place)));
   const isHandedIn = ({ place }: BuiltClient): boolean => !places.has(placeId(place));
+  const rerun = rerunIn(project);
   const usual = built.every(readsReplicas) ? built[0] : undefined;
   return ({ client, place }) => {
     if (!isHandedIn(client)) return readsReplicas(client) ? client : undefined;
-    const clients = underCallers(project, place, {
+    const clients = rerun(place, {
       pick: (run) =>
         run.commands
           .flatMap(({ commands }) => commands)

@@ -1,7 +1,8 @@
 // Which values come straight from an HTTP request, in the common frameworks.
 import type { Project } from '../../project/project.js';
+import type { SourceModule } from '../../trace/loader.js';
 import { nameOfDefinition } from '../../trace/syntax/naming.js';
-import { annotationOf, isFunction, nameOf, unwrap, type Node } from '../../trace/syntax/nodes.js';
+import { annotationOf, isFunction, nameOf, perNode, unwrap, type Node } from '../../trace/syntax/nodes.js';
 import { handoversOf, importOf, variableOf } from './links.js';
 import { into, type Flow, type Parameter } from './sources.js';
 import { argumentsOf, dottedName, inside, parametersOf, textOf, type Spot } from './spots.js';
@@ -69,13 +70,15 @@ function writtenBefore(handler: Spot): Spot[] {
 export const middlewareBefore = (project: Project, handler: Spot): Spot[] =>
   [...new Set([handler, ...handoversOf(project, handler)])].flatMap(writtenBefore);
 
+const preparedParameters = perNode(
+  ({ text }: SourceModule) => new Set([...text.matchAll(/\.param\(['"](\w+)['"],/g)].map(([, name]) => name)),
+);
+
 const VALIDATOR = /valid(at|$|[A-Z])|schema|celebrate|\.is[A-Z]|\.matches\(/i;
 
 /** Whether a handler is registered with a schema or a validating middleware, or its parameter with `router.param`. */
 function isBehindValidator(project: Project, { owner, path: [part, name] }: Parameter): boolean {
-  const isPrepared =
-    part === 'params' &&
-    [`'${name}',`, `"${name}",`].some((first) => owner.module.text.includes(`.param(${first}`));
+  const isPrepared = part === 'params' && preparedParameters(owner.module).has(name);
   return (
     isPrepared ||
     middlewareBefore(project, owner).some(({ module, node }) => VALIDATOR.test(textOf(module, node)))

@@ -1,13 +1,15 @@
 // Runs the code around a call again, under its callers, for what the analysis had no reason to find out.
 import type { Place } from '../../keys/pattern.js';
+import { memoise } from '../../project/memo.js';
 import type { Project } from '../../project/project.js';
 import { callersOf } from '../../trace/callers.js';
-import { encloses, placeOf } from '../../trace/syntax/nodes.js';
+import { placeOf } from '../../trace/syntax/nodes.js';
 import { outlineOf, type Routine } from '../../trace/syntax/outline.js';
 import { definitionsIn } from '../definitions.js';
 import { Exploration } from '../exploration.js';
 import { Runner, type Run } from '../runs.js';
 import { Watchlist } from '../watched.js';
+import { ancestorsOf, spotAt } from './spots.js';
 
 const MAX_CALLERS_DEEP = 4;
 
@@ -50,15 +52,21 @@ function answersOf<T>(
 }
 
 /** What the call at a place does under each chain of callers, followed for as long as the question is open. */
-export function underCallers<T>(project: Project, place: Place, question: Question<T>): Answer<T>[] {
-  const module = project.load(place.file);
-  const calls = 'problem' in module ? [] : outlineOf(module).calls;
-  const routine = calls.findLast(({ node }) => encloses(node, place))?.routine;
-  if (!routine) return [];
+export type Rerun = <T>(place: Place, question: Question<T>) => Answer<T>[];
+
+/** The calls of one function share its runs, so a `Rerun` must not outlive the check that it is made for. */
+export function rerunIn(project: Project): Rerun {
   const runner = new Runner(
     project,
     new Watchlist(new Set(), new Set(), () => false),
     definitionsIn(project, () => []),
   );
-  return answersOf(new Exploration(runner, routine), question, suppliersOf(routine));
+  const explorationOf = memoise((routine: Routine) => new Exploration(runner, routine));
+  return (place, question) => {
+    const spot = spotAt(project, place);
+    const routine =
+      spot &&
+      [...ancestorsOf(spot)].map(({ module, node }) => outlineOf(module).routineOf.get(node)).find(Boolean);
+    return routine ? answersOf(explorationOf(routine), question, suppliersOf(routine)) : [];
+  };
 }

@@ -1,5 +1,5 @@
 // Finds the writes that do harm when a retry sends them a second time.
-import { addTo, groupBy } from '../../keys/collections.js';
+import { firstAtOrAfter, groupBy, indexBy } from '../../keys/collections.js';
 import { contains, placeId, type Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
 import { isReadOnly } from '../../redis/commands.js';
@@ -30,6 +30,7 @@ function harmfulAmong(sent: readonly Command[]): Command | undefined {
     : sent.find((one) => isLockWithoutToken(one) || (appliesTwice(one) && !countsRetries(one)));
 }
 
+/** `guards` are those of the command's file, in order. */
 function retryOf(project: Project, command: Command, guards: readonly Place[]): RetriedWrite | undefined {
   const call = spotAt(project, command.place);
   const isLock = isLockWithoutToken(command);
@@ -37,14 +38,18 @@ function retryOf(project: Project, command: Command, guards: readonly Place[]): 
   if (!call || !around) return undefined;
   const retry = placeOfSpot(around);
   const attempt = contains(retry, command.place) ? retry : placeOfSpot(functionAround(call) ?? call);
-  const isGuarded = guards.some((guard) => contains(attempt, guard) && guard.start < command.place.start);
+  const guard = guards[firstAtOrAfter(guards, attempt.start, ({ start }) => start)];
+  const isGuarded = guard !== undefined && guard.start < command.place.start;
   return isGuarded && !isLock ? undefined : { command, retry, isLock };
 }
 
 export function unsafelyRetriedWrites({ project, commands }: Analysis): RetriedWrite[] {
   const sent = outsideTests(project, commands).map((command) => withValues(project, command));
-  const guards = new Map<string, Place[]>();
-  for (const { place } of sent.filter(isGuard)) addTo(guards, place.file, place);
+  const places = sent.filter(isGuard).map(({ place }) => place);
+  const guards = indexBy(
+    places.sort((a, b) => a.start - b.start),
+    ({ file }) => file,
+  );
   return groupBy(sent, ({ place }) => placeId(place))
     .flatMap((ofOneCall) => harmfulAmong(ofOneCall) ?? [])
     .flatMap((command) => retryOf(project, command, guards.get(command.place.file) ?? []) ?? []);
