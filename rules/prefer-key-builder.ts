@@ -16,17 +16,17 @@ type MessageId = 'repeated' | 'outside';
 const couldUseBuilder = ({ command, key }: Use): boolean =>
   command.luaLine === undefined && !holesOf(key.pattern).some(({ origin }) => origin === 'scan');
 
-/** The places that put a family's keys together, the most used first. The branches of a builder count as one. */
+/** The places that put a family's keys together, builders first. The branches of a builder count as one. */
 function assembliesOf(project: Project, { spellings }: Family): { place: Place; key: string }[] {
   const uses = spellings.flatMap((spelling) => spelling.uses.filter(couldUseBuilder));
   const assemblies = uses.flatMap(({ command, key: { pattern } }) => {
     const place = assemblyOf(project, pattern);
     if (!place) return [];
     const around = functionAt(project, place);
-    const id = placeId(contains(around, command.place) ? place : around);
-    return [{ id, place, key: quote(show(pattern)) }];
+    const isInline = contains(around, command.place);
+    return [{ id: placeId(isInline ? place : around), isInline, place, key: quote(show(pattern)) }];
   });
-  return distinctBy(assemblies, ({ id }) => id);
+  return distinctBy(assemblies, ({ id }) => id).sort((a, b) => Number(a.isInline) - Number(b.isInline));
 }
 
 export const preferKeyBuilder: Rule<MessageId> = {

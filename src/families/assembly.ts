@@ -1,5 +1,5 @@
 // Where a key is put together, as opposed to where its words are declared.
-import { isHole, type Pattern, type Piece, type Place } from '../keys/pattern.js';
+import { isHole, show, type Pattern, type Piece, type Place } from '../keys/pattern.js';
 import { lastName } from '../keys/words.js';
 import type { Project } from '../project/project.js';
 import type { Spelling } from './model.js';
@@ -14,7 +14,14 @@ export function assemblyOf(project: Project, key: Pattern): Place | undefined {
   const words = key[index];
   if (!words) return undefined;
   const own = concatenationAt(project, words.place);
-  if (own) return own;
+  // Words that end their expression while the key goes on are a prefix, such as a client's.
+  const isPrefix =
+    own &&
+    index < key.length - 1 &&
+    textAt(project, own)
+      .slice(0, -1)
+      .endsWith(show([words]));
+  if (own && !isPrefix) return own;
   // The words are a constant or an argument, so the pieces beside them show where they are used.
   const joinings = [...key.slice(index + 1), ...key.slice(0, index).reverse()].flatMap(
     ({ place }) => concatenationAt(project, place) ?? [],

@@ -1,5 +1,4 @@
 // Single keys that take the load of every entity, and partitions that are drawn at random.
-import { groupBy } from '../keys/collections.js';
 import { lineage } from '../keys/holes.js';
 import { constantText, isHole, placeId, show, type Pattern, type Piece } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
@@ -51,6 +50,9 @@ function mayTrim({ name, values }: Command): boolean {
   return hasUnseenOptions || texts.some((text) => TRIM_OPTION.test(text ?? ''));
 }
 
+const lastWordsOf = (key: Pattern): string =>
+  show(key.filter((piece) => !isHole(piece) && hasWords(piece.text)).slice(-1));
+
 /** A prefix or a setting leaves one key. Any other hole at the end names one of several, as does a choice. */
 function isOneKey({ pattern, tagged, uses }: Spelling): boolean {
   const last = pattern.at(-1)?.hole;
@@ -64,8 +66,8 @@ function isOneKey({ pattern, tagged, uses }: Spelling): boolean {
   );
 }
 
-const lastWordsOf = (key: Pattern): string =>
-  show(key.filter((piece) => !isHole(piece) && hasWords(piece.text)).slice(-1));
+/** `a:b`, `:b` and `b` for `a:b`. */
+const endingsOf = (text: string): string[] => [...text.matchAll(/\b/g)].map(({ index }) => text.slice(index));
 
 export interface HotKey {
   readonly spelling: Spelling;
@@ -80,13 +82,16 @@ export function hotKeysOf(analysis: Analysis): HotKey[] {
   const isUnreadScript = ({ name, place }: Command): boolean =>
     SCRIPT_COMMANDS.has(name) && !readScripts.has(placeId(place));
   // By their last words, since the code that trims a key may know less of its prefix, or use another client.
-  return groupBy(spellings, ({ pattern }) => lastWordsOf(pattern))
+  const trimmed = new Set(
+    spellings
+      .filter(({ uses }) => uses.some(({ command }) => mayTrim(command) || isUnreadScript(command)))
+      .map(({ pattern }) => lastWordsOf(pattern)),
+  );
+  return spellings
     .filter(
-      (alike) =>
-        !alike.some(({ uses }) => uses.some(({ command }) => mayTrim(command) || isUnreadScript(command))),
+      (spelling) => isOneKey(spelling) && !endingsOf(spelling.outline).some((ending) => trimmed.has(ending)),
     )
-    .flat()
-    .filter((spelling) => isOneKey(spelling) && !exemptionsOf(analysis).isAllowed(spelling.pattern))
+    .filter(({ pattern }) => !trimmed.has(lastWordsOf(pattern)) && !exemptionsOf(analysis).isAllowed(pattern))
     .flatMap((spelling) => {
       const adding = spelling.uses.find(({ command }) => addsMember(analysis.project, command))?.command;
       return adding ? [{ spelling, adding }] : [];

@@ -132,8 +132,9 @@ export const idsIn = (pattern: Pattern): Piece[] =>
       roleOf(piece) === 'id',
   );
 
-/** What the source calls a piece that is filled in. */
-export const labelOf = ({ hole, expression }: Piece): string => hole?.label ?? expression ?? '';
+/** What the source calls a piece that is filled in. The label of a call lacks its arguments. */
+export const labelOf = ({ hole, expression }: Piece): string =>
+  hole && !hole.label.endsWith('()') ? hole.label : (expression ?? hole?.label ?? '');
 
 const TENANT = /^(tenant|org|organi[sz]ation|workspace|company)( (id|slug))?$/;
 

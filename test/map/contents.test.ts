@@ -120,6 +120,14 @@ describe('groups', () => {
     expect(await groupsOf(code)).toEqual([['proved', '{${id}}', ['page:{${id}}', 'page:{${id}}:hits']]]);
   });
 
+  test.each([
+    'export const f = (id, isOld) => redis.multi().del(isOld ? `a:${id}` : `b:${id}`).exec();',
+    `import { GlideClusterClient } from '@valkey/valkey-glide';
+     export const f = (client: GlideClusterClient, id) => client.mget([\`a:\${id}\`, \`b:\${id}\`]);`,
+  ])('keys that are never sent to a node together make no group: %#', async (code) => {
+    expect(await mapOf(code)).toMatchObject({ families: [{}, {}], groups: [] });
+  });
+
   test('a transaction on one key makes no group', async () => {
     const code = 'export const f = (id) => redis.multi().incr(`n:${id}`).expire(`n:${id}`, 1).exec();';
     expect(await groupsOf(code)).toEqual([]);

@@ -1,6 +1,6 @@
 import { noHotKey as rule } from '../../rules/no-hot-key.js';
 import { faults } from '../support/faults.js';
-import { run } from '../support/programs.js';
+import { prefixed, run } from '../support/programs.js';
 import { testRule } from '../support/rule-tester.js';
 
 const nodeRedis = (call: string) =>
@@ -18,6 +18,7 @@ testRule(rule, {
     run(ADD) + "export const trim = () => redis.zremrangebyrank('board', 0, -101);",
     run(`${ADD} await redis.expire('board', 60);`),
     run(`${ADD} await redis.zrem(prefix + 'board', id);`, 'id, prefix'),
+    prefixed('jobs:', run("await redis.zadd('jobs:due', 1, id); await client.zrem('due', id);")),
     run(`${ADD} await redis.evalsha(process.env.SHA, 1, 'board');`),
     run("await redis.xadd('orders', 'MAXLEN', '~', 1000, '*', 'id', id);"),
     run("await redis.xadd('orders', ...limit, '*', 'id', id);", 'id, limit: string[]'),
@@ -43,6 +44,7 @@ testRule(rule, {
       run("await redis.zincrby('board', 1, player);", 'player'),
       run("await redis.hset('users', user.id, JSON.stringify(user));", 'user'),
       run("await redis.hset('users', { [user.id]: 1 });", 'user'),
+      run("await redis.zadd('board:global', 1, id); await redis.del('limit:global');"),
       run("await redis.sadd('seen', ...ids);", 'ids: string[]'),
       run("await redis.pipeline().sadd('seen', `user:${id}`).exec();"),
       run('await redis.sadd(`seen:${process.env.NODE_ENV}`, id);'),

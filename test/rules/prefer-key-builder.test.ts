@@ -25,6 +25,8 @@ testRule(rule, {
       twice('key(id)'),
     'function key(id) { if (id.short) return `cart:${id.short}`; return `cart:${id.long}`; }' +
       twice('key(id)'),
+    "import { Cluster } from 'ioredis'; const client = new Cluster([], { keyPrefix: `${'shop'}:cache:` });" +
+      run('await client.get(id); await redis.get(`shop:cache:${id}`);'),
     prefixed(
       'shop:',
       'export const a = (key) => client.get(key); export const b = (key) => client.del(key);',
@@ -49,6 +51,13 @@ testRule(rule, {
       'const base = (id) => `cart:{${id}}`;' + twice('`${base(id)}:items`'),
       run("await redis.set(`cart:${id}`, 1); await redis.expire('cart:' + id, 5);"),
     ]),
+    {
+      name: 'blames the inline key, not the builder',
+      code:
+        get('`cart:${id}`') +
+        '\nconst key = (id) => `cart:${id}`; export const drop = (id) => redis.del(key(id));',
+      errors: [{ messageId: 'repeated', line: 1 }],
+    },
     ...faults('outside', [
       withBuilders(get('`order:${id}`')),
       withBuilders(get("cart(id) + ':items'")),
