@@ -5,6 +5,7 @@ import {
   type HotKey,
   type RandomPartition,
 } from '../src/families/hot-keys.js';
+import { reportable } from '../src/families/source.js';
 import { distinctBy } from '../src/keys/collections.js';
 import { show } from '../src/keys/pattern.js';
 import type { Finding, Rule } from './rule.js';
@@ -13,16 +14,20 @@ import { oncePerPlace } from './shared/once.js';
 
 type MessageId = 'hot' | 'random';
 
-const hot = ({ spelling: { pattern, place }, adding: { name } }: HotKey): Finding<MessageId> => ({
-  place,
+const hot = ({ spelling, adding: { name } }: HotKey): Finding<MessageId> => ({
+  place: reportable(spelling.place, spelling),
   messageId: 'hot',
-  data: { key: quote(show(pattern)), operation: name.toUpperCase(), type: dataTypeOf(name) ?? 'key' },
+  data: {
+    key: quote(show(spelling.pattern)),
+    operation: name.toUpperCase(),
+    type: dataTypeOf(name) ?? 'key',
+  },
 });
 
-const random = ({ spelling: { pattern, place }, entity }: RandomPartition): Finding<MessageId> => ({
-  place,
+const random = ({ spelling, entity }: RandomPartition): Finding<MessageId> => ({
+  place: reportable(spelling.place, spelling),
   messageId: 'random',
-  data: { key: quote(show(pattern)), id: quote(entity) },
+  data: { key: quote(show(spelling.pattern)), id: quote(entity) },
 });
 
 export const noHotKey: Rule<MessageId> = {

@@ -1,4 +1,5 @@
 import { malformationsOf, type Malformation } from '../src/families/malformed.js';
+import { reportable } from '../src/families/source.js';
 import { show } from '../src/keys/pattern.js';
 import type { Rule } from './rule.js';
 import { quote } from './shared/evidence.js';
@@ -25,12 +26,11 @@ export const noMalformedHashTag: Rule<Malformation['kind']> = {
   },
   check: (analysis) =>
     oncePerPlace(
-      [...malformationsOf(analysis)].flatMap(([{ pattern }, fault]) => {
+      [...malformationsOf(analysis)].flatMap(([spelling, fault]) => {
         if (fault === 'fallback') return [];
         const { kind, place, text = '' } = fault;
-        return [
-          { place, messageId: kind, data: { key: quote(show(pattern)), text, meant: `{\${${text}}}` } },
-        ];
+        const data = { key: quote(show(spelling.pattern)), text, meant: `{\${${text}}}` };
+        return [{ place: reportable(place, spelling), messageId: kind, data }];
       }),
     ),
 };

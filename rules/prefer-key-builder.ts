@@ -1,7 +1,7 @@
 import { assemblyOf } from '../src/families/assembly.js';
 import { familiesOf } from '../src/families/families.js';
-import type { Family, Use } from '../src/families/model.js';
-import { concatenationAt, functionAt } from '../src/families/source.js';
+import type { Family, Spelling, Use } from '../src/families/model.js';
+import { concatenationAt, functionAt, reportable } from '../src/families/source.js';
 import { distinctBy } from '../src/keys/collections.js';
 import { contains, holesOf, placeId, show, type Place } from '../src/keys/pattern.js';
 import { treeMatcher } from '../src/project/paths.js';
@@ -16,17 +16,28 @@ type MessageId = 'repeated' | 'outside';
 const couldUseBuilder = ({ command, key }: Use): boolean =>
   command.luaLine === undefined && !holesOf(key.pattern).some(({ origin }) => origin === 'scan');
 
-/** The places that put a family's keys together, builders first. The branches of a builder count as one. */
-function assembliesOf(project: Project, { spellings }: Family): { place: Place; key: string }[] {
-  const uses = spellings.flatMap((spelling) => spelling.uses.filter(couldUseBuilder));
-  const assemblies = uses.flatMap(({ command, key: { pattern } }) => {
-    const place = assemblyOf(project, pattern);
-    if (!place) return [];
-    const around = functionAt(project, place);
-    const isInline = contains(around, command.place);
-    return [{ id: placeId(isInline ? place : around), isInline, place, key: quote(show(pattern)) }];
-  });
-  return distinctBy(assemblies, ({ id }) => id).sort((a, b) => Number(a.isInline) - Number(b.isInline));
+interface Assembly {
+  readonly spelling: Spelling;
+  readonly place: Place;
+  /** The function that holds it, unless that also sends the key. */
+  readonly builder?: Place;
+}
+
+const rankOf = ({ builder, spelling }: Assembly): number => (builder ? 0 : 2) + (spelling.tagged ? 0 : 1);
+
+/** The places that put a family's keys together, the one to keep first. The branches of a builder count as one. */
+function assembliesOf(project: Project, { spellings }: Family): Assembly[] {
+  const assemblies = spellings.flatMap((spelling) =>
+    spelling.uses.filter(couldUseBuilder).flatMap(({ command, key }) => {
+      const place = assemblyOf(project, key.pattern);
+      if (!place) return [];
+      const around = functionAt(project, place);
+      return [{ spelling, place, builder: contains(around, command.place) ? undefined : around }];
+    }),
+  );
+  return distinctBy(assemblies, ({ builder, place }) => placeId(builder ?? place)).sort(
+    (a, b) => rankOf(a) - rankOf(b),
+  );
 }
 
 export const preferKeyBuilder: Rule<MessageId> = {
@@ -49,8 +60,10 @@ export const preferKeyBuilder: Rule<MessageId> = {
       const isAllowed = ({ file }: Place): boolean =>
         keyBuilders.length === 0 || isBuilderFile(project.relativePath(file));
       const home = assemblies.find(({ place }) => isAllowed(place))?.place;
-      return assemblies.flatMap(({ place, key }): Finding<MessageId>[] => {
-        if (!home || !isAllowed(place)) return [{ place, messageId: 'outside', data: { key, globs } }];
+      return assemblies.flatMap(({ place, spelling }): Finding<MessageId>[] => {
+        const key = quote(show(spelling.pattern));
+        if (!home || !isAllowed(place))
+          return [{ place: reportable(place, spelling), messageId: 'outside', data: { key, globs } }];
         // A fixed key is written, not put together.
         return place === home || !concatenationAt(project, place)
           ? []

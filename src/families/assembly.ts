@@ -4,7 +4,7 @@ import { lastName } from '../keys/words.js';
 import type { Project } from '../project/project.js';
 import type { Spelling } from './model.js';
 import { hasWords } from './shape.js';
-import { concatenationAt, textAt } from './source.js';
+import { concatenationAt, reportable, textAt } from './source.js';
 
 const isWorded = (piece: Piece): boolean => !isHole(piece) && hasWords(piece.text);
 
@@ -32,5 +32,5 @@ export function assemblyOf(project: Project, key: Pattern): Place | undefined {
 }
 
 /** Where a spelling has its tag, or should have it. */
-export const spelledAt = (project: Project, { pattern, tagged, place }: Spelling): Place =>
-  tagged?.place ?? assemblyOf(project, pattern) ?? place;
+export const spelledAt = (project: Project, spelling: Spelling): Place =>
+  reportable(spelling.tagged?.place ?? assemblyOf(project, spelling.pattern) ?? spelling.place, spelling);

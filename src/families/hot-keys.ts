@@ -1,6 +1,14 @@
 // Single keys that take the load of every entity, and partitions that are drawn at random.
 import { lineage } from '../keys/holes.js';
-import { constantText, isHole, placeId, show, type Pattern, type Piece } from '../keys/pattern.js';
+import {
+  constantText,
+  isHole,
+  placeId,
+  show,
+  type Pattern,
+  type Piece,
+  type Place,
+} from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
 import { SCRIPT_COMMANDS } from '../redis/methods.js';
 import type { Analysis, Command } from '../sites/model.js';
@@ -21,24 +29,34 @@ const ENTITY =
 /** There are only as many of these as there are machines and settings. */
 const FEW = /\b(worker|host|node|server|instance|process|pod|consumer|queue|shard|region|type|category)\b/;
 
-/** What the source calls a value. One that was not evaluated is known by the names in its argument. */
-function namesOf(project: Project, { hole, expression = '', place }: Piece): string[] {
+const STRING = /'[^']*'|"[^"]*"/g;
+const VARIABLE = /(?<![\w$.])[\w$.]+(?![\w$.]*[:(])/g;
+
+/** What the source calls a value. One that was not evaluated is known by the variables of its argument. */
+function namesOf(project: Project, { hole, expression = '', place }: Piece, script?: Place): string[] {
   if (!hole) return [];
-  if (hole.label !== 'value' || hole.origin !== 'call') return [hole.label, expression];
-  return textAt(project, place).match(/(?<!['"`\w$.])[\w$.]+(?![\w$.]*[:(])/g) ?? [];
+  if (hole.label !== 'value') return [hole.label, expression];
+  // What Lua adds comes from the arguments after it.
+  const source = script ? textAt(project, script).replace(/`[^`]*`/, '') : textAt(project, place);
+  return source.replace(STRING, '').match(VARIABLE) ?? [];
 }
 
-const entityIn = (project: Project, values: readonly Pattern[]): string | undefined =>
+const entityIn = (
+  project: Project,
+  { luaLine, place }: Command,
+  values: readonly Pattern[],
+): string | undefined =>
   values
     .flat()
-    .flatMap((piece) => namesOf(project, piece))
+    .flatMap((piece) => namesOf(project, piece, luaLine === undefined ? undefined : place))
     .find((name) => ENTITY.test(nameIn(name)) && !FEW.test(nameIn(name.replaceAll('.', '_'))));
 
 /** Every entry of a stream is new; elsewhere it takes an id as the member, or as the field of a hash. */
-function addsMember(project: Project, { name, values }: Command): boolean {
+function addsMember(project: Project, command: Command): boolean {
+  const { name, values } = command;
   if (!ADDS.test(name)) return false;
   const members = dataTypeOf(name) === 'hash' ? values.slice(0, 1) : values;
-  return name === 'xadd' || entityIn(project, members) !== undefined;
+  return name === 'xadd' || entityIn(project, command, members) !== undefined;
 }
 
 function mayTrim({ name, values }: Command): boolean {
@@ -117,7 +135,10 @@ export const randomPartitionsOf = (analysis: Analysis): RandomPartition[] =>
   familiesOf(analysis)
     .spellings.filter(({ pattern }) => pattern.some(isDrawn))
     .flatMap((spelling) => {
-      const entries = spelling.uses.flatMap(({ command }) => (command.name === 'xadd' ? command.values : []));
-      const entity = entityIn(analysis.project, entries);
+      const entity = spelling.uses
+        .map(({ command }) =>
+          command.name === 'xadd' ? entityIn(analysis.project, command, command.values) : undefined,
+        )
+        .find(Boolean);
       return entity === undefined ? [] : [{ spelling, entity }];
     });

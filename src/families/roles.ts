@@ -86,6 +86,9 @@ function roleOfHole(piece: HolePiece): Role {
   return namedRole(piece) ?? (isUnseenSetting ? 'fixed' : 'id');
 }
 
+/** `u1` or `order-7`, but not `v2`. */
+const NUMBERED = /^(?!v\d).*\d$/;
+
 /** Literal text has the role of the expression that it was put in for, if that is an id, a time or a partition. */
 function roleOfText({ expression = '', text }: TextPiece): Role {
   const isCounter = /^([i-n]|index)$/.test(expression) && /^\d+$/.test(text);
@@ -93,9 +96,10 @@ function roleOfText({ expression = '', text }: TextPiece): Role {
   if (isConstantName(lastName(expression)) && !expression.endsWith(']')) return 'fixed';
   const role = roleOfName(expression);
   if (role === 'time' || role === 'partition') return role;
+  if (/^(?!app|service|client)(\w+ )*(id|page)$/.test(nameIn(expression))) return 'id';
   // `session` in `const session = 'session'` is a word of the key.
-  const isEntity = /^\w+$/.test(expression) && isIdName(expression) && !expression.startsWith(text);
-  return isEntity || /^(?!app|service|client)(\w+ )*(id|page)$/.test(nameIn(expression)) ? 'id' : 'fixed';
+  const isVariable = role === undefined && /^\w+$/.test(expression) && !expression.startsWith(text);
+  return isVariable && (isIdName(expression) || NUMBERED.test(text)) ? 'id' : 'fixed';
 }
 
 /** A typed parameter has the role of its type, whatever this caller passes. */

@@ -5,11 +5,18 @@ import type { Project } from '../project/project.js';
 import type { SourceModule } from '../trace/loader.js';
 import { childrenOf, encloses, isFunction, nameOf, perNode, type Node } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
+import type { Spelling } from './model.js';
 
 const spanOf = ({ file }: Place, { start, end }: Node): Place => ({ file, start, end });
 
-function scriptAt(project: Project, { file }: Place): SourceModule | undefined {
-  const module = /\.(lua|json)$/.test(file) ? undefined : project.load(file);
+const isInScript = ({ file }: Place): boolean => !/\.(lua|json)$/.test(file);
+
+/** ESLint reads neither Lua nor JSON, so a finding about their text goes to the call that sends the key. */
+export const reportable = (place: Place, { uses: [use] }: Pick<Spelling, 'uses'>): Place =>
+  isInScript(place) || !use ? place : use.command.place;
+
+function scriptAt(project: Project, place: Place): SourceModule | undefined {
+  const module = isInScript(place) ? project.load(place.file) : undefined;
   return module && 'problem' in module ? undefined : module;
 }
 

@@ -30,6 +30,7 @@ import {
   roleOf,
 } from './roles.js';
 import { hasWords, outlineOf } from './shape.js';
+import { reportable } from './source.js';
 import { outsideOf } from './steps.js';
 import { typeNameAt } from './variables.js';
 
@@ -73,6 +74,16 @@ function isChosen({ tagged: { tag, place }, uses }: Tagged, text: string): boole
   return tag.some(isNamedLikeCategory) || (!tag.some(isNamedConstant) && uses.some(hasRival));
 }
 
+/** Whether literal text is worked out from a boolean or a status that is passed in, as `paid ? 'a' : 'b'` is. */
+function isDerivedFromCategory(project: Project, { tag, place }: TaggedPattern): boolean {
+  return tag.some((piece) => {
+    const [, name] = /^!*(\w+)\s*[?.=]/.exec(piece.expression ?? '') ?? [];
+    const type = name === undefined ? '' : typeNameAt(project, place, name);
+    const isStatus = /^[A-Z]/.test(type) && isNamedLikeCategory({ ...piece, expression: name });
+    return isStatus || /^boolean$|^['"].*\|/.test(type);
+  });
+}
+
 function kindOfConstant(spelling: Tagged, text: string, { tagCount, holdIds }: Siblings): Kind | undefined {
   if (holdIds || isLiteralId(spelling.tagged, text)) return undefined;
   if (tagCount === 1 || !isChosen(spelling, text)) return 'constant';
@@ -104,7 +115,9 @@ function kindOf(project: Project, spelling: Tagged, siblings: Siblings): Kind | 
   if (!settings.every(({ hole }) => hole.origin === 'environment' && STAGE.test(nameIn(hole.label))))
     return undefined;
   if (roles.has('time')) return 'time';
-  return roles.has('category') || text === undefined ? 'category' : kindOfConstant(spelling, text, siblings);
+  if (roles.has('category') || text === undefined || isDerivedFromCategory(project, spelling.tagged))
+    return 'category';
+  return kindOfConstant(spelling, text, siblings);
 }
 
 /** One key for each period is a control key under a constant tag, but a growing set under a status. */
@@ -145,7 +158,7 @@ export const tagFaultsOf = perAnalysis((analysis): readonly TagFault[] => {
       if (!kind || (!id && kind !== 'catchAll')) return [];
       const { isAllowed, isNeeded } = exemptionsOf(analysis);
       if (isAllowed(spelling.pattern) || (kind !== 'catchAll' && isNeeded(spelling))) return [];
-      return [{ kind, spelling, id, place: placeOf(spelling.tagged, holdingIds) }];
+      return [{ kind, spelling, id, place: reportable(placeOf(spelling.tagged, holdingIds), spelling) }];
     });
   });
 });

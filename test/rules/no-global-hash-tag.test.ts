@@ -16,6 +16,7 @@ testRule(rule, {
     get('`doc:{${tenant}}:${id}`', "id: string, tenant = 'default'"),
     'const key = (owner, id) => `doc:{${owner}}:${id}`; export const a = (id) => redis.get(key("admin", id)); export const b = (userId, id) => redis.get(key(userId, id));',
     'const key = (user, id) => `session:{${user}}:${id}`;' + get("key('alice', id)"),
+    'const key = (owner, id) => `doc:{${owner}}:${id}`;' + get("key('u-1', id)"),
     get('`user:{42}:order:${id}`'),
     // Partitions.
     get('`orders:{region-eu}:${id}`'),
@@ -116,6 +117,19 @@ test('reports once, where the tag is written', () => {
       run('await redis.get(Keys.user(id)); await redis.del(Keys.order(id));'),
   });
   expect(reported).toMatchObject([{ file: 'keys.ts', text: "'{shop}'" }]);
+});
+
+test('reports a tag from a JSON or Lua file at the call, where ESLint can show it', () => {
+  const reported = findings({
+    'keys.json': { user: '{app}:user:' },
+    'read.lua': "return redis.call('get', '{orders}:' .. ARGV[1])",
+    'main.ts':
+      "import { readFileSync } from 'node:fs'; import keys from './keys.json';" +
+      run(
+        "await redis.get(keys.user + id); await redis.eval(readFileSync(`${__dirname}/read.lua`, 'utf8'), 0, id);",
+      ),
+  });
+  expect(reported).toMatchObject([{ file: 'main.ts' }, { file: 'main.ts' }]);
 });
 
 test('blames the constant, not a helper that also wraps ids', () => {

@@ -49,6 +49,7 @@ testRule(rule, {
       run("await redis.pipeline().sadd('seen', `user:${id}`).exec();"),
       run('await redis.sadd(`seen:${process.env.NODE_ENV}`, id);'),
       'const add = (key, member) => redis.sadd(key, member);' + run("await add('seen', id);"),
+      run(`await redis.eval("redis.call('zadd', KEYS[1], 1, ARGV[1])", 1, 'board', id);`),
       nodeRedis("zAdd('board', [{ score: 1, value: id }])"),
       nodeRedis("xAdd('orders', '*', { id })"),
       glide("sadd('seen', [id])"),

@@ -70,6 +70,9 @@ testRule(rule, {
       run("const level = n > 3 ? 'high' : 'low'; await redis.get(`item:{${level}}:${id}`);", 'n, id'),
       run("for (const status of ['open', 'paid']) await redis.del(`item:{${status}}:${id}`);"),
       'enum Kind { A, B } const key = (kind: Kind, id) => `item:{${kind}}:${id}`;' + get('key(Kind.A, id)'),
+      "const key = (vip: boolean, id) => `user:{${vip ? 'vip' : 'plain'}}:${id}`;" + get('key(true, id)'),
+      "type Status = 'A' | 'B'; const key = (status: Status, id) => `item:{${status.toLowerCase()}}:${id}`;" +
+        get("key('A', id)"),
       "const key = (active: boolean, id) => 'user:{' + active + '}:' + id;" + get('key(true, id)'),
       "const key = ({ id, step }: { id: string; step: 'a' | 'b' }) => `item:{${step}}:${id}`;" +
         get("key({ id, step: 'a' })"),
