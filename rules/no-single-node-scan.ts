@@ -2,10 +2,13 @@ import type { Site } from '../src/sites/model.js';
 import type { Rule } from './rule.js';
 import { faultsOf } from './shared/faults.js';
 
-const primariesOf = ({ client }: Site): string =>
-  client?.library === 'node-redis'
-    ? '`await cluster.nodeClient(node)` for each of `cluster.masters`'
-    : "each of `cluster.nodes('master')`";
+function remedyFor({ client }: Site): string {
+  if (client?.library === 'glide')
+    return 'Use `GlideClusterClient` and its own method, which reaches every node';
+  return client?.library === 'node-redis'
+    ? 'Run it on `await cluster.nodeClient(node)` for each of `cluster.masters`'
+    : "Run it on each of `cluster.nodes('master')`";
+}
 
 export const noSingleNodeScan: Rule<'oneNode' | 'missingMethod'> = {
   name: 'no-single-node-scan',
@@ -14,14 +17,18 @@ export const noSingleNodeScan: Rule<'oneNode' | 'missingMethod'> = {
   severity: 'error',
   messages: {
     oneNode:
-      '{{operation}} reaches one node of a cluster and misses the keys of all others, with no error; a hash tag in a pattern does not route it. Run it on {{primaries}}.',
+      '{{operation}} reaches one node of a cluster and misses the keys of all others, with no error{{note}}. {{remedy}}.',
     missingMethod:
-      '{{operation}} does not exist on this library’s cluster client, and a standalone client sees one node only. Run it on {{primaries}}.',
+      '{{operation}} does not exist on this library’s cluster client, and a standalone client sees one node only. {{remedy}}.',
   },
   check: (analysis) =>
     faultsOf(analysis, 'one-node').map(({ site, fault }) => ({
       place: site.reportAt,
       messageId: fault.isMissingMethod ? 'missingMethod' : 'oneNode',
-      data: { operation: site.operation, primaries: primariesOf(site) },
+      data: {
+        operation: site.operation,
+        note: /keys|scan/i.test(site.operation) ? '; a hash tag in the pattern does not route it' : '',
+        remedy: remedyFor(site),
+      },
     })),
 };

@@ -1,9 +1,17 @@
-import { show } from '../src/keys/pattern.js';
+import { remedyFor } from '../src/keys/remedy.js';
+import type { Witness } from '../src/keys/witness.js';
 import type { Analysis, Site } from '../src/sites/model.js';
 import type { Finding, Rule } from './rule.js';
-import { describeWitness, quote } from './shared/evidence.js';
+import { describeWitness, quoteKey } from './shared/evidence.js';
 
 type MessageId = 'otherSlot' | 'noKeys' | 'pastCount' | 'noCluster' | 'undeclared';
+
+function adviceFor({ patterns }: Witness): string {
+  const remedy = remedyFor(patterns, true);
+  if (remedy.kind !== 'tag')
+    return 'A tag that joins them would make a hot shard, so move that command out of the script';
+  return `${remedy.hole ? `Tag both with {\${${remedy.hole.label}}}` : 'Give both one hash tag'}, and pass both in KEYS`;
+}
 
 function findingFor(site: Site, allowSameSlot: boolean): Omit<Finding<MessageId>, 'place'> | undefined {
   const { verdict, operation } = site;
@@ -12,16 +20,24 @@ function findingFor(site: Site, allowSameSlot: boolean): Omit<Finding<MessageId>
   if (fault?.kind === 'key-past-count') {
     return {
       messageId: 'pastCount',
-      data: { operation, line: `${fault.line}`, index: `${fault.index}`, count: `${fault.count}` },
+      data: {
+        operation,
+        line: `${fault.line}`,
+        index: `${fault.index}`,
+        count: fault.count === 1 ? '1 key' : `${fault.count} keys`,
+      },
     };
   }
   const use = fault?.kind === 'undeclared-key' ? fault : allowSameSlot ? undefined : site.undeclared?.[0];
   if (!use) return undefined;
-  const data = { operation, line: `${use.line}`, key: quote(show(use.key)) };
+  const data = { operation, line: `${use.line}`, key: quoteKey(use.key) };
   if (fault?.kind !== 'undeclared-key') return { messageId: 'undeclared', data };
   if (!fault.witness) return { messageId: 'noKeys', data };
-  const declared = quote(show(fault.witness.patterns[0]));
-  return { messageId: 'otherSlot', data: { ...data, declared, witness: describeWitness(fault.witness) } };
+  const declared = quoteKey(fault.witness.patterns[0]);
+  return {
+    messageId: 'otherSlot',
+    data: { ...data, declared, witness: describeWitness(fault.witness), remedy: adviceFor(fault.witness) },
+  };
 }
 
 export const noUndeclaredScriptKeys: Rule<MessageId, { allowSameSlot: boolean }> = {
@@ -31,11 +47,11 @@ export const noUndeclaredScriptKeys: Rule<MessageId, { allowSameSlot: boolean }>
   severity: 'error',
   messages: {
     otherSlot:
-      '{{operation}} fails when a key that it builds is on another node: it runs where {{declared}} is, and Lua line {{line}} uses {{key}}. {{witness}}. Give both one hash tag and pass the key in KEYS, or move that command out of the script.',
+      '{{operation}} fails when a key that it builds is on another node: it runs where {{declared}} is, and Lua line {{line}} uses {{key}}. {{witness}}. {{remedy}}.',
     noKeys:
       '{{operation}} declares no key, so it runs on any node, but Lua line {{line}} uses {{key}}. Pass that key in KEYS.',
     pastCount:
-      '{{operation}} declares {{count}} key(s), but Lua line {{line}} uses KEYS[{{index}}]. Raise the count, so that the key is not sent as an argument.',
+      '{{operation}} declares {{count}}, but Lua line {{line}} uses KEYS[{{index}}]. Raise the count, so that the key is not sent as an argument.',
     noCluster:
       '{{operation}} has the flag `no-cluster`, so a cluster refuses it. Keep its keys in one slot and remove the flag.',
     undeclared: '{{operation}} uses {{key}} on Lua line {{line}}, which is not in KEYS. Pass it there.',

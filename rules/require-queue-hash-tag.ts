@@ -1,21 +1,18 @@
 import { show } from '../src/keys/pattern.js';
 import type { Rule } from './rule.js';
-import { crossings } from './shared/crossings.js';
+import { crossingData } from './shared/crossings.js';
 import { describeKeys, describeWitness, quote } from './shared/evidence.js';
 import { faultsOf } from './shared/faults.js';
-import { TAG_MESSAGE } from './shared/tag-suggestion.js';
 
-export const requireQueueHashTag: Rule<'untagged' | 'flow' | 'tag'> = {
+export const requireQueueHashTag: Rule<'untagged' | 'flow'> = {
   name: 'require-queue-hash-tag',
   description: 'Require a hash tag in the name or prefix of a queue, and one tag for a whole flow',
   preset: 'recommended',
   severity: 'error',
-  hasSuggestions: true,
   messages: {
     untagged:
-      '{{operation}} fails with CROSSSLOT, since its scripts use several keys at once: {{keys}}. {{witness}}. Put the name in braces, as in {{tagged}}, for every producer and worker. That renames the keys, so drain it first.',
-    flow: '{{operation}} fails with CROSSSLOT, since it is added in one step: {{keys}}. {{witness}}. Give all of its queues one tagged `prefix`.',
-    ...TAG_MESSAGE,
+      '{{operation}} fails with CROSSSLOT, since its scripts use several keys at once: {{keys}}. {{witness}}. Put its {{setting}} in braces, as in {{tagged}}, in every process that uses it. That renames the keys, so drain it first.',
+    flow: '{{operation}} must be added in one step, which a cluster refuses: {{keys}}. {{witness}}. Give all these queues one tagged `prefix`.',
   },
   check: (analysis) => [
     ...faultsOf(analysis, 'untagged-queue').map(({ site, fault: { name, witness } }) => ({
@@ -25,9 +22,14 @@ export const requireQueueHashTag: Rule<'untagged' | 'flow' | 'tag'> = {
         operation: site.operation,
         keys: describeKeys(analysis.project, witness, site.reportAt),
         witness: describeWitness(witness),
+        setting: site.operation.includes('Bottleneck') ? '`id`' : 'name',
         tagged: quote(`{${show(name)}}`),
       },
     })),
-    ...crossings(analysis, 'flow', 'flow'),
+    ...faultsOf(analysis, 'crosses', 'flow').map(({ site, fault }) => ({
+      place: site.reportAt,
+      messageId: 'flow' as const,
+      data: crossingData(analysis, site, fault.witness),
+    })),
   ],
 };

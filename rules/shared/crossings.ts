@@ -1,36 +1,13 @@
 // What the cross-slot rules have in common: one finding for each site that crosses, with its way out.
 import { boundaryFinder } from '../../src/families/boundaries.js';
-import type { Remedy } from '../../src/keys/remedy.js';
 import type { Witness } from '../../src/keys/witness.js';
 import type { Analysis, Site, SiteKind } from '../../src/sites/model.js';
-import { isAtomic, remedyOf } from '../../src/sites/remedies.js';
+import { remedyOf } from '../../src/sites/remedies.js';
 import type { Finding } from '../rule.js';
+import { adviceFor } from './advice.js';
 import { describeKeys, describeWitness, quote, whereIs } from './evidence.js';
 import { faultsOf } from './faults.js';
 import { tagSuggestion } from './tag-suggestion.js';
-
-const READS = /^(MGET|EXISTS|JSON\.MGET|XREAD|XREADGROUP)$/;
-
-function splitAdvice({ kind, operation }: Site): string {
-  if (kind === 'pipeline') return 'send the commands one by one with Promise.all';
-  return `${READS.test(operation) ? 'read' : 'send'} them one by one`;
-}
-
-function describeRemedy(site: Site, remedy: Remedy): string {
-  const split = splitAdvice(site);
-  switch (remedy.kind) {
-    case 'tag': {
-      const tag = remedy.hole
-        ? `Tag both with {\${${remedy.hole.label}}}`
-        : 'Give these fixed keys one tag that names what they are for';
-      return isAtomic(site) ? tag : `${tag}, or ${split}`;
-    }
-    case 'split':
-      return `${split.replace(/^./, (letter) => letter.toUpperCase())}, or group the keys by slot`;
-    case 'redesign':
-      return 'They belong to different entities, so no tag fixes this without making a hot shard: redesign it as one step for each entity, each safe to retry';
-  }
-}
 
 function describeBoundaries(analysis: Analysis, { patterns }: Witness): string {
   const [a, b] = patterns.map((key) => boundaryFinder(analysis)(key)?.boundary);
@@ -39,7 +16,7 @@ function describeBoundaries(analysis: Analysis, { patterns }: Witness): string {
 }
 
 /** The data for `{{operation}}`, `{{keys}}`, `{{witness}}` and `{{remedy}}`. */
-function crossingData(analysis: Analysis, site: Site, witness: Witness): Record<string, string> {
+export function crossingData(analysis: Analysis, site: Site, witness: Witness): Record<string, string> {
   const { project } = analysis;
   const isElsewhere = site.callers.some(
     (caller) => caller.file === site.reportAt.file && caller.start === site.reportAt.start,
@@ -52,7 +29,7 @@ function crossingData(analysis: Analysis, site: Site, witness: Witness): Record<
       (caller ? `, by way of ${whereIs(project, caller)}` : '') +
       describeBoundaries(analysis, witness),
     witness: describeWitness(witness),
-    remedy: describeRemedy(site, remedyOf(site, witness)),
+    remedy: adviceFor(site, witness),
   };
 }
 

@@ -1,15 +1,21 @@
 // The parts of a message that prove a crossing.
 import { builderOf } from '../../src/families/shape.js';
 import { findTag } from '../../src/keys/hash-tag.js';
-import { contains, show, type Pattern, type Place } from '../../src/keys/pattern.js';
+import { contains, fill, show, type Pattern, type Place } from '../../src/keys/pattern.js';
 import type { Witness } from '../../src/keys/witness.js';
 import type { Project } from '../../src/project/project.js';
 
 const MAX_SHOWN_LENGTH = 160;
+const MAX_NAMED_VALUES = 3;
+const NAME = /^[\w$#.]+$/;
 
 export function quote(text: string): string {
   return `\`${text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : text}\``;
 }
+
+/** A key as its writer would spell it, with `*` for what a wildcard matched. */
+export const quoteKey = (key: Pattern): string =>
+  quote(fill(key, (piece) => (piece.hole.origin === 'scan' ? '*' : show([piece]))));
 
 export const whereIs = (project: Project, place: Place): string =>
   `${project.relativePath(place.file)}:${project.positionOf(place).line}`;
@@ -19,7 +25,7 @@ export function nameKey(project: Project, key: Pattern, here: Place, after?: Pat
   const [place, earlier] = [builderOf(key), after && builderOf(after)];
   const isObvious = !place || contains(here, place) || whereIs(project, place) === whereIs(project, here);
   const isRepeated = place && earlier && whereIs(project, place) === whereIs(project, earlier);
-  const name = show(key) === '' ? 'the empty key' : quote(show(key));
+  const name = show(key) === '' ? 'the empty key' : quoteKey(key);
   return isObvious || isRepeated ? name : `${name} (${whereIs(project, place)})`;
 }
 
@@ -43,7 +49,10 @@ export function describeWitness({ values, keys, slots }: Witness): string {
   if (values.length === 0) return `They ${landing}`;
   const byLabel = new Map<string, string[]>();
   for (const { hole, value } of values) byLabel.set(hole.label, [...(byLabel.get(hole.label) ?? []), value]);
-  if (byLabel.has('*') || byLabel.size > 3)
+  // Values help only where the reader can tell which name takes which.
+  const isClear = ([label, own]: [string, string[]]): boolean =>
+    NAME.test(label) && new Set(own).size === own.length;
+  if (byLabel.size > MAX_NAMED_VALUES || ![...byLabel].every(isClear))
     return `For example, ${quote(keys[0])} and ${quote(keys[1])} ${landing}`;
   const choices = [...byLabel].map(([label, own]) => `${label} = ${own.join(' and ')}`);
   return `For ${choices.join(', ')} they ${landing}`;

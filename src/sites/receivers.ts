@@ -14,8 +14,9 @@ import { isMultiKey } from '../redis/commands.js';
 import { commandOf, RAW_METHODS } from '../redis/methods.js';
 import type { Project } from '../project/project.js';
 import { argument, type Call } from '../trace/calls.js';
+import type { SourceModule } from '../trace/loader.js';
 import type { Tracer } from '../trace/tracer.js';
-import { nameOf, unwrap } from '../trace/syntax/nodes.js';
+import { nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
 import { peek, type Unknown, type Value } from '../trace/values.js';
 import { callOnClient, clientValue } from './clients.js';
 import type { Handle } from './handle.js';
@@ -161,6 +162,13 @@ function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
   );
 }
 
+/** A call's receiver, if it is a path that `clients` can name. */
+function asWritten(module: SourceModule, { node }: Call): string | undefined {
+  const callee = node && unwrap(node.callee);
+  const source = callee?.type === 'MemberExpression' ? sourceOf(module, callee.object) : '';
+  return /^[\w$.?!]+$/.test(source) ? source : undefined;
+}
+
 /** Treats a call on an untraced receiver as a Redis call, if it may be one. */
 export function callOnUntyped(
   recorder: Recorder,
@@ -213,7 +221,10 @@ export function callOnUntyped(
       library: undefined,
       place: call.place,
     }),
-    doubt: !isRedis || doubtAbout(project, receiver, file) ? unknownReceiver(receiver.label) : undefined,
+    doubt:
+      !isRedis || doubtAbout(project, receiver, file)
+        ? unknownReceiver(asWritten(module, call) ?? receiver.label)
+        : undefined,
     isTentative: !isRedis && !isNamed,
     isBatch: /^(multi|pipeline|tx|trx|txn|transaction|batch)$/i.test(name),
   };

@@ -1,0 +1,45 @@
+// The way out of a crossing, in words.
+import { holesOf, type Pattern } from '../../src/keys/pattern.js';
+import type { Witness } from '../../src/keys/witness.js';
+import type { Site } from '../../src/sites/model.js';
+import { isAtomic, remedyOf } from '../../src/sites/remedies.js';
+import { quoteKey } from './evidence.js';
+
+const READS = /^(MGET|EXISTS|JSON\.MGET|XREAD|XREADGROUP)$/;
+const COMBINES = /^([SZ](UNION|INTER|DIFF)(STORE|CARD)?|PFCOUNT|PFMERGE|BITOP|LCS)$/;
+const POPS = /^(B[LR]POP|BZPOP(MIN|MAX)|B?[LZ]MPOP)$/;
+
+function splitAdvice({ kind, operation }: Site): string {
+  if (kind === 'pipeline') return 'send the commands one by one with Promise.all';
+  return `${READS.test(operation) ? 'read' : 'send'} them one by one`;
+}
+
+const holdsOnly = (key: Pattern, origin: string): boolean =>
+  holesOf(key).length > 0 && holesOf(key).every((hole) => hole.origin === origin);
+
+/** What to do in place of one atomic step. */
+function redesignAdvice({ kind, operation, keys }: Site, { patterns }: Witness): string {
+  if (kind === 'lock') return 'take the locks one by one, always in the same order';
+  if (COMBINES.test(operation)) return 'read each key and combine them in the client';
+  if (POPS.test(operation)) return 'pop from each key with a call of its own';
+  const shared = patterns.find((key) => holesOf(key).length === 0);
+  if (shared) return `use ${quoteKey(shared)} in a step of its own that is safe to retry`;
+  return keys.some(({ repeated }) => repeated)
+    ? 'make one step for each entity, or group the keys by slot'
+    : 'make one step for each entity, each safe to retry';
+}
+
+export function adviceFor(site: Site, witness: Witness): string {
+  const remedy = remedyOf(site, witness);
+  const split = splitAdvice(site);
+  if (remedy.kind === 'split')
+    return `${split.replace(/^./, (letter) => letter.toUpperCase())}, or group the keys by slot`;
+  if (remedy.kind === 'tag' && remedy.hole)
+    return `Tag both with {\${${remedy.hole.label}}}${isAtomic(site) ? '' : `, or ${split}`}`;
+  const [temporary, other] = witness.patterns.filter((key) => holdsOnly(key, 'random'));
+  if (temporary && !other) return `Build ${quoteKey(temporary)} with the hash tag of the other key`;
+  // The keys that a scan finds, or that a loop makes from dates, have no id and still are many.
+  if (remedy.kind === 'tag' && !site.keys.some(({ repeated }) => repeated))
+    return 'Give these fixed keys one tag that names what they are for';
+  return `A tag that joins them would make a hot shard, so redesign it: ${redesignAdvice(site, witness)}`;
+}

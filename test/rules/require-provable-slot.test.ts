@@ -1,0 +1,51 @@
+import { requireProvableSlot as rule } from '../../rules/require-provable-slot.js';
+import { testRule } from '../support/rule-tester.js';
+import { lint } from '../support/lint.js';
+
+testRule(rule, {
+  valid: [
+    "redis.mget('{a}1', '{a}2');",
+    "redis.mget('a', 'b');",
+    "redis.eval(lua, 2, 'a', 'b');",
+    {
+      code: 'redis.mget(`${process.env.NS}:a`, `${process.env.NS}:b`);',
+      config: { values: { 'process.env.NS': '{a}' } },
+    },
+  ],
+  invalid: [
+    {
+      code: 'export const load = (keys: string[]) => redis.mget(keys);',
+      errors: [{ messageId: 'unproved', column: 41 }],
+    },
+    {
+      code: 'export const run = (lua: string, keys: string[]) => redis.eval(lua, keys.length, ...keys);',
+      errors: [{ messageId: 'unproved' }],
+    },
+  ],
+});
+
+test.each([
+  ['a prefix', 'redis.mget(`${process.env.NS}:a`, `${process.env.NS}:b`);', /`values`.*"process\.env\.NS"/],
+  ['a receiver', "import { store } from '@acme/cache'; store.mget('a', 'b');", /`clients`.*"store"/],
+  ['an import', "import { key } from './gone'; redis.mget(key(1), key(2));", /'\.\/gone' does not resolve/],
+  ['a script', "redis.eval('local a = 1\\nreturn (', 1, 'a');", /does not parse at line 2/],
+  [
+    'a batch',
+    "import { fill } from 'audit'; export function run() { const tx = redis.multi(); fill(tx); tx.exec(); }",
+    /goes to `fill`/,
+  ],
+])('the reason names %s', (_, code, reason) => {
+  expect(lint(code, { rules: [rule] })).toMatchObject([{ message: expect.stringMatching(reason) }]);
+});
+
+test('names a file that may use Redis and does not parse', () => {
+  expect(lint({ 'broken.ts': "redis.mget('a', " }, { rules: [rule] })).toMatchObject([
+    { file: 'broken.ts', line: 1, messageId: 'skipped' },
+  ]);
+});
+
+test('the entry that a reason asks for settles the site', () => {
+  const code = "import { store } from '@acme/cache'; export const run = () => store.mget('{a}1', 'b');";
+  const [, entry] = /\(("[^"]+": "\w+")\)/.exec(lint(code, { rules: [rule] })[0]!.message)!;
+  expect(lint(code, { rules: [rule], config: { clients: JSON.parse(`{${entry}}`) } })).toEqual([]);
+});
