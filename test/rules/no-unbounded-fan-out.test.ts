@@ -58,6 +58,16 @@ testRule(rule, {
   ],
   invalid: [
     ...faults('unbounded', [
+      `function bySlot(keys) {
+  const groups = new Map();
+  for (const key of keys) {
+    const slot = calculateSlot(key);
+    if (!groups.has(slot)) groups.set(slot, []);
+    groups.get(slot).push(key);
+  }
+  return groups;
+}
+${load('return Promise.all(Array.from(bySlot(ids).values(), (keys) => redis.mget(...keys)));')}`,
       load(`if (ids.length > 100) console.warn('many'); ${all('ids')}`),
       load(`const found = []; let cursor = '0';
   do { const [next, page] = await redis.scan(cursor); cursor = next; found.push(...page); } while (cursor !== '0');

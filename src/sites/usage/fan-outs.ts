@@ -1,10 +1,10 @@
 // Finds calls that go to many slots at once, one key for each element of a list.
-import { hashedPart } from '../../keys/hash-tag.js';
+import { findTag, hashedPart } from '../../keys/hash-tag.js';
 import { holesOf, isHole, type Pattern, type Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
 import { splits } from '../../redis/dialects.js';
 import { isFunction } from '../../trace/syntax/nodes.js';
-import type { Analysis, Command } from '../model.js';
+import type { Analysis, Command, Key } from '../model.js';
 import { iterationsAround, iterationWith, type Iteration } from './iterations.js';
 import { callsOf, handoversOf } from './links.js';
 import type { Limit } from './list-limits.js';
@@ -33,7 +33,7 @@ const changesSlotEachRound = (key: Pattern): boolean =>
   holesOf(hashedPart(key)).some(({ loops }) => loops.length > 0);
 
 /** Whether the part of a key that decides its slot comes from the elements of a list. */
-function takesSlotFrom(project: Project, key: Pattern, list: Spot): boolean {
+function takesSlotFrom(project: Project, key: Key, list: Spot): boolean {
   const text = textOf(list.module, list.node);
   const isElement = ({ module, node }: Spot, path: readonly string[]): boolean =>
     module === list.module && path.includes(ELEMENT) && textOf(module, node) === text;
@@ -44,12 +44,12 @@ function takesSlotFrom(project: Project, key: Pattern, list: Spot): boolean {
     },
     inVariable: (path, _, use) => (isElement(use, path) ? { result: true } : undefined),
   };
-  return hashedPart(key)
-    .filter(isHole)
-    .some(({ place }) => {
-      const spot = spotAt(project, place);
-      return spot && findSource(project, spot, search);
-    });
+  // Without a tag all of the key counts, whichever caller's spelling the analysis has kept.
+  const parts = [...hashedPart(key.pattern).filter(isHole), ...(findTag(key.pattern) ? [] : [key])];
+  return parts.some(({ place }) => {
+    const spot = spotAt(project, place);
+    return spot && findSource(project, spot, search);
+  });
 }
 
 /** The iterations that run the function around a call, by calling it or by being handed it. */
@@ -87,11 +87,12 @@ function scatteredLists(project: Project, command: Command): Spot[] {
     iterations.flatMap(({ list, isConcurrent }) => (isConcurrent ? [list] : []));
   const isGiven = keys.some(({ pattern }) => hashedPart(pattern).some(isHole));
   const ofCallers = concurrent(isGiven ? iterationsOfCallers(project, call) : []);
+  const isFedBy = (list: Spot): boolean => keys.some((key) => takesSlotFrom(project, key, list));
   const keyLists = isScattered ? varying.filter(({ repeated }) => repeated) : [];
   return [
     ...keyLists.flatMap((key) => spotAt(project, key.place) ?? []),
-    ...concurrent(varying.length > 0 ? iterationsAround(call) : []),
-    ...ofCallers.filter((list) => keys.some(({ pattern }) => takesSlotFrom(project, pattern, list))),
+    ...concurrent(iterationsAround(call)).filter((list) => varying.length > 0 || isFedBy(list)),
+    ...ofCallers.filter(isFedBy),
   ];
 }
 
