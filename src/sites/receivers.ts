@@ -203,6 +203,12 @@ export function callOnUntyped(
     listsNodes ||
     isUsedAsRedis(module, name) ||
     (isNamed && receiver.origin === 'input');
+  const methods = [...(methodsByReceiver(module).get(name) ?? [])];
+  // What a call gives may be the project's own wrapper, which borrows the names that other stores have too.
+  const mayBeWrapper =
+    receiver.origin === 'call' &&
+    !isNamed &&
+    ![strength, ...methods.map(evidenceOfName)].includes('only Redis');
   const hasCallers =
     recorder.isObserved && recorder.suppliersOf(tracer.identities.holesIn(receiver)).length > 0;
   if (!isRedis && !isNamed && !(strength === 'perhaps' && (hasCallers || /^(m[gs]et|multi)$/.test(method))))
@@ -212,7 +218,7 @@ export function callOnUntyped(
   const hasClient = Object.keys(CLIENT_PACKAGES).some((client) => project.dependsOn(client, file));
   if (!hasClient && [...NEVER_CLUSTER].slice(0, 2).some((other) => project.dependsOn(other, file)))
     return undefined;
-  const dialects = dialectsFor(project, method, methodsByReceiver(module).get(name) ?? [], call);
+  const dialects = dialectsFor(project, method, methods, call);
   const evidence = `\`${receiver.label}\` is used with the methods of a Redis client`;
   const handle: Handle = {
     ...injected(receiver, file, dialects, {
@@ -222,7 +228,7 @@ export function callOnUntyped(
       place: call.place,
     }),
     doubt:
-      !isRedis || doubtAbout(project, receiver, file)
+      !isRedis || mayBeWrapper || doubtAbout(project, receiver, file)
         ? unknownReceiver(asWritten(module, call) ?? receiver.label)
         : undefined,
     isTentative: !isRedis && !isNamed,

@@ -3,6 +3,7 @@ import { needsCall } from './conditions.js';
 import { declaredShapes } from './declared-shapes.js';
 import { instanceOfClass } from './entries.js';
 import { alternatives, transform } from './force.js';
+import { readMember } from './members.js';
 import { isNullishValue } from './operators.js';
 import { memberOfShapes, shapesOf, type Shape, type TypeRef } from './shapes.js';
 import { annotationOf, isClass } from './syntax/nodes.js';
@@ -32,8 +33,7 @@ function embodyShape(
 }
 
 /** Replaces an unknown value by a typical one of its type, where the type has behaviour that we know. */
-function embody(tracer: Tracer, value: Unknown, type: TypeRef): Value {
-  const shapes = shapesOf(tracer, type);
+function embody(tracer: Tracer, value: Unknown, shapes: readonly Shape[]): Value {
   if (shapes.some((shape) => shape.kind !== 'opaque' || shape.entry)) value.shapes ??= shapes;
   const typical = shapes.reduce<Value | undefined>(
     (found, shape) => found ?? embodyShape(tracer, value, shape, shapes),
@@ -58,15 +58,24 @@ function embody(tracer: Tracer, value: Unknown, type: TypeRef): Value {
 const SAYS_NOTHING = /^TS(Any|Unknown|Void|Never|Object)Keyword$/;
 const IS_PLAIN = /^TS(\w+Keyword|ArrayType|TypeLiteral|FunctionType)$/;
 
+const MAX_GLANCE_DEPTH = 4;
+
+/** Whether a type could add to a value, as far as that shows with no evaluation. */
+function mayBeUnknown(deferred: Value, depth = 0): boolean {
+  const value = peek(deferred);
+  if (value.kind !== 'choice') return value.kind === 'unknown' || value.kind === 'lazy';
+  return depth >= MAX_GLANCE_DEPTH || [value.yes, value.no].some((side) => mayBeUnknown(side, depth + 1));
+}
+
 export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined): Value {
   if (!type || SAYS_NOTHING.test(type.node.type)) return value;
   const known = peek(value);
-  if (known.kind !== 'unknown' && known.kind !== 'lazy' && known.kind !== 'choice') return value;
+  if (!mayBeUnknown(known)) return value;
   const apply = (plain: Value): Value => {
     if (plain.kind !== 'unknown' || plain.assumed !== undefined) return plain;
     return IS_PLAIN.test(type.node.type)
-      ? embody(tracer, plain, type)
-      : tracer.once(plain, type.node, () => tracer.lazy(() => embody(tracer, plain, type)));
+      ? embody(tracer, plain, shapesOf(tracer, type))
+      : tracer.once(plain, type.node, () => tracer.lazy(() => embody(tracer, plain, shapesOf(tracer, type))));
   };
   return known.kind === 'unknown'
     ? apply(known)
@@ -76,7 +85,19 @@ export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined
 const entryOf = ({ shapes }: Unknown): TypeRef | undefined =>
   shapes?.flatMap((shape) => (shape.kind === 'opaque' && shape.entry) || [])[0];
 
+/** A member of something whose type is `typeof` an object, or what a function that makes one returns. */
+function memberOfSample(tracer: Tracer, sample: Value, name: string, member: Unknown): Value {
+  const own = alternatives(tracer, sample)
+    .filter(({ kind }) => kind === 'dictionary')
+    .flatMap((object) => alternatives(tracer, readMember(tracer, object, name)))
+    .find(({ kind }) => kind === 'native' || kind === 'dictionary');
+  return own ? embody(tracer, member, [{ kind: 'value', value: own }]) : member;
+}
+
 export function memberTyped(tracer: Tracer, owner: Unknown, name: string, member: Unknown): Value {
+  const sample = owner.shapes?.find((shape) => shape.kind === 'value')?.value;
+  if (sample && owner.shapes?.length === 1)
+    return tracer.lazy(() => memberOfSample(tracer, sample, name, member), member);
   const declared = owner.shapes && memberOfShapes(owner.shapes, name);
   const node = declared && annotationOf(declared.node);
   return withType(tracer, member, node ? { node, scope: declared.scope } : entryOf(owner));

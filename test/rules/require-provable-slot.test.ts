@@ -31,8 +31,8 @@ test.each([
   ['a script', "redis.eval('local a = 1\\nreturn (', 1, 'a');", /does not parse at line 2/],
   [
     'a batch',
-    "import { fill } from 'audit'; export function run() { const tx = redis.multi(); fill(tx); tx.exec(); }",
-    /goes to `fill`/,
+    "import { audit } from 'audit'; export function run() { const tx = redis.multi(); audit(tx); tx.exec(); }",
+    /goes to `audit`/,
   ],
 ])('the reason names %s', (_, code, reason) => {
   expect(lint(code, { rules: [rule] })).toMatchObject([{ message: expect.stringMatching(reason) }]);
