@@ -11,7 +11,7 @@ export interface Candidate {
   readonly when: Condition;
   readonly rounds: readonly Round[];
   /** Spellings with one source are alternatives of one value, so no two of them meet. */
-  readonly source?: object;
+  readonly source?: object | string;
 }
 
 export type SlotVerdict<K extends Candidate = Candidate> =
@@ -20,8 +20,8 @@ export type SlotVerdict<K extends Candidate = Candidate> =
   | { readonly status: 'unproved'; readonly doubt: Doubt };
 
 const MAX_GROUPS = 48;
-const MAX_PAIRS = 400;
-const COST_OF_HARD_PAIR = 40;
+const MAX_PAIRS = 1000;
+const COST_OF_HARD_PAIR = 200;
 const MAX_UNCERTAIN_FACTS = 4;
 
 const TOO_MANY = { status: 'unproved', doubt: { kind: 'limit' } } as const;
@@ -84,6 +84,15 @@ interface Budget {
 /** Keys that share a slot. */
 type Group<K> = [K, ...K[]];
 
+const presences = new WeakMap<object, Condition>();
+
+/** When any key of a group is there. */
+function presenceOf(group: readonly Candidate[]): Condition {
+  const presence = presences.get(group) ?? either(...group.map(({ when }) => when));
+  presences.set(group, presence);
+  return presence;
+}
+
 function* pairsAcross<T>(items: readonly T[]): Generator<readonly [T, T]> {
   for (const [index, later] of items.slice(0, MAX_GROUPS).entries()) {
     for (const earlier of items.slice(0, index)) yield [earlier, later];
@@ -100,6 +109,7 @@ function judgeGroups<K extends Candidate>(
     // With one doubt in hand, only a pair that could cross is worth solving for.
     if (verdict.status === 'unproved' && compareKeys(a[0].pattern, b[0].pattern).status !== 'crosses')
       continue;
+    if (a.length + b.length > 2 && !isPossible(all(presenceOf(a), presenceOf(b)))) continue;
     for (const first of a) {
       for (const second of b) {
         if (first.source && first.source === second.source) continue;

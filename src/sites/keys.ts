@@ -68,7 +68,8 @@ export function candidatesOf(
   return items.flatMap(({ value, when: guards, rounds: repetitions, place = call }) => {
     const presence = conditionOfGuards(tracer, guards);
     const rounds = roundsOf(tracer, repetitions);
-    return patternsOf(tracer, value, place).flatMap((key) =>
+    const spellings = patternsOf(tracer, value, place);
+    return spellings.flatMap((key) =>
       prefix.spellings.flatMap((start) => {
         const when = all(presence, key.when, start.when);
         const pattern = withPrefix(
@@ -80,7 +81,7 @@ export function candidatesOf(
               {
                 pattern,
                 passed: key.pattern,
-                source: peek(value),
+                source: spellings.length > 1 ? tracer.identities.of(value) : peek(value),
                 when,
                 rounds,
                 place,

@@ -1,0 +1,92 @@
+// Conditions as ordered decision diagrams, in which one that cannot hold is plainly `false`.
+import { factId, type Condition, type Fact } from './condition.js';
+
+interface Variable {
+  readonly fact: Fact;
+  readonly id: string;
+  /** Holes are numbered as evaluation meets them, which keeps related tests close and diagrams small. */
+  readonly rank: number;
+}
+
+export interface Decision {
+  readonly variable: Variable;
+  readonly yes: Diagram;
+  readonly no: Diagram;
+}
+
+export type Diagram = boolean | Decision;
+
+/** Pairs of decisions that one conjunction may visit. */
+const MAX_PAIRS = 5000;
+
+function compare(a: Variable, b: Variable): number {
+  if (a.rank !== b.rank) return a.rank - b.rank;
+  return a.id === b.id ? 0 : a.id < b.id ? -1 : 1;
+}
+
+const decide = (variable: Variable, yes: Diagram, no: Diagram): Diagram =>
+  yes === no ? yes : { variable, yes, no };
+
+function negation(root: Diagram): Diagram {
+  const done = new Map<Diagram, Diagram>();
+  const visit = (diagram: Diagram): Diagram => {
+    if (typeof diagram === 'boolean') return !diagram;
+    const result = done.get(diagram) ?? decide(diagram.variable, visit(diagram.yes), visit(diagram.no));
+    done.set(diagram, result);
+    return result;
+  };
+  return visit(root);
+}
+
+/** Nothing, where it takes too much work. */
+function conjunction(left: Diagram, right: Diagram): Diagram | undefined {
+  const done = new Map<Decision, Map<Decision, Diagram>>();
+  let pairs = 0;
+  const visit = (a: Diagram, b: Diagram): Diagram => {
+    if (typeof a === 'boolean') return a && b;
+    if (typeof b === 'boolean') return b && a;
+    if (a === b) return a;
+    const known = done.get(a)?.get(b);
+    if (known !== undefined || ++pairs > MAX_PAIRS) return known ?? false;
+    const order = compare(a.variable, b.variable);
+    const result = decide(
+      order <= 0 ? a.variable : b.variable,
+      visit(order <= 0 ? a.yes : a, order >= 0 ? b.yes : b),
+      visit(order <= 0 ? a.no : a, order >= 0 ? b.no : b),
+    );
+    done.set(a, (done.get(a) ?? new Map<Decision, Diagram>()).set(b, result));
+    return result;
+  };
+  const result = visit(left, right);
+  return pairs > MAX_PAIRS ? undefined : result;
+}
+
+function ofAll(operands: readonly Condition[]): Diagram | undefined {
+  const diagrams = operands.map(diagramOf);
+  if (diagrams.includes(false)) return false;
+  if (diagrams.includes(undefined)) return undefined;
+  // From the bottom up, so that a plain fact goes on top of the rest in one step.
+  return diagrams
+    .filter((diagram) => typeof diagram === 'object')
+    .sort((a, b) => compare(b.variable, a.variable))
+    .reduce<Diagram | undefined>((rest, next) => rest && conjunction(rest, next), true);
+}
+
+function build(condition: Exclude<Condition, boolean>): Diagram | undefined {
+  if (condition.kind === 'all') return ofAll(condition.operands);
+  if (condition.kind === 'not') {
+    const operand = diagramOf(condition.operand);
+    return operand === undefined ? undefined : negation(operand);
+  }
+  const rank = Number(/#(\d+)/.exec(condition.subject.id)?.[1] ?? 0);
+  return decide({ fact: condition, id: factId(condition), rank }, true, false);
+}
+
+const built = new WeakMap<object, Diagram | undefined>();
+
+/** Nothing, for a condition whose diagram would be too large. */
+export function diagramOf(condition: Condition): Diagram | undefined {
+  if (typeof condition === 'boolean') return condition;
+  if (!built.has(condition)) built.set(condition, build(condition));
+  return built.get(condition);
+}
