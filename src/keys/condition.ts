@@ -1,3 +1,4 @@
+import type { Diagram } from './diagram.js';
 import type { Hole, Pattern } from './pattern.js';
 
 /** Something that is true or false at run time. */
@@ -14,37 +15,41 @@ export interface Fact {
   readonly uncertain?: boolean;
 }
 
-export type Condition =
-  | boolean
-  | Fact
-  | { readonly kind: 'not'; readonly operand: Condition }
-  | { readonly kind: 'all'; readonly operands: readonly Condition[] };
+/** Keeps what has been worked out from it. Weak maps would cost the garbage collector more than the work. */
+export interface Compound {
+  readonly kind: 'not' | 'all';
+  /** One, for `not`. */
+  readonly operands: readonly Condition[];
+  facts: readonly Fact[] | undefined;
+  diagram: Diagram | 'too large' | undefined;
+}
+
+export type Condition = boolean | Fact | Compound;
+
+const compound = (kind: Compound['kind'], operands: readonly Condition[]): Compound => ({ kind, operands, facts: undefined, diagram: undefined });
 
 export function not(operand: Condition): Condition {
   if (typeof operand === 'boolean') return !operand;
-  return operand.kind === 'not' ? operand.operand : { kind: 'not', operand };
+  return operand.kind === 'not' ? all(...operand.operands) : compound('not', [operand]);
 }
 
 export function all(...conditions: Condition[]): Condition {
   if (conditions.includes(false)) return false;
   const operands = conditions.filter((condition) => condition !== true);
-  return operands.length > 1 ? { kind: 'all', operands } : (operands[0] ?? true);
+  return operands.length > 1 ? compound('all', operands) : (operands[0] ?? true);
 }
 
 export const either = (...conditions: Condition[]): Condition => not(all(...conditions.map(not)));
 
 export const factId = ({ subject, test, otherId = '' }: Fact): string => `${subject.id} ${test} ${otherId}`;
 
-const factLists = new WeakMap<object, readonly Fact[]>();
-
 export function factsOf(condition: Condition): readonly Fact[] {
   if (typeof condition === 'boolean') return [];
-  if (condition.kind === 'not') return factsOf(condition.operand);
-  const facts =
-    factLists.get(condition) ??
-    (condition.kind === 'fact' ? [condition] : [...new Set(condition.operands.flatMap(factsOf))]);
-  factLists.set(condition, facts);
-  return facts;
+  if (condition.kind === 'fact') return [condition];
+  if (condition.facts) return condition.facts;
+  const facts = new Set<Fact>();
+  for (const operand of condition.operands) for (const fact of factsOf(operand)) facts.add(fact);
+  return (condition.facts = [...facts]);
 }
 
 export function mapFacts(condition: Condition, replace: (fact: Fact) => Condition): Condition {
@@ -54,7 +59,7 @@ export function mapFacts(condition: Condition, replace: (fact: Fact) => Conditio
     let result = done.get(part);
     if (result === undefined) {
       if (part.kind === 'fact') result = replace(part);
-      else result = part.kind === 'not' ? not(visit(part.operand)) : all(...part.operands.map(visit));
+      else result = (part.kind === 'not' ? not : all)(all(...part.operands.map(visit)));
       done.set(part, result);
     }
     return result;

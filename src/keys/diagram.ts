@@ -1,5 +1,5 @@
 // Conditions as ordered decision diagrams, in which one that cannot hold is plainly `false`.
-import { factId, type Condition, type Fact } from './condition.js';
+import { factId, type Compound, type Condition, type Fact } from './condition.js';
 
 interface Variable {
   readonly fact: Fact;
@@ -72,21 +72,19 @@ function ofAll(operands: readonly Condition[]): Diagram | undefined {
     .reduce<Diagram | undefined>((rest, next) => rest && conjunction(rest, next), true);
 }
 
-function build(condition: Exclude<Condition, boolean>): Diagram | undefined {
-  if (condition.kind === 'all') return ofAll(condition.operands);
-  if (condition.kind === 'not') {
-    const operand = diagramOf(condition.operand);
-    return operand === undefined ? undefined : negation(operand);
-  }
-  const rank = Number(/#(\d+)/.exec(condition.subject.id)?.[1] ?? 0);
-  return decide({ fact: condition, id: factId(condition), rank }, true, false);
-}
+const SERIAL = /#(\d+)/;
 
-const built = new WeakMap<object, Diagram | undefined>();
+const variableOf = (fact: Fact): Variable => ({ fact, id: factId(fact), rank: Number(SERIAL.exec(fact.subject.id)?.[1] ?? 0) });
+
+function build({ kind, operands }: Compound): Diagram | undefined {
+  const whole = ofAll(operands);
+  return kind === 'not' && whole !== undefined ? negation(whole) : whole;
+}
 
 /** Nothing, for a condition whose diagram would be too large. */
 export function diagramOf(condition: Condition): Diagram | undefined {
   if (typeof condition === 'boolean') return condition;
-  if (!built.has(condition)) built.set(condition, build(condition));
-  return built.get(condition);
+  if (condition.kind === 'fact') return decide(variableOf(condition), true, false);
+  condition.diagram ??= build(condition) ?? 'too large';
+  return condition.diagram === 'too large' ? undefined : condition.diagram;
 }

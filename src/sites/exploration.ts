@@ -11,8 +11,11 @@ const MAX_STEPS = 400_000;
 const MAX_DEPTH = 8;
 /** What it takes to parse a caller and set a run up, in steps. */
 const COST_OF_RUN = 1000;
-const STEPS_OF_CALLER = 50_000;
-const STEPS_OF_GLANCE = 8000;
+
+/** How closely a caller is looked at. A glance gives up early; for `keys`, nothing is judged either. */
+export type Look = 'keys' | 'glance' | 'full';
+
+const STEPS_FOR: Record<Look, number> = { keys: 8000, glance: 8000, full: 50_000 };
 
 export class Exploration {
   private readonly children = new Map<CallSite, Exploration>();
@@ -23,12 +26,12 @@ export class Exploration {
     readonly routine: Routine,
     readonly context: Context = new Map(),
     readonly spent = { steps: 0, inVain: 0 },
-    private readonly maxSteps?: number,
+    private readonly look?: Look,
   ) {}
 
   get run(): Run {
     if (!this.result) {
-      this.result = this.runner.run(this.routine, this.context, this.maxSteps);
+      this.result = this.runner.run(this.routine, this.context, this.look && STEPS_FOR[this.look], this.look !== 'keys');
       this.spent.steps += this.result.steps + COST_OF_RUN;
       if (this.result.wasStopped || this.result.link !== 'found')
         this.spent.inVain += this.result.steps + COST_OF_RUN;
@@ -39,13 +42,18 @@ export class Exploration {
   /** Whether it is a cluster guard that keeps the last call of the context from its routine. */
   get isGuardedOff(): boolean {
     const mayGuard = [...this.context.values()].some(({ routine }) => /cluster/i.test(routine.module.text));
-    return mayGuard && this.runner.linksWithoutCluster(this.routine, this.context, STEPS_OF_GLANCE);
+    return mayGuard && this.runner.linksWithoutCluster(this.routine, this.context, STEPS_FOR.glance);
   }
 
-  /** The run in which `supplier` is called from `site`, unless the budget is spent. A glance gives up early. */
-  through(supplier: Routine, site: CallSite, isGlance = false): Exploration | undefined {
+  private serves(look: Look): boolean {
+    if (look === this.look || look === 'keys' || this.look === 'full') return true;
+    return this.look === 'glance' && !this.run.wasStopped;
+  }
+
+  /** The run in which `supplier` is called from `site`, unless the budget is spent. */
+  through(supplier: Routine, site: CallSite, look: Look = 'full'): Exploration | undefined {
     const known = this.children.get(site);
-    if (known && (isGlance || known.maxSteps !== STEPS_OF_GLANCE || !known.run.wasStopped)) return known;
+    if (known?.serves(look)) return known;
     const { context, spent } = this;
     if (context.size >= MAX_DEPTH || spent.steps >= MAX_STEPS) return undefined;
     const deeper = new Map([...context, [supplier, site]]);
@@ -54,7 +62,7 @@ export class Exploration {
       this.routine,
       deeper,
       spent,
-      isGlance ? STEPS_OF_GLANCE : STEPS_OF_CALLER,
+      look,
     );
     this.children.set(site, child);
     return child;
@@ -86,7 +94,7 @@ export function collect<T extends Refinable>(
     if (node.context.has(supplier)) continue;
     const results: (readonly T[])[] = [];
     for (const site of eachCaller(project, supplier, { isWanted: isWorthIt })) {
-      const child = isWorthIt(site.routine.module.file) ? node.through(supplier, site, true) : undefined;
+      const child = isWorthIt(site.routine.module.file) ? node.through(supplier, site, 'keys') : undefined;
       if (child?.run.link !== 'found' || child.run.wasStopped) continue;
       const refined = pick(child.run).filter((found) => found.id === id);
       results.push(collect(child, refined, pick));

@@ -97,7 +97,7 @@ export function candidatesOf(
 export const keyOf = ({ pattern, place, repeated }: Key): Key => ({ pattern, place, repeated });
 
 /** The holes that decide which spelling some keys have. */
-export const decidingHoles = (keys: readonly Candidate[]): Hole[] =>
-  keys.flatMap(({ when }) =>
-    factsOf(when).flatMap(({ subject, other = [] }) => [subject, ...holesOf(other)]),
-  );
+export function decidingHoles(keys: readonly Candidate[]): Hole[] {
+  const facts = factsOf(all(...keys.map(({ when }) => when)));
+  return [...new Set(facts.flatMap(({ subject, other = [] }) => [subject, ...holesOf(other)]))];
+}

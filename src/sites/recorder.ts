@@ -66,6 +66,8 @@ export class Recorder {
   observations: Observations = { sites: [], commands: [], definitions: [], connections: [] };
   batches: Batch[] = [];
   isClusterOn: boolean;
+  /** False in a run that is made for its keys alone. */
+  isJudging = true;
   /** The keys under WATCH, by client, until a transaction runs. */
   watched = new Map<string, KeyCandidate[]>();
 
@@ -132,11 +134,13 @@ export class Recorder {
     { handle, keys = [], given, holes = [], reportAt, isGivenUp, passesOn, ...draft }: Draft,
     proposed: Verdict,
   ): void {
+    if (!this.isJudging) return;
     let verdict = proposed.status !== 'proved' && isPossible(given.full) ? proposed : PROVED;
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
     const isOpen = verdict.status !== 'proved';
     const hiding = keys.flatMap(({ pattern }) => hidingHoles(pattern).map(({ hole }) => hole));
-    const ids = [...keys.flatMap(({ pattern }) => holesOf(hashedPart(pattern))), ...decidingHoles(keys)];
+    const branches = isOpen ? decidingHoles(keys) : [];
+    const ids = [...new Set([...keys.flatMap(({ pattern }) => holesOf(hashedPart(pattern))), ...branches])];
     // A fault stands whatever ids callers pass, more often than not. Settings are another matter.
     const isSetting = (hole: Hole): boolean =>
       isNamedLikeSetting(hole) ||
@@ -146,7 +150,7 @@ export class Recorder {
         ));
     // While a key may hide a tag, ids settle nothing, but a branch that spells the key otherwise may.
     const isHidden = keys.every(({ pattern }) => hidingHoles(pattern).length > 0);
-    const others = hiding.length === 0 ? ids : isHidden ? [] : decidingHoles(keys);
+    const others = hiding.length === 0 ? ids : isHidden ? [] : branches;
     const deciding = [...holes, ...hiding, ...(verdict.status === 'fails' ? ids.filter(isSetting) : others)];
     this.observations.sites.push({
       id: `${draft.kind} ${placeId(draft.place)}`,
@@ -183,6 +187,7 @@ export class Recorder {
     draft: Draft & { readonly keys: readonly KeyCandidate[] },
     otherwise = PROVED,
   ): SlotVerdict<KeyCandidate> {
+    if (!this.isJudging) return { status: 'same' };
     const result = draft.given.judge(draft.keys);
     if (result.status === 'same') {
       this.site(draft, otherwise);

@@ -68,7 +68,7 @@ export class Runner {
   /** Whether the context's last call goes to its routine on a server that is no cluster. */
   linksWithoutCluster(routine: Routine, context: Context, maxSteps: number): boolean {
     const { recorder } = new RedisHost(this.project, this.watchlist, COLLECTING, context);
-    recorder.isClusterOn = false;
+    recorder.isClusterOn = recorder.isJudging = false;
     this.execute(recorder, routine, maxSteps);
     return linkOf(recorder, context) === 'found';
   }
@@ -78,7 +78,8 @@ export class Runner {
     const { tracer } = recorder;
     tracer.observe(routine, maxSteps);
     try {
-      judgeBatches(recorder, runRoutine(tracer, routine));
+      const returned = runRoutine(tracer, routine);
+      if (recorder.isJudging) judgeBatches(recorder, returned);
       if (isBuiltInVain(tracer)) recorder.drain();
       return undefined;
     } catch (error) {
@@ -89,7 +90,7 @@ export class Runner {
     }
   }
 
-  run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine)): Run {
+  run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine), isJudging = true): Run {
     const canShare = routine.parent !== undefined && !context.has(routine);
     const key = [...context]
       .map(([callee, site]) => `${idOf(callee, callee.node)} ${idOf(site.routine, site.node)}`)
@@ -98,6 +99,7 @@ export class Runner {
       (canShare ? this.spares.get(key) : undefined) ??
       new RedisHost(this.project, this.watchlist, this.definitions, context).recorder;
     const { tracer } = recorder;
+    recorder.isJudging = isJudging;
     const stop = this.execute(recorder, routine, maxSteps);
     if (canShare) this.keep(key, tracer.isDirty || stop !== undefined ? undefined : recorder);
     const observations = recorder.drain();

@@ -114,7 +114,7 @@ function followCallers(
   let count = 0;
   for (const caller of sites) {
     const isGlance = isIdOnly || seen.site.kind === 'unsupported';
-    const child = isGlance && ++count > MAX_ID_CALLERS ? undefined : node.through(supplier, caller, isGlance);
+    const child = isGlance && ++count > MAX_ID_CALLERS ? undefined : node.through(supplier, caller, isGlance ? 'glance' : 'full');
     const own = worstOf(child?.run.sites.filter(({ id }) => id === seen.id) ?? []);
     // An id that is this hard to trace comes from data, and changes nothing.
     if (isIdOnly && (child?.run.wasStopped || own?.isGivenUp))
@@ -146,18 +146,21 @@ function combine(
     !isClass(supplier.node) &&
     seen.site.kind !== 'queue' &&
     (seen.passesOn === 'whole' || (seen.passesOn === 'prefixed' && isMixed));
+  // Where callers even name the command, what cannot be proved is theirs too.
+  const isCallers = (result: Outcome): boolean =>
+    statusOf(result) === 'fails' ||
+    (suppliesKeys && seen.site.keys.length === 0 && statusOf(result) === 'unproved' && !result.isDoubtful);
   const failures = outcomes.flatMap(({ caller, results: own }) =>
     own
-      .filter((result) => statusOf(result) === 'fails')
+      .filter(isCallers)
       .map((result) =>
         suppliesKeys && !result.isAtCaller
           ? { site: { ...result.site, reportAt: placeOfCall(caller) }, isAtCaller: true }
           : result,
       ),
   );
-  const open =
-    results.find((result) => statusOf(result) === 'unproved' && !result.isDoubtful) ??
-    results.find((result) => statusOf(result) === 'unproved');
+  const unsettled = results.filter((result) => statusOf(result) === 'unproved' && !isCallers(result));
+  const open = unsettled.find((result) => !result.isDoubtful) ?? unsettled[0];
   const [first] = failures;
   if (first && !first.isAtCaller) return [isIdOnly ? outcomeOf(node, seen) : first];
   if (first) return open ? [...failures, open] : failures;

@@ -7,38 +7,36 @@ import { patternsOf } from './text.js';
 import type { Tracer } from './tracer.js';
 import { coinToss, peek, type Choice, type Guard, type Unknown, type Value } from './values.js';
 
-const known = new WeakMap<Value, Condition>();
-
 /** When a value is truthy, as a formula that the verdict can reason about. */
 export function conditionOf(tracer: Tracer, test: Value): Condition {
   const value = peek(test);
   if (value.kind === 'constant') return Boolean(value.value);
   const condition =
-    known.get(value) ??
+    tracer.conditions.get(value) ??
     // A test may lead through much of a project, only to show that it can go either way.
     tracer.attempt(
       LIMITS.stepsOfTest,
       () => workOut(tracer, value),
       () => opaqueFact(tracer, []),
     );
-  known.set(value, condition);
+  tracer.conditions.set(value, condition);
   return condition;
 }
 
 function workOut(tracer: Tracer, test: Value): Condition {
   const value = resolve(tracer, test);
   if (value.kind === 'constant') return Boolean(value.value);
-  let condition = known.get(value);
+  let condition = tracer.conditions.get(value);
   if (condition === undefined) {
     // What a test that depends on itself, through shared state, finds in its own place.
-    if (value.kind === 'choice') known.set(value, opaqueFact(tracer, []));
+    if (value.kind === 'choice') tracer.conditions.set(value, opaqueFact(tracer, []));
     tracer.enter();
     if (value.kind === 'choice') condition = bounded(tracer, ofChoice(tracer, value));
     else if (value.kind === 'unknown') condition = ofUnknown(tracer, value);
     else if (value.kind === 'text')
       condition = either(...value.parts.map((part) => isFilled(tracer, part.value)));
     else condition = true;
-    known.set(value, tracer.leave(condition));
+    tracer.conditions.set(value, tracer.leave(condition));
   }
   return condition;
 }

@@ -44,7 +44,7 @@ function atHand(argument: Value): Value[] {
 /** Gives equal values equal names, and turns unknown values into the holes that keys are made of. */
 export class Identities {
   private readonly names = new Map<string, string>();
-  private readonly summaries = new WeakMap<Value, Summary>();
+  private readonly summaries = new Map<Value, Summary>();
   private readonly suppliers = new Map<string, readonly Routine[]>();
   /** The results of calls that stay out of sight whatever their arguments are, with what was called. */
   private readonly callees = new Map<string, readonly Hole[]>();

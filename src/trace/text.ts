@@ -122,20 +122,18 @@ function spellText(tracer: Tracer, whole: Part, parts: readonly Part[]): Spellin
   return isTooLong ? givenUp(whole, `it is longer than ${LIMITS.textLength} characters`) : results;
 }
 
-const spelled = new WeakMap<Value, Spelling[]>();
-
 function spellPart(tracer: Tracer, part: Part): Spelling[] {
   const value = resolve(tracer, part.value);
   if (value.kind === 'constant' || value.kind === 'unknown') return only(part, value);
   tracer.enter();
   let result: Spelling[];
   if (value.kind === 'choice') {
-    result = spelled.get(value) ?? spellChoice(tracer, part, value.test, [value.yes, value.no]);
+    result = tracer.spellings.get(value) ?? spellChoice(tracer, part, value.test, [value.yes, value.no]);
     // A leaf takes its place from the part, so only a choice among many is worth keeping.
-    if (result.length > 2) spelled.set(value, result);
+    if (result.length > 2) tracer.spellings.set(value, result);
   } else if (value.kind === 'text') {
-    result = spelled.get(value) ?? spellText(tracer, part, value.parts);
-    spelled.set(value, result);
+    result = tracer.spellings.get(value) ?? spellText(tracer, part, value.parts);
+    tracer.spellings.set(value, result);
   } else if (value.kind === 'list') {
     result = spellPart(tracer, { ...part, value: joinList(tracer, value, constant(','), part.place) });
   } else if (value.kind === 'dictionary' && !value.isMap && !value.entries.some(({ key }) => !key)) {

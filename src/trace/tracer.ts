@@ -1,3 +1,4 @@
+import type { Condition } from '../keys/condition.js';
 import type { Place } from '../keys/pattern.js';
 import type { Call } from './calls.js';
 import type { Host } from './host.js';
@@ -8,6 +9,7 @@ import type { ModuleInstance } from './modules.js';
 import type { Scope } from './scope.js';
 import type { Node } from './syntax/nodes.js';
 import type { CallSite, Routine } from './syntax/outline.js';
+import type { Spelling } from './text.js';
 import type { Closure, Dictionary, Guard, Item, Lazy, List, Presence, Repetition, Value } from './values.js';
 
 /** One activation of a function or of a module's top level. */
@@ -124,6 +126,8 @@ export class Tracer {
   readonly guessedFor = new Set<Routine>();
   readonly identities = new Identities(this);
   readonly modules = new Map<SourceModule, ModuleInstance>();
+  readonly conditions = new Map<Value, Condition>();
+  readonly spellings = new Map<Value, Spelling[]>();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
   /** The deferred values that are being worked out, outermost first. */
   readonly running: Lazy[] = [];
