@@ -22,8 +22,11 @@ const ID_WORDS = new Set(
    org order session slug sku hash digest code number index date day`.split(/\s+/),
 );
 
-const namesOf = ({ hole, expression }: HolePiece): string[][] =>
-  [hole.label, expression ?? ''].map((source) => wordsOf(lastName(source)));
+/** The name of a function whose body gave the hole, as in `tag(id)`, says nothing more about it. */
+const namesOf = ({ hole, expression = '' }: HolePiece): string[][] =>
+  [hole.label, expression.endsWith(')') && hole.origin === 'input' ? '' : expression].map((source) =>
+    wordsOf(lastName(source)),
+  );
 
 export const isIdName = (expression: string): boolean =>
   ID_WORDS.has(wordsOf(lastName(expression)).at(-1) ?? '');

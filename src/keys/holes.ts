@@ -44,7 +44,9 @@ function sameInputs(a: Hole, b: Hole): boolean {
   if (a.origin === 'random') return false;
   if (inputs(a) === inputs(b))
     return MAY_REPEAT.has(a.origin) || (a.origin === 'reply' && a.loops.length === 0);
-  if (a.from.length !== b.from.length) return false;
+  // One input may be a choice, of which the other is a branch.
+  if (a.from.length !== b.from.length)
+    return a.from.some(({ id }) => b.from.some((other) => other.id === id));
   return a.from.every((source, index) => {
     const other = b.from[index];
     return other === undefined || possiblyEqual(source, other);

@@ -14,7 +14,7 @@ const isId = ({ origin }: Hole): boolean =>
   origin !== 'environment' && origin !== 'clock' && origin !== 'scan';
 
 /** The id that two keys have in common, preferring one that is a tag already. */
-function sharedId(a: Pattern, b: Pattern): Hole | undefined {
+export function sharedId(a: Pattern, b: Pattern): Hole | undefined {
   const shared = holesOf(a).filter((hole) => isId(hole) && holesOf(b).some(({ id }) => id === hole.id));
   const [tagA = [], tagB = []] = [a, b].map((key) => holesOf(findTag(key)?.tag ?? []));
   const tagged = shared.find(({ id }) => [...tagA, ...tagB].some((hole) => hole.id === id));

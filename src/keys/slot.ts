@@ -9,9 +9,14 @@ export function hashTagOf(key: string): string | undefined {
   return close > open + 1 ? key.slice(open + 1, close) : undefined;
 }
 
-/** The slot that CLUSTER KEYSLOT gives. */
-export function slotOf(key: string): number {
-  const bytes = Buffer.from(hashTagOf(key) ?? key);
+/** The slot of a key that is given with one character for each byte. */
+export function slotOfBytes(key: string): number {
+  const hashed = hashTagOf(key) ?? key;
+  const bytes = new Array<number>(hashed.length);
   // The package's own tag scanner is wrong after `{}`. Adding 256 hides braces from it and keeps the checksum.
-  return checksum(Array.from(bytes, (byte) => byte + 256) as unknown as Buffer);
+  for (let index = 0; index < hashed.length; index++) bytes[index] = hashed.charCodeAt(index) + 256;
+  return checksum(bytes as unknown as Buffer);
 }
+
+/** The slot that CLUSTER KEYSLOT gives. */
+export const slotOf = (key: string): number => slotOfBytes(Buffer.from(key).toString('latin1'));

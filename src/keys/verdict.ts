@@ -2,6 +2,7 @@ import { compareKeys, slotSignature, type Doubt } from './compare.js';
 import { all, either, factId, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
 import { nextRound, type Round } from './holes.js';
 import { holesOf, isHole, signature, type Hole, type Pattern } from './pattern.js';
+import { sharedId } from './remedy.js';
 import { isPossible, solve, type Outcome } from './solve.js';
 import type { Witness } from './witness.js';
 
@@ -177,9 +178,18 @@ export function judgeKeys<K extends Candidate>(
   given: () => Condition = () => true,
 ): SlotVerdict<K> {
   const twins = keys.flatMap((key) => key.rounds.map((round) => inNextRound(key, round)));
-  const groups = groupBySlot([...keys, ...twins]);
+  const every = [...keys, ...twins];
+  const groups = groupBySlot(every);
   const isOneKey = twins.length === 0 && keys.every(({ source }) => source && source === keys[0]?.source);
-  return groups.length > 1 && !isOneKey
-    ? confirm(groups, given(), [], { pairs: MAX_PAIRS })
-    : { status: 'same' };
+  if (groups.length <= 1 || isOneKey) return { status: 'same' };
+  const condition = given();
+  const verdict = confirm(groups, condition, [], { pairs: MAX_PAIRS });
+  if (verdict.status !== 'crosses') return verdict;
+  // A pair that shares an id suggests a tag. That would be bad advice if another key lacks the id.
+  const shared = sharedId(...verdict.witness.patterns);
+  const lacking = shared
+    ? every.filter(({ pattern }) => holesOf(pattern).every(({ id }) => id !== shared.id))
+    : [];
+  const harder = confirm(groupBySlot([verdict.pair[0], ...lacking]), condition, [], { pairs: MAX_PAIRS });
+  return harder.status === 'crosses' ? harder : verdict;
 }

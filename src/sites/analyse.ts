@@ -1,8 +1,9 @@
 import { groupBy } from '../keys/collections.js';
 import { placeId, signature } from '../keys/pattern.js';
-import type { Project } from '../project/project.js';
+import { withClues, type Project } from '../project/project.js';
 import { isTestFile } from '../trace/callers.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
+import { openingCallsOf } from './batch-openers.js';
 import { COLLECTING, definitionsIn } from './definitions.js';
 import { collect, Exploration } from './exploration.js';
 import type { Analysis, Command, Site } from './model.js';
@@ -13,8 +14,20 @@ import { candidateFiles, clientNamesOf, Watchlist } from './watched.js';
 
 type FileAnalysis = Omit<Analysis, 'project'>;
 
-const DEFINES_SOMETHING =
-  /defineCommand|defineScript|[fF]unction(?:Load|_LOAD)|(?:function|FUNCTION)['"]?[,(] ?['"](?:load|LOAD)|BullModule\.forRoot|numberOfKeys|NUMBER_OF_KEYS/;
+const DEFINES_SOMETHING = withClues(
+  /defineCommand|defineScript|[fF]unction(?:Load|_LOAD)|(?:function|FUNCTION)['"]?[,(] ?['"](?:load|LOAD)|BullModule\.forRoot|numberOfKeys|NUMBER_OF_KEYS/,
+  [
+    'defineCommand',
+    'defineScript',
+    'nctionLoad',
+    'LOAD',
+    "'load",
+    '"load',
+    'BullModule',
+    'numberOfKeys',
+    'NUMBER_OF_KEYS',
+  ],
+);
 const DEFINING_CALL =
   /^(defineCommand|function(Load)?|FUNCTION_LOAD|forRoot(Async)?|call|sendCommand|customCommand)$/;
 const BUILDS_CLIENT = /Redis|Valkey|Cluster|^create/;
@@ -66,8 +79,11 @@ const watchlistOf = (project: Project): Watchlist =>
   project.derive(
     'watchlist',
     () =>
-      new Watchlist(new Set(clientNamesOf(project)), new Set(scriptNamesOf(project)), (file) =>
-        isTestFile(project, file),
+      new Watchlist(
+        new Set(clientNamesOf(project)),
+        new Set(scriptNamesOf(project)),
+        (file) => isTestFile(project, file),
+        openingCallsOf(project),
       ),
   );
 

@@ -1,5 +1,6 @@
 // Building a client: its options, its prefix, and the database that it asks for.
-import { constantText, contains, placeId } from '../keys/pattern.js';
+import { lineage } from '../keys/holes.js';
+import { constantText, contains, placeId, type Hole } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import { isIoredis, prefixOption, type Dialect, type Mode } from '../redis/dialects.js';
 import { argument, type Call } from '../trace/calls.js';
@@ -31,12 +32,7 @@ export const optionAt = (tracer: Tracer, options: Value, ...path: string[]): Val
 export const firstSet = (tracer: Tracer, preferred: Value, fallback: Value): Value =>
   choose(isNullishValue(tracer, preferred), fallback, preferred);
 
-export interface BuiltClient extends Client {
-  /** The option that may send its reads to replicas, with its value: `scaleReads: 'slave'`. */
-  readonly replicaOption?: string;
-}
-
-function withReplicaOption(tracer: Tracer, client: Client, options: Value): BuiltClient {
+function withReplicaOption(tracer: Tracer, client: Client, options: Value): Client {
   if (client.mode !== 'cluster' || !client.library) return client;
   const { option, values } = REPLICA_READS[client.library];
   const value = alternatives(tracer, optionAt(tracer, options, option))
@@ -52,7 +48,8 @@ export function withOptions(tracer: Tracer, bare: Handle, options: Value): Handl
   if (!option) return { ...handle, options };
   const own = optionAt(tracer, options, option);
   const isNested = handle.client.mode === 'cluster' && isIoredis(handle.dialects[0]);
-  const value = isNested ? firstSet(tracer, own, optionAt(tracer, options, 'redisOptions', option)) : own;
+  const nested = isNested ? optionAt(tracer, options, 'redisOptions', option) : ABSENT;
+  const value = transform(tracer, nested, (other) => (other === ABSENT ? own : firstSet(tracer, own, other)));
   return { ...handle, options, prefix: { value, option } };
 }
 
@@ -119,10 +116,17 @@ function judgeDatabaseOptions(recorder: Recorder, handle: Handle, options: Value
   }
 }
 
+/** Whatever a call gives in a loop may change with the round, but only an element or a counter names a node. */
+const isFromElement = (hole: Hole): boolean =>
+  [...lineage(hole)].some(
+    ({ loops, owner, origin }) =>
+      loops.length > 0 && (owner !== undefined || origin === 'input' || origin === 'number'),
+  );
+
 /** A standalone client for each node of a cluster is how code reaches them all. */
 const isForOneNode = (tracer: Tracer, call: Call): boolean =>
   tracer.moment.rounds.length > 0 &&
-  call.args.some(({ value }) => tracer.identities.loopsOf(value).length > 0);
+  call.args.some(({ value }) => tracer.identities.holesIn(value).some(isFromElement));
 
 export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: Call): Value {
   const { tracer } = recorder;

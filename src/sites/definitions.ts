@@ -1,5 +1,5 @@
 import { samePlace, type Place } from '../keys/pattern.js';
-import type { Project } from '../project/project.js';
+import { withClues, type Project } from '../project/project.js';
 import type { Handle } from './handle.js';
 import type { Definition } from './observations.js';
 
@@ -86,4 +86,7 @@ export function definitionsIn(project: Project, collect: () => readonly Definiti
   };
 }
 
-const TAGGED_PREFIX = /(?:[pP]refix|PREFIX)\w* ?[:=] [^\n]{0,80}['"`}:\w]\{[\w$]/;
+const TAGGED_PREFIX = withClues(/(?:[pP]refix|PREFIX)\w* ?[:=] [^\n]{0,80}['"`}:\w]\{[\w$]/, [
+  'refix',
+  'PREFIX',
+]);

@@ -67,6 +67,10 @@ export class RedisHost implements Host {
     return this.watchlist.watches(name, receiver, module);
   }
 
+  givesTracked(name: string, module: SourceModule): boolean {
+    return name === 'multi' || name === 'pipeline' || this.watchlist.opensBatch(name, module);
+  }
+
   importPackage(name: string, _subpath: string, { file }: SourceModule): Value | undefined {
     const { recorder } = this;
     const dialect = dialectOf(this.project, name, file);

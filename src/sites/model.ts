@@ -16,6 +16,8 @@ export interface Client {
   readonly place: Place;
   /** How it is known to be Redis, as a clause: "built by `new Cluster()` of ioredis". */
   readonly evidence: string;
+  /** The option that may send its reads to replicas, with its value: `scaleReads: 'slave'`. */
+  readonly replicaOption?: string;
 }
 
 /** A key that reaches Redis, with the client's prefix. */
@@ -105,8 +107,8 @@ export interface Command {
 export interface Connection {
   readonly client: Client;
   /**
-   * The options by dotted path, two levels deep: a constant, or `unknown` for any other value. A path that
-   * ends in `*` says that more options may come from elsewhere.
+   * The options that the rules ask about, by dotted path: a constant, `true` for an object, or `unknown`.
+   * One that is never set is left out.
    */
   readonly options: Readonly<
     Record<string, { readonly value: string | number | boolean | null } | 'unknown'>

@@ -21,6 +21,10 @@ import { evidenceOfName, isNamedLikeRedis, takesOneKey, type Watchlist } from '.
 /** For a routine that has no verdict at stake, and only adds keys to the inventory. */
 const STEPS_FOR_SINGLE_KEYS = 20_000;
 
+/** Minified code is full of short names that could be a client. A file that shows none this long gets less work. */
+const MAX_STEPS_IN_VAIN = 300_000;
+const STEPS_AFTER_VAIN = 2000;
+
 const MAX_SPARES = 16;
 
 const idOf = ({ module }: Routine, node: Node): string => placeId(placeOf(module, node));
@@ -58,6 +62,7 @@ function unjudged({ routine, node, name }: CallSite, verdict: Verdict): SiteObse
 export class Runner {
   /** By context. Each serves one routine after another for as long as they leave its shared state alone. */
   private readonly spares = new Map<string, Recorder>();
+  private stepsInVain = 0;
 
   constructor(
     readonly project: Project,
@@ -103,6 +108,8 @@ export class Runner {
     const stop = this.execute(recorder, routine, maxSteps);
     if (canShare) this.keep(key, tracer.isDirty || stop !== undefined ? undefined : recorder);
     const observations = recorder.drain();
+    const isFruitful = observations.commands.some(({ commands }) => commands.length > 0);
+    this.stepsInVain = isFruitful ? 0 : this.stepsInVain + (context.size === 0 ? tracer.steps : 0);
     if (context.size === 0 && !this.definitions.areBeingCollected) {
       observations.sites.push(...this.unjudgedSites(routine, recorder, observations, stop));
     }
@@ -124,6 +131,7 @@ export class Runner {
     const mayFail = calls.some(
       ({ name, receiver }) => this.watchlist.watches(name, receiver, module) && !takesOneKey(name),
     );
+    if (this.stepsInVain > MAX_STEPS_IN_VAIN) return STEPS_AFTER_VAIN;
     return mayFail ? LIMITS.steps : STEPS_FOR_SINGLE_KEYS;
   }
 

@@ -5,6 +5,7 @@ import { hidingHoles } from '../keys/hidden-tags.js';
 import { constantText, holesOf, type Pattern } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import { all } from '../keys/condition.js';
+import { withClues } from '../project/project.js';
 import { sortPatternPositions } from '../redis/commands.js';
 import { alternatives } from '../trace/force.js';
 import { itemAt, itemsOf } from '../trace/lists.js';
@@ -15,10 +16,14 @@ import { decidingHoles, optionOf, type KeyCandidate } from './keys.js';
 import type { Verdict } from './model.js';
 import { fails, PROVED, unproved, type Draft, type Recorder } from './recorder.js';
 import type { Request } from './requests.js';
+import { REDIS_WORDS } from './watched.js';
 import type { Arguments } from './wire-arguments.js';
 
 /** Without such an option anywhere, there is no point in asking every caller of a client factory. */
-const NAMES_DATABASE = /\b(?:db|database|databaseId)['"]?: (?:[1-9]\d?\b|[^\n]{0,40}REDIS)/;
+const NAMES_DATABASE = withClues(
+  /\b(?:db|database|databaseId)['"]?: (?:[1-9]\d?\b|[^\n]{0,40}REDIS)/,
+  REDIS_WORDS,
+);
 
 /** Records a site for a value that picks a database. `option` names it when it comes from options. */
 export function judgeDatabase(

@@ -1,5 +1,5 @@
 // Which calls, and so which files, may have to do with Redis. Everything else is never parsed.
-import type { Project } from '../project/project.js';
+import { withClues, type Project, type TextTest } from '../project/project.js';
 import { isCommand, isMultiKey } from '../redis/commands.js';
 import { CLIENT_PACKAGES } from '../redis/dialects.js';
 import { commandOf, evidenceOf, KEYSPACE_COMMANDS, RAW_METHODS, SCRIPT_COMMANDS } from '../redis/methods.js';
@@ -7,17 +7,20 @@ import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js
 import type { SourceModule } from '../trace/loader.js';
 import { declarationsOf } from '../trace/syntax/declarations.js';
 import { perNode } from '../trace/syntax/nodes.js';
-import { nameOfDefinition } from '../trace/syntax/naming.js';
-import { isCollection, outlineOf, type Routine } from '../trace/syntax/outline.js';
+import { isCollection, outlineOf } from '../trace/syntax/outline.js';
+import type { OpeningCall } from './batch-openers.js';
 
-const quoted = (names: Iterable<string>): string =>
-  String.raw`['"](?:${[...names].join('|')})(?:/[\w/.]*)?['"]`;
+const importOf = (names: readonly string[]): TextTest =>
+  withClues(new RegExp(String.raw`['"](?:${names.join('|')})(?:/[\w/.]*)?['"]`), names);
 
-const IMPORTS_CLIENT = new RegExp(quoted(Object.keys(CLIENT_PACKAGES)));
-const IMPORTS_QUEUE = new RegExp(
-  quoted([...Object.keys(QUEUE_PACKAGES), ...Object.keys(NEST_PACKAGES), ...LOCK_PACKAGES]),
-);
-const MENTIONS_REDIS = /[Rr]edis|REDIS|[Vv]alkey/;
+const IMPORTS_CLIENT = importOf(Object.keys(CLIENT_PACKAGES));
+const IMPORTS_QUEUE = importOf([
+  ...Object.keys(QUEUE_PACKAGES),
+  ...Object.keys(NEST_PACKAGES),
+  ...LOCK_PACKAGES,
+]);
+export const REDIS_WORDS = ['redis', 'Redis', 'REDIS', 'valkey', 'Valkey'];
+const MENTIONS_REDIS = new RegExp(REDIS_WORDS.join('|'));
 const WRITES_TAG = /[:'"`]\{(?:\$\{|[\w-]*\}:|['"] ?\+)|:\{[\w-]*\}/;
 
 const MAY_BE_CLIENT =
@@ -70,6 +73,11 @@ export function isUsedAsRedis(module: SourceModule, receiver: string): boolean {
   return isTelling || methods.some((name) => evidenceOfName(name) === 'only Redis');
 }
 
+/** A file that spells such a command may send it by a computed or a raw method of any receiver. */
+const NAMES_COMMAND =
+  /(?:[=?:(] ?)['"](?:mget|mset|del|unlink|MGET|MSET|DEL|UNLINK|EXISTS|RENAME|EVAL(?:SHA)?)['"]/;
+const namesCommand = perNode(({ text }: SourceModule): boolean => NAMES_COMMAND.test(text));
+
 const importsOf = perNode((module: SourceModule) => {
   const [client, queue] = [IMPORTS_CLIENT.test(module.text), IMPORTS_QUEUE.test(module.text)];
   const isFromLibrary = (text: string): boolean => IMPORTS_CLIENT.test(text) || IMPORTS_QUEUE.test(text);
@@ -92,7 +100,13 @@ export class Watchlist {
     private readonly clientNames: ReadonlySet<string>,
     private readonly scriptNames: ReadonlySet<string>,
     private readonly isTest: (file: string) => boolean,
+    readonly openingCalls: readonly OpeningCall[] = [],
   ) {}
+
+  /** Whether a call may give a batch that another function has opened. */
+  opensBatch(name: string, module: SourceModule): boolean {
+    return this.openingCalls.some((call) => call.name === name && call.file === module.file);
+  }
 
   isScript(name: string): boolean {
     return this.scriptNames.has(name) || this.scriptNames.has(name.replace(/Buffer$/, ''));
@@ -120,6 +134,7 @@ export class Watchlist {
   }
 
   private decide(written: string, receiver: string | undefined, module: SourceModule): boolean {
+    if (this.opensBatch(written, module)) return true;
     if (receiver !== undefined && (IS_NO_CLIENT.test(receiver) || isCollection(module, receiver)))
       return false;
     const imports = importsOf(module);
@@ -143,26 +158,13 @@ export class Watchlist {
     if (receiver === undefined) return /Queue|Worker/.test(name) && imports.queue;
     // On a receiver that is called `redis`, a method that we do not know may be a script.
     if (!strength && name !== '') return /(redis|valkey)(client)?$/i.test(receiver);
+    if ((name === '' || RAW_METHODS.has(name)) && namesCommand(module)) return true;
     return this.mayBeClient(receiver) || imports.client || isUsedAsRedis(module, receiver);
   }
 }
 
 const EXPORTED_NAME =
   /\bexport (?:const|let|var|(?:async )?function|default) (\w+)|\bexports\.(\w+) =|\bas (\w+) ?[,}]/g;
-
-const RETURNS_BATCH = /\.(?:multi|pipeline)\((?<=(?:return|=>) [\w.#!?()]+)(?![^;]*\.exec)/;
-
-/** The functions that give their caller a batch to go on with. */
-function batchOpenersIn(project: Project, file: string): string[] {
-  return project.derive(`batch openers ${file}`, () => {
-    const module = project.load(file);
-    const routines = 'problem' in module ? [] : outlineOf(module).routines;
-    const opens = ({ calls }: Routine): boolean =>
-      calls.some(({ name }) => /^(multi|pipeline)$/.test(name)) &&
-      !calls.some(({ name }) => name.startsWith('exec'));
-    return routines.filter(opens).flatMap(({ trail }) => nameOfDefinition(trail) ?? []);
-  });
-}
 
 /** What the modules that import a client library export. One of those may be a client, whatever it is called. */
 export function clientNamesOf(project: Project): string[] {
@@ -172,23 +174,18 @@ export function clientNamesOf(project: Project): string[] {
         [...(project.readText(file) ?? '').matchAll(EXPORTED_NAME)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
       );
     const configured = Object.keys(project.configuration.clients).map((name) => /\w+$/.exec(name)?.[0] ?? '');
-    return [
-      ...new Set([
-        ...project.filesMatching(IMPORTS_CLIENT).flatMap(namesIn),
-        ...project.filesMatching(RETURNS_BATCH).flatMap((file) => batchOpenersIn(project, file)),
-        ...configured,
-      ]),
-    ];
+    return [...new Set([...project.filesMatching(IMPORTS_CLIENT).flatMap(namesIn), ...configured])];
   });
 }
 
 const CALL =
-  /\.(\w+)(?:\?\.)?(?:<[^<>()]*>)?\((?:\s*['"`]([\w.]+)['"`],)?|\.(\w+)(?:\.(?:bind|call|apply)\(|\))|\[[\w'"]+\]\(/g;
+  /\.(\w+)(?:\?\.)?(?:<[^<>()]*>)?\((?:\s*['"`]([\w.]+)['"`],)?|\.(\w+)(?=\.(?:bind|call|apply)\(|\))|\[[\w'" ?:]+\]\(/g;
 const RECEIVER = /([\w$]*)(?:\([^()]*\))?[\s!?)]*$/;
 const MAX_RECEIVER_LENGTH = 60;
 
 function mayUseRedis(text: string, watchlist: Watchlist): boolean {
   let isSuggestive: boolean | undefined;
+  let spellsCommand: boolean | undefined;
   for (const match of text.matchAll(CALL)) {
     const [, called, firstArgument, referenced] = match;
     const name = called ?? referenced;
@@ -201,6 +198,7 @@ function mayUseRedis(text: string, watchlist: Watchlist): boolean {
       RECEIVER.exec(text.slice(Math.max(0, match.index - MAX_RECEIVER_LENGTH), match.index))?.[1] ?? '';
     if (IS_NO_CLIENT.test(receiver)) continue;
     if (strength !== 'little') return true;
+    if (name === undefined && (spellsCommand ??= NAMES_COMMAND.test(text))) return true;
     if (!watchlist.mayBeClient(receiver)) continue;
     isSuggestive ??= MENTIONS_REDIS.test(text) || WRITES_TAG.test(text);
     if (
@@ -216,7 +214,6 @@ function mayUseRedis(text: string, watchlist: Watchlist): boolean {
 
 /** The files worth parsing, judged by their text. */
 export function candidateFiles(project: Project, watchlist: Watchlist): string[] {
-  return [
-    ...new Set([IMPORTS_CLIENT, IMPORTS_QUEUE, watchlist].flatMap((test) => project.filesMatching(test))),
-  ].sort();
+  const matching = [IMPORTS_CLIENT, IMPORTS_QUEUE, watchlist].flatMap((test) => project.filesMatching(test));
+  return [...new Set([...matching, ...watchlist.openingCalls.map(({ file }) => file)])].sort();
 }

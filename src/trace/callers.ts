@@ -220,12 +220,19 @@ function searchFile(loader: ModuleLoader, routine: Routine, file: string): Calle
 const callersIn = (loader: ModuleLoader, routine: Routine, file: string): Callers =>
   deriveFor(loader, routine, `callers ${file}`, () => searchFile(loader, routine, file));
 
+/** `new (class extends Base {})(…)`. */
+const callsWhereWritten = ({ node, parent }: Routine): CallSite[] =>
+  isClass(node) && !node.id
+    ? (parent?.calls.filter((site) => 'callee' in site.node && site.node.callee === node) ?? [])
+    : [];
+
 /** The calls in some files, each of which is parsed only when its turn comes. */
 export function* eachCaller(
   loader: ModuleLoader,
   routine: Routine,
   { inTests = false, isWanted = (_file: string): boolean => true } = {},
 ): Generator<CallSite> {
+  if (!inTests) yield* callsWhereWritten(routine);
   for (const file of callerFilesOf(loader, routine, inTests).slice(0, LIMITS.callerFiles))
     if (isWanted(file)) yield* callersIn(loader, routine, file).sites;
 }
@@ -235,7 +242,7 @@ export function callersOf(loader: ModuleLoader, routine: Routine): Callers {
   const files = callerFilesOf(loader, routine);
   const found = files.slice(0, LIMITS.callerFiles).map((file) => callersIn(loader, routine, file));
   return {
-    sites: found.flatMap(({ sites }) => sites),
+    sites: [...callsWhereWritten(routine), ...found.flatMap(({ sites }) => sites)],
     isIncomplete:
       files.length === 0 || files.length > found.length || found.some(({ isIncomplete }) => isIncomplete),
   };

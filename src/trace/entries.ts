@@ -7,6 +7,7 @@ import { force } from './force.js';
 import { itemAt, flatten } from './lists.js';
 import { loadModule, runModule } from './modules.js';
 import { findVariable, functionScope, openScope, type Scope } from './scope.js';
+import type { Shape } from './shapes.js';
 import { execute } from './statements.js';
 import { nameOfDefinition, ownerOf } from './syntax/naming.js';
 import {
@@ -157,6 +158,16 @@ function merged(tracer: Tracer, caught: Ambush['caught']): Ambush['caught'][numb
   }, undefined);
 }
 
+/** The methods that an abstract class leaves to others. They are looked up like those of an interface. */
+function abstractShapes({ node, scope }: Closure): Shape[] | undefined {
+  const members = isClass(node)
+    ? node.body.body.filter(({ type }) => type === 'TSAbstractMethodDefinition')
+    : [];
+  return members.length > 0
+    ? [{ kind: 'members', members, scope, name: node.id?.name }, { kind: 'opaque' }]
+    : undefined;
+}
+
 /** A typical instance of a class: `this` in its methods, or what a `holder` of its type holds. */
 export function instanceOfClass(tracer: Tracer, closure: Closure, holder?: Unknown): Value {
   return tracer.once(closure.node, holder, () => {
@@ -170,6 +181,7 @@ export function instanceOfClass(tracer: Tracer, closure: Closure, holder?: Unkno
       parameterOf,
       loops: holder && tracer.identities.loopsOf(holder),
     });
+    rest.shapes = abstractShapes(closure);
     const build = (): Value => {
       const site = isFirst ? tracer.context.get(routine) : undefined;
       if (site && isClass(site.node))

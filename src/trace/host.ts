@@ -6,6 +6,8 @@ import type { Unknown, Value } from './values.js';
 export interface Host {
   /** Whether calls of this name must be evaluated even when nothing needs their result. */
   watches(name: string, receiver: string | undefined, module: SourceModule): boolean;
+  /** Whether such a call must run to its end, since it may make something that later calls change. */
+  givesTracked(name: string, module: SourceModule): boolean;
   /** The exports of a third-party package. */
   importPackage(name: string, subpath: string, importer: SourceModule): Value | undefined;
   /** The value that stands for anything whose declared type a package exports. */

@@ -11,6 +11,7 @@ import { ownerOf } from './syntax/naming.js';
 import { encloses, isClass, isFunction, unwrap, type Node } from './syntax/nodes.js';
 import { outlineOf, type Routine, type Write } from './syntax/outline.js';
 import { rootMoment, type Frame, type Rehearsal, type Tracer } from './tracer.js';
+import { isFollowed } from './urgency.js';
 import { ALWAYS, coinToss, guarded, unknown, unseen, type Dictionary, type Value } from './values.js';
 
 const MAX_WRITERS = 12;
@@ -175,9 +176,9 @@ function writersOfMember(
 
 export function openMember(tracer: Tracer, object: Dictionary, name: string, read: () => Value): void {
   if (!(object.builtBy ?? object.module) || object.isUnderConstruction || object.opened?.has(name)) return;
-  // An object that the function under analysis has just made has had no other calls.
+  // An object that the function under analysis, or a caller of it, has just made has had no other calls.
   if (
-    object.born.frame.isObserved &&
+    isFollowed(object.born.frame) &&
     !object.born.frame.isDone &&
     object.entries.some((entry) => entry.key === name && entry.value.kind === 'list')
   )

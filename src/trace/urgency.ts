@@ -171,6 +171,7 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
     isAwaited(tracer, call, peek(known))
   )
     return 'urgent';
+  if (!tracer.moment.isShared && tracer.host.givesTracked(name, call.scope.module)) return 'urgent';
   const isOnTracked = isAtHand(self, isTracked);
   if (isNeeded?.(call.node) === false && !isOnTracked) {
     // A test such as `keys.includes(key)` is in no slice, yet may be asked for after the list has grown.

@@ -1,6 +1,5 @@
 // Counts a sample by family and slot, in memory that does not grow with it.
-import checksum from 'cluster-key-slot';
-import { hashTagOf, SLOT_COUNT } from '../../keys/slot.js';
+import { SLOT_COUNT, slotOfBytes } from '../../keys/slot.js';
 import type { FamilyCount, Sample } from '../model.js';
 import type { Template } from '../templates.js';
 import { readKeys, SampleError } from './keys.js';
@@ -18,14 +17,6 @@ export interface SampleOptions {
   /** The first words of keys that may be shown. */
   readonly prefixes: ReadonlySet<string>;
   readonly onProgress: (keys: number) => void;
-}
-
-/** `slotOf` for a key that is bytes already, and need not be UTF-8. */
-function slotOfBytes(key: string): number {
-  const hashed = hashTagOf(key) ?? key;
-  const bytes = new Array<number>(hashed.length);
-  for (let index = 0; index < hashed.length; index++) bytes[index] = hashed.charCodeAt(index) + 256;
-  return checksum(bytes as unknown as Buffer);
 }
 
 const sum = (counts: Uint32Array): number => counts.reduce((total, count) => total + count, 0);

@@ -1,8 +1,7 @@
 // Finds the reads that a replica may answer.
 import { placeId, samePlace } from '../../keys/pattern.js';
 import { isReadOnly } from '../../redis/commands.js';
-import type { BuiltClient } from '../connections.js';
-import type { Analysis, Command } from '../model.js';
+import type { Analysis, Client, Command } from '../model.js';
 import { REPLICA_READS } from './client-options.js';
 import { rerunIn } from './reruns.js';
 import { outsideTests } from './spots.js';
@@ -13,7 +12,7 @@ const NAMES_REPLICA_OPTION = new RegExp(
     .join('|')})\b`,
 );
 
-const readsReplicas = (client: BuiltClient): boolean => client.replicaOption !== undefined;
+const readsReplicas = (client: Client): boolean => client.replicaOption !== undefined;
 
 /** A script runs on the primary, and so does a transaction or a pipeline that writes. */
 export function plainReads({ project, commands, sites }: Analysis): Command[] {
@@ -35,13 +34,13 @@ export function plainReads({ project, commands, sites }: Analysis): Command[] {
 export function replicaClientFinder({
   project,
   connections,
-}: Analysis): (read: Command) => BuiltClient | undefined {
+}: Analysis): (read: Command) => Client | undefined {
   const built = outsideTests(
     project,
     connections.map(({ client }) => client),
   );
   const places = new Set(built.map(({ place }) => placeId(place)));
-  const isHandedIn = ({ place }: BuiltClient): boolean => !places.has(placeId(place));
+  const isHandedIn = ({ place }: Client): boolean => !places.has(placeId(place));
   const rerun = rerunIn(project);
   const usual = built.every(readsReplicas) ? built[0] : undefined;
   return ({ client, place }) => {

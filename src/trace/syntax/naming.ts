@@ -1,9 +1,25 @@
-import { isClass, keyName, nameOf, unwrap, type Node } from './nodes.js';
+import { isClass, isFunction, keyName, nameOf, unwrap, type Node } from './nodes.js';
 import type { Routine, Trail } from './outline.js';
 
 /** The trail of the node that gives a function or an object its name or its place. */
-export function holderOf({ node, parent }: Trail): Trail | undefined {
-  return parent && unwrap(parent.node) === unwrap(node) ? holderOf(parent) : parent;
+export function holderOf(trail: Trail): Trail | undefined {
+  const { node, parent } = trail;
+  return parent && (unwrap(parent.node) === unwrap(node) || isWrapped(trail)) ? holderOf(parent) : parent;
+}
+
+const CALLS_BACK_ITSELF = /^(map|flatMap|filter|find\w*|some|every|forEach|reduce|sort|then|catch)$/;
+
+/** The function in `const send = traced((keys) => …)`, in a module or a class: it is called as `send`. */
+export function isWrapped({ node, parent }: Trail): boolean {
+  const call = parent?.node;
+  if (!isFunction(node) || node.params.length === 0 || call?.type !== 'CallExpression') return false;
+  if (call.arguments[0] !== node || CALLS_BACK_ITSELF.test(nameOf(call) ?? '')) return false;
+  let outer = parent?.parent;
+  if (outer?.node.type === 'PropertyDefinition') return true;
+  if (outer?.node.type !== 'VariableDeclarator' && outer?.node.type !== 'AssignmentExpression') return false;
+  while (/^(Variable|ExportNamed|Assignment|ExpressionStatement)/.test(outer?.node.type ?? ''))
+    outer = outer?.parent;
+  return outer?.node.type === 'Program';
 }
 
 /** The name that code uses for a function, class or object: `default` for a module's only export. */

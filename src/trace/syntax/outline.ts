@@ -2,6 +2,7 @@
 import type * as Oxc from 'oxc-parser';
 import { addTo, firstAtOrAfter } from '../../keys/collections.js';
 import type { SourceModule } from '../loader.js';
+import { isWrapped } from './naming.js';
 import { childrenOf, isClass, isFunction, keyName, nameOf, namesIn, perNode, unwrap } from './nodes.js';
 import type { CallableNode, CallNode, Node } from './nodes.js';
 
@@ -120,7 +121,7 @@ class Outliner {
     }
     if (isFunction(node)) {
       for (const name of node.params.flatMap(namesIn)) this.outline.collections.set(name, false);
-      if (!isInline(trail)) return this.addRoutine(node, trail, routine);
+      if (!isInline(trail) || isWrapped(trail)) return this.addRoutine(node, trail, routine);
       this.outline.routineOf.set(node, routine);
     } else if (node.type === 'CallExpression' || node.type === 'NewExpression') {
       this.visitCall(node, routine);

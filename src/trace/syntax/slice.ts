@@ -37,11 +37,12 @@ function definedBy(node: Node, isDiscarded: boolean): string[] {
       const handedOver = isDiscarded
         ? node.arguments.flatMap((argument) => (argument.type === 'Identifier' ? [argument.name] : []))
         : [];
-      const isAdding = ADDING_METHODS.has(nameOf(node.callee) ?? '');
+      const name = nameOf(node.callee) ?? '';
+      const isAdding = ADDING_METHODS.has(name) || /^(pop|shift|exec(Async|AsPipeline)?)$/.test(name);
       // `this.logger.info(…)` is no change to `this`, as `this.add(…)` and `this.keys.push(…)` may be.
       const isOwnMethod =
         node.callee.type === 'MemberExpression' && node.callee.object.type === 'ThisExpression';
-      const receivers = rootOf(node.callee).filter((name) => name !== SELF || isOwnMethod || isAdding);
+      const receivers = rootOf(node.callee).filter((root) => root !== SELF || isOwnMethod || isAdding);
       return isDiscarded || isAdding ? [...receivers, ...handedOver] : [];
     }
     default:
