@@ -71,14 +71,13 @@ function mayTrim({ name, values }: Command): boolean {
 const lastWordsOf = (key: Pattern): string =>
   show(key.filter((piece) => !isHole(piece) && hasWords(piece.text)).slice(-1));
 
-/** A prefix or a setting leaves one key. Any other hole at the end names one of several, as does a choice. */
+/** A prefix or a setting leaves one key. Any other hole names one of several, as does a choice. */
 function isOneKey({ pattern, tagged, uses }: Spelling): boolean {
-  const last = pattern.at(-1)?.hole;
   const isChoice = ({ command }: Use): boolean =>
     new Set(command.keys.map((key) => lastWordsOf(key.pattern))).size > 1;
   return (
     pattern.every((piece) => roleOf(piece) === 'fixed') &&
-    (!last || last.origin === 'environment') &&
+    pattern.every(({ hole }, index) => !hole || index === 0 || hole.origin === 'environment') &&
     !isLabelledPartition(tagged ?? { before: [], tag: pattern }) &&
     !uses.some((use) => ADDS.test(use.command.name) && isChoice(use))
   );

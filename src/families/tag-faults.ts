@@ -120,11 +120,13 @@ function kindOf(project: Project, spelling: Tagged, siblings: Siblings): Kind | 
   return kindOfConstant(spelling, text, siblings);
 }
 
-/** One key for each period is a control key under a constant tag, but a growing set under a status. */
-function growthOf(kind: Kind, outside: Pattern): Piece | undefined {
-  return (
-    idsIn(outside)[0] ?? (kind === 'category' ? outside.find((piece) => roleOf(piece) === 'time') : undefined)
+/** What gives ever more keys outside a tag. The properties of a type do not. */
+function growthOf(project: Project, kind: Kind, outside: Pattern): Piece | undefined {
+  const id = idsIn(outside).find(
+    ({ place, expression = '' }) => !typeNameAt(project, place, expression).startsWith('keyof '),
   );
+  // One key for each period is a control key under a constant tag, but a growing set under a status.
+  return id ?? (kind === 'category' ? outside.find((piece) => roleOf(piece) === 'time') : undefined);
 }
 
 /** The braces, unless they are a helper's that wraps ids as well: then the text that is put in them. */
@@ -154,7 +156,7 @@ export const tagFaultsOf = perAnalysis((analysis): readonly TagFault[] => {
     };
     return alike.flatMap((spelling) => {
       const kind = kindOf(analysis.project, spelling, siblings);
-      const id = kind && growthOf(kind, outsideOf(spelling.tagged));
+      const id = kind && growthOf(analysis.project, kind, outsideOf(spelling.tagged));
       if (!kind || (!id && kind !== 'catchAll')) return [];
       const { isAllowed, isNeeded } = exemptionsOf(analysis);
       if (isAllowed(spelling.pattern) || (kind !== 'catchAll' && isNeeded(spelling))) return [];

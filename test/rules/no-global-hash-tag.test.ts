@@ -31,6 +31,8 @@ testRule(rule, {
       run("await read('rates'); await read('version');"),
     "enum Flag { A = 'a', B = 'b' }" +
       run('await redis.mget(flags.map((flag) => `{flags}:${flag}`));', 'flags: Flag[]'),
+    'interface Billing { rates: string; version: string }' +
+      get('`{billing}:${what}`', 'what: keyof Billing'),
     get('`{hits}:${id % 4}`', 'id: number'),
     get('`{workers}:${process.pid}`'),
     get('`rl:{api-login}:${Math.floor(Date.now() / 60000)}`'),

@@ -32,6 +32,7 @@ testRule(rule, {
     run('await redis.sadd(`seen:${day}`, id);', 'day, id'),
     run("await redis.xadd(isEu ? 'orders:{eu}' : 'orders:{us}', '*', 'id', id);", 'id, isEu'),
     run("for (let i = 0; i < 4; i++) await redis.xadd(`orders:${i}`, '*', 'id', id);"),
+    run('await redis.zadd(`jobs:${queueName}:due`, 1, id);', 'queueName, id'),
     publish('orderId % 16'),
     { code: run("await redis.zadd('{board}:scores', 1, id);"), config: { allowedTags: ['board'] } },
     // Random, but no entity's order is at stake.
