@@ -1,6 +1,6 @@
 // Clients that are not seen being built: typed, configured, or known by the methods that are called on them.
 import { show } from '../keys/pattern.js';
-import { lastName } from '../keys/words.js';
+import { lastName, wordsOf } from '../keys/words.js';
 import {
   BATCH_TYPE,
   CLIENT_PACKAGES,
@@ -17,10 +17,11 @@ import { argument, type Call } from '../trace/calls.js';
 import type { SourceModule } from '../trace/loader.js';
 import type { Tracer } from '../trace/tracer.js';
 import { nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
-import { peek, type Unknown, type Value } from '../trace/values.js';
+import { isCertain, peek, type Unknown, type Value } from '../trace/values.js';
 import { callOnClient, clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client } from './model.js';
+import type { Definition } from './observations.js';
 import { unknownReceiver } from './reasons.js';
 import type { Recorder } from './recorder.js';
 import { sourcesOf } from './scripts.js';
@@ -162,6 +163,22 @@ function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
   );
 }
 
+/** What the name of one of the project's scripts says about a receiver. Locks and pools have a `release` too. */
+function evidenceOfScript(
+  { definitions }: Recorder,
+  receiver: Unknown,
+  method: string,
+  { args }: Call,
+): ReturnType<typeof evidenceOfName> {
+  if (isNamedLikeRedis(lastName(receiver.label))) return 'only Redis';
+  const mayFit = ({ count }: Definition): boolean =>
+    args.length >= (typeof count === 'number' ? count : 1) ||
+    args.some((entry) => entry.isSpread === true || !isCertain(entry) || peek(entry.value).kind === 'list');
+  const isForeign = receiver.packageName !== undefined && !isNamedLikeRedis(receiver.packageName);
+  if (isForeign || !definitions.all('script', method.replace(/Buffer$/, '')).some(mayFit)) return undefined;
+  return wordsOf(method).length > 1 ? 'only Redis' : 'perhaps';
+}
+
 /** A call's receiver, if it is a path that `clients` can name. */
 function asWritten(module: SourceModule, { node }: Call): string | undefined {
   const callee = node && unwrap(node.callee);
@@ -178,7 +195,9 @@ export function callOnUntyped(
   isScript: boolean,
 ): Value | undefined {
   const { project, tracer } = recorder;
-  const strength = isScript || isTellingCall(tracer, method, call) ? 'only Redis' : evidenceOfName(method);
+  const strength = isTellingCall(tracer, method, call)
+    ? 'only Redis'
+    : ((isScript ? evidenceOfScript(recorder, receiver, method, call) : undefined) ?? evidenceOfName(method));
   const module = call.scope?.module;
   if (!module || !(strength ?? /^(nodes|duplicate|)$/.test(method))) return undefined;
   if (

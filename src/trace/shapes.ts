@@ -196,6 +196,23 @@ function ofIndexedAccess(tracer: Tracer, scope: Scope, node: Oxc.TSIndexedAccess
   return annotation ? shapesOf(tracer, { node: annotation, scope: member.scope }) : OPAQUE;
 }
 
+/** `keyof`, for a type that lists its members and for `typeof` an object. */
+function keysOf(tracer: Tracer, shapes: readonly Shape[]): Shape[] {
+  const names = shapes.flatMap((shape) => {
+    if (shape.kind === 'members')
+      return shape.members.map((member) =>
+        'key' in member ? keyName(member.key, 'computed' in member && member.computed) : undefined,
+      );
+    const object = shape.kind === 'value' ? force(tracer, shape.value) : undefined;
+    return object?.kind === 'dictionary'
+      ? entriesOf(tracer, object).map(({ key }) => literalOf(tracer, key))
+      : [undefined];
+  });
+  return names.length === 0 || names.includes(undefined)
+    ? OPAQUE
+    : [...new Set(names)].map((value) => ({ kind: 'literal', value }));
+}
+
 function ofNode(tracer: Tracer, { node, scope }: TypeRef): Shape[] {
   const of = (inner: Node): Shape[] => shapesOf(tracer, { node: inner, scope });
   switch (node.type) {
@@ -209,6 +226,7 @@ function ofNode(tracer: Tracer, { node, scope }: TypeRef): Shape[] {
     case 'TSArrayType':
       return [{ kind: 'array', element: { node: node.elementType, scope } }];
     case 'TSTypeOperator':
+      if (node.operator === 'keyof') return keysOf(tracer, of(node.typeAnnotation));
       return node.operator === 'readonly' ? of(node.typeAnnotation) : OPAQUE;
     case 'TSFunctionType':
       return [
