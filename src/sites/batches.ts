@@ -1,5 +1,6 @@
 // Transactions and pipelines: values that collect keys until they are executed.
-import { contains, type Place } from '../keys/pattern.js';
+import { lineage } from '../keys/holes.js';
+import { contains, type Hole, type Place } from '../keys/pattern.js';
 import { isIoredis } from '../redis/dialects.js';
 import { callersOf } from '../trace/callers.js';
 import { argument, callBack, type Call } from '../trace/calls.js';
@@ -7,12 +8,14 @@ import { conditionOf } from '../trace/conditions.js';
 import { alternatives } from '../trace/force.js';
 import { itemsOf } from '../trace/lists.js';
 import { readMember } from '../trace/members.js';
+import { isFunction } from '../trace/syntax/nodes.js';
 import { callsIn } from '../trace/syntax/outline.js';
 import { literalOf } from '../trace/text.js';
 import type { Frame, Moment, Tracer } from '../trace/tracer.js';
 import { constant, peek, unknown, type Native, type Value } from '../trace/values.js';
 import type { Circumstances } from './circumstances.js';
 import { issue, namespaceOf } from './commands.js';
+import { SLOT } from './guards.js';
 import type { Handle } from './handle.js';
 import { keyOf, type KeyCandidate } from './keys.js';
 import { REASONS } from './reasons.js';
@@ -53,6 +56,7 @@ function isCallback(deferred: Value): boolean {
 
 const callsExec = ({ closure }: Frame): boolean =>
   closure !== undefined &&
+  isFunction(closure.node) &&
   [...callsIn(closure.scope.module, closure.node)].some(({ name }) => name.startsWith('exec'));
 
 /** Whether a helper both opens and executes a batch, and was handed no function that could add to it. */
@@ -200,10 +204,21 @@ const holds = (tracer: Tracer, value: Value, batch: Batch): boolean =>
     )
     .some((held) => batchOf.get(held) === batch);
 
+/** Whether a pipeline may span slots: one endpoint routes it, or the code has picked the node for its keys. */
+export const isFreePipeline = ({ isClusterOn }: Recorder, { kind, handle }: Batch): boolean =>
+  kind === 'pipeline' && (!isClusterOn || handle.client.mode === 'node');
+
+/** Keys that are grouped by something that their slot decides, which is their node, may share a pipeline. */
+function withoutNodeGroups(key: KeyCandidate): KeyCandidate {
+  const isFromSlot = (hole: Hole): boolean => [...lineage(hole)].some(({ via }) => via === SLOT);
+  return { ...key, rounds: key.rounds.filter(({ groupedBy }) => !groupedBy?.some(isFromSlot)) };
+}
+
 /** Judges the batches that a run opened, now that nothing more can join them. */
 export function judgeBatches(recorder: Recorder, returned: readonly Value[]): void {
   for (const batch of recorder.batches) {
-    const { kind, place, handle, keys, given, executedAt } = batch;
+    const { kind, place, handle, given, executedAt } = batch;
+    const keys = kind === 'pipeline' ? batch.keys.map(withoutNodeGroups) : batch.keys;
     if (!place || kind === 'routed' || isAllInHelper(batch) || recorder.isSkipped(handle)) continue;
     const isGlide = handle.dialects[0].library === 'glide';
     const draft = {
@@ -214,7 +229,7 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
       keys,
       given,
     };
-    if (kind === 'pipeline' && !recorder.isClusterOn) {
+    if (isFreePipeline(recorder, batch)) {
       recorder.site(draft, PROVED);
       continue;
     }

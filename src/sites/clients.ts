@@ -44,7 +44,7 @@ const everyNode = ({ tracer }: Recorder, value: Value, place: Place): Value =>
 /** Whether a client lacks a method that code probes for, to tell one library from another. */
 function lacks({ dialects: [dialect], client }: Handle, name: string): boolean {
   if (client.library === undefined) return false;
-  if (/^(masters|slots|scanIterator|nodeClient)$/.test(name)) return dialect.library !== 'node-redis';
+  if (/^(masters|scanIterator|nodeClient)$/.test(name)) return dialect.library !== 'node-redis';
   if (/^(defineCommand|pipeline|nodes|call)$/.test(name)) return !isIoredis(dialect);
   if (name === 'scanStream') return !isIoredis(dialect) || client.mode === 'cluster';
   const command = commandOf(name);
@@ -66,6 +66,7 @@ function memberOf(recorder: Recorder, handle: Handle, self: Native, name: string
   if (name === 'v4' || name === 'client') return self;
   if (name === 'masters' || name === 'replicas')
     return everyNode(recorder, recordOf(tracer, { client: nodeOf(recorder, handle) }), handle.client.place);
+  if (name === 'slots' && isIoredis(handle.dialects[0])) return unknown('input', name);
   if (name === 'slots')
     return everyNode(
       recorder,

@@ -1,7 +1,7 @@
 // Queue and limiter libraries, whose scripts use several keys under one name.
-import { withPrefix } from '../keys/hidden-tags.js';
 import { slotSignature } from '../keys/compare.js';
 import { all, either } from '../keys/condition.js';
+import { withPrefix } from '../keys/hidden-tags.js';
 import type { Pattern, Place } from '../keys/pattern.js';
 import { BOTTLENECK, BULL, BULLMQ, type QueueLibrary } from '../redis/queues.js';
 import { library } from '../trace/builtins/library.js';
@@ -9,16 +9,8 @@ import { argument, type Call } from '../trace/calls.js';
 import { conditionOf } from '../trace/conditions.js';
 import { alternatives } from '../trace/force.js';
 import { equals } from '../trace/operators.js';
-import {
-  ABSENT,
-  constant,
-  isNullish,
-  item,
-  unknown,
-  type Item,
-  type Native,
-  type Value,
-} from '../trace/values.js';
+import { ABSENT, constant, isNullish, item, unknown } from '../trace/values.js';
+import type { Item, Native, Plain, Value } from '../trace/values.js';
 import { handles } from './clients.js';
 import { firstSet, optionAt } from './connections.js';
 import { flowProducer } from './flows.js';
@@ -172,7 +164,11 @@ function judgeParent(recorder: Recorder, own: readonly KeyCandidate[], call: Cal
 
 function construct(recorder: Recorder, queue: QueueLibrary, className: string, call: Call): Value {
   const { tracer } = recorder;
-  const hasUrl = queue === BULL && call.args.length > 2;
+  const isUrl = (value: Plain): boolean =>
+    value.kind === 'text' ||
+    (value.kind === 'unknown' && (value.origin === 'environment' || /ur[il]$/i.test(value.label)));
+  const hasUrl =
+    queue === BULL && (call.args.length > 2 || alternatives(tracer, argument(tracer, call, 1)).some(isUrl));
   const options = argument(tracer, call, (queue.classes[className] ?? 1) + (hasUrl ? 1 : 0));
   if (queue === BOTTLENECK) {
     if (isJudged(recorder, options)) judgeLimiter(recorder, options, call);
@@ -191,6 +187,11 @@ function construct(recorder: Recorder, queue: QueueLibrary, className: string, c
       name,
     ].map((value) => ({ value, place: call.place })),
   } as const;
+  const members = new Map([
+    ['name', name],
+    ['qualifiedName', qualifiedName],
+    ['opts', options],
+  ]);
   const method = (key: string, inner: Call): Value | undefined => {
     if (key === 'add' && queue === BULLMQ && isJudged(recorder, options))
       judgeParent(recorder, keysOf(recorder, queue, prefix(), item(name), 'wait', inner.place), inner);
@@ -201,7 +202,7 @@ function construct(recorder: Recorder, queue: QueueLibrary, className: string, c
     {},
     {
       method,
-      member: (key) => (key === 'name' ? name : key === 'qualifiedName' ? qualifiedName : undefined),
+      member: (key) => members.get(key),
     },
   );
 }

@@ -1,5 +1,6 @@
 // Runs a script's Lua on the keys and arguments of one call, and judges the keys that it touches.
 import { factsOf } from '../keys/condition.js';
+import { findTag } from '../keys/hash-tag.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
 import { constantText, holesOf, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
 import type { ScriptRun } from '../lua/script.js';
@@ -83,9 +84,11 @@ function recordLuaCommands(recorder: Recorder, handle: Handle, { run }: Outcome,
   );
 }
 
-/** A client that is handed in may turn out to put a tag before KEYS, which the script's own keys then lack. */
-function prefixHoles(recorder: Recorder, { handle, place }: Draft): Hole[] {
-  if (!handle || !recorder.definitions.hasTaggedPrefix(place.file)) return [];
+/** A client that is handed in may turn out to put a prefix before KEYS, which the script's own keys then lack. */
+function prefixHoles(recorder: Recorder, { handle, place }: Draft, undeclared: Undeclared): Hole[] {
+  const mayMatter = ({ key }: Undeclared[number]): boolean =>
+    !findTag(key) || recorder.definitions.hasTaggedPrefix(place.file);
+  if (!handle || !undeclared.some(mayMatter)) return [];
   return [
     ...(handle.holder ? recorder.tracer.identities.holesIn(handle.holder) : []),
     ...recorder.prefixOf(handle).holes,
@@ -113,7 +116,7 @@ function judgeOutcomes(recorder: Recorder, draft: Draft, outcomes: readonly Outc
       verdict.status === 'fails' ? hidingHoles(key).map(({ hole }) => hole) : holesOf(key),
     );
     const holes = verdict.status === 'proved' ? [] : [...facts.map(({ subject }) => subject), ...touched];
-    if (undeclared.length > 0) holes.push(...prefixHoles(recorder, draft));
+    holes.push(...prefixHoles(recorder, draft, undeclared));
     recorder.site(
       { ...draft, keys, undeclared, holes, given: draft.given.and(when) },
       isGuess ? unproved(REASONS.scriptBranch) : verdict,

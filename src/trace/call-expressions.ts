@@ -14,6 +14,7 @@ import { functionScope, scopeOf, type Scope } from './scope.js';
 import { nameOf, placeOf, sourceOf, unwrap, type CallNode } from './syntax/nodes.js';
 import { literalOf } from './text.js';
 import type { Tracer } from './tracer.js';
+import { withType } from './types.js';
 import { isFollowed, ITERATES, timingOf } from './urgency.js';
 import { ABSENT, constant, isNullish, item, NEVER, peek, unknown, unseen } from './values.js';
 import type { Plain, Value } from './values.js';
@@ -143,6 +144,9 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
   if (timing === 'later') result = tracer.lazyCall(() => callee.dispatch(call));
   else result = timing === 'tried' ? tryOut(tracer, callee, call) : callee.dispatch(call);
   if (!ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
+  // `container.resolve<Cluster>('kv')` is asked for a value of a type.
+  const asked = /^(get|resolve|inject)$/.test(name) ? node.typeArguments?.params[0] : undefined;
+  if (asked) result = withType(tracer, result, { node: asked, scope });
   const setting = name === 'get' ? node.arguments[0] : undefined;
   const spelling = setting?.type === 'Literal' && typeof setting.value === 'string' ? setting.value : name;
   if (node.type === 'NewExpression' || !tracer.host.knowsName(spelling)) return result;

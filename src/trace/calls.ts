@@ -1,6 +1,7 @@
 import { samePlace, type Place } from '../keys/pattern.js';
 import { declarePattern } from './bindings.js';
 import { construct } from './classes.js';
+import { declaredParameterType } from './field-types.js';
 import { alternatives, distribute, resolve } from './force.js';
 import { documentedType } from './jsdoc.js';
 import { LIMITS } from './limits.js';
@@ -12,7 +13,7 @@ import { executeAll, recordReturn, type Flow } from './statements.js';
 import { isClass, placeOf, type CallNode, type FunctionNode } from './syntax/nodes.js';
 import { callsIn, outlineOf, type CallSite, type Routine } from './syntax/outline.js';
 import type { Frame, Moment, Tracer } from './tracer.js';
-import { withType } from './types.js';
+import { returnTyped, withType } from './types.js';
 import { ABSENT, constant, guarded, isCertain, item, NEVER, peek, unseen } from './values.js';
 import type { Closure, Item, Plain, Unknown, Value } from './values.js';
 
@@ -65,7 +66,12 @@ function bindParameters(tracer: Tracer, scope: Scope, node: FunctionNode, args: 
       parameter.type === 'RestElement'
         ? tracer.list(args.filter((entry, position) => position >= index || !isCertain(entry)))
         : itemAt(tracer, args, index);
-    declarePattern(tracer, scope, parameter, withType(tracer, value, documentedType(scope, node, parameter)));
+    declarePattern(
+      tracer,
+      scope,
+      parameter,
+      withType(tracer, value, declaredParameterType(tracer, scope, node, index)),
+    );
   }
 }
 
@@ -189,11 +195,6 @@ export function isCaught(tracer: Tracer, closure: Closure, call: Call): boolean 
   return ambush !== undefined;
 }
 
-/** What a package makes of a function, such as a cached version, hands its arguments on. */
-function catchWrapped(tracer: Tracer, { from = [] }: Unknown, call: Call): void {
-  for (const input of from.map(peek)) if (input.kind === 'closure') isCaught(tracer, input, call);
-}
-
 /** Whether a function calls itself from a loop, as a deep merge or copy does. */
 function walksTree({ node, scope: { module } }: Closure): boolean {
   const name = node.id?.name;
@@ -212,14 +213,21 @@ function walksTree({ node, scope: { module } }: Closure): boolean {
 const takesUnknown = (tracer: Tracer, { args }: Call): boolean =>
   args.some(({ value }) => alternatives(tracer, value).some(({ kind }) => kind === 'unknown'));
 
+function callUnknown(tracer: Tracer, callee: Unknown, call: Call): Value {
+  const { owner, via, from } = callee;
+  if (owner && !from) return callUnknownMethod(tracer, owner, via, call);
+  // What a package makes of a function, such as a cached version, hands its arguments on.
+  for (const input of tracer.ambushes.length > 0 ? (from ?? []).map(peek) : [])
+    if (input.kind === 'closure') isCaught(tracer, input, call);
+  const result = callOutside(tracer, callee, call);
+  return result.kind === 'unknown' ? returnTyped(tracer, callee, result) : result;
+}
+
 function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
   if (callee.kind === 'native' && callee.call) return callee.call(call);
   if (callee.kind === 'constant') return NEVER;
-  if (callee.kind === 'unknown' && callee.owner && !callee.from) {
-    return callUnknownMethod(tracer, callee.owner, callee.via, call);
-  }
-  if (callee.kind === 'unknown' && tracer.ambushes.length > 0) catchWrapped(tracer, callee, call);
-  if (callee.kind !== 'closure') return callOutside(tracer, callee, call);
+  if (callee.kind === 'unknown') return callUnknown(tracer, callee, call);
+  if (callee.kind !== 'closure') return callOpaque(tracer, callee, call);
   const isWaitedFor = tracer.ambushes.length > 0 && isCaught(tracer, callee, call);
   if (call.isUrgent && !isWaitedFor) return invoke(tracer, callee, call);
   const run = (): Value => invoke(tracer, callee, call);

@@ -5,6 +5,7 @@ import { deleteMember, targetOf } from './bindings.js';
 import { evaluate, evaluatePart } from './expressions.js';
 import { branch, transform } from './force.js';
 import { add, equals, isNullishValue, operate, typeOf, withFallback } from './operators.js';
+import { momentOfAssignment } from './renewals.js';
 import type { Scope } from './scope.js';
 import { nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
 import { text } from './text.js';
@@ -61,11 +62,19 @@ export function evaluateBinary(
   node: Oxc.BinaryExpression | Oxc.PrivateInExpression,
 ): Value {
   if (node.operator === '+') return evaluateSum(tracer, scope, node);
-  const left = evaluate(tracer, scope, node.left);
   if (/^[!=]==?$/.test(node.operator)) {
-    const isEqual = evaluateEquality(tracer, scope, node.left, left, node.right, node.operator.length === 2);
+    const [subject, other] = node.left.type === 'Literal' ? [node.right, node.left] : [node.left, node.right];
+    const isEqual = evaluateEquality(
+      tracer,
+      scope,
+      subject,
+      evaluate(tracer, scope, subject),
+      other,
+      node.operator.length === 2,
+    );
     return node.operator.startsWith('!') ? negate(isEqual) : isEqual;
   }
+  const left = evaluate(tracer, scope, node.left);
   return operate(
     tracer,
     node.operator,
@@ -111,7 +120,8 @@ export function evaluateAssignment(tracer: Tracer, scope: Scope, node: Oxc.Assig
     return value;
   };
   const operator = node.operator.slice(0, -1);
-  const right = (): Value => evaluate(tracer, scope, node.right);
+  const right = (): Value =>
+    tracer.at(momentOfAssignment(tracer, scope, node), () => evaluate(tracer, scope, node.right));
   if (operator === '') return store(right());
   if (/^(&&|\|\||\?\?)$/.test(operator))
     return shortCircuit(tracer, operator, target.read(), () => store(right()));

@@ -7,7 +7,7 @@ import { hasMember } from './members.js';
 import { literalOfParts, mapSpellings, text, type FlatPart } from './text.js';
 import type { Tracer } from './tracer.js';
 import { typeOfShapes } from './types.js';
-import { assume, choose, constant, FALSE, isNullish, negate, TRUE, unknown } from './values.js';
+import { assume, choose, constant, FALSE, isNullish, negate, NEVER, TRUE, unknown } from './values.js';
 import type { Part, Plain, Primitive, Unknown, Value } from './values.js';
 
 const truth = (holds: boolean): Value => (holds ? TRUE : FALSE);
@@ -48,7 +48,7 @@ export function withFallback(
   // An object that is not known may lack any member anyway, so `{}` adds nothing to it.
   const isEmpty = other.kind === 'dictionary' && other.entries.length === 0 && !other.builtBy && !other.isMap;
   return transform(tracer, value, (plain) => {
-    if (plain.kind === 'unknown' && isEmpty) return plain;
+    if (plain === NEVER || (plain.kind === 'unknown' && isEmpty)) return plain;
     return branch(
       tracer,
       isMissing(plain),

@@ -1,8 +1,10 @@
-// A list or a batch that a loop empties or replaces in every round carries nothing from one round to the next.
+// Whether a list or a batch lasts from one round of a loop to the next, where its place alone says otherwise.
+import type * as Oxc from 'oxc-parser';
 import { force } from './force.js';
 import { findVariable, type Scope } from './scope.js';
 import { childrenOf, nameOf, perNode, type Node } from './syntax/nodes.js';
-import type { Tracer } from './tracer.js';
+import type { Moment, Tracer } from './tracer.js';
+import { peek } from './values.js';
 
 const isZero = (node: Node | undefined): boolean => node?.type === 'Literal' && node.value === 0;
 
@@ -51,4 +53,22 @@ export function renew(tracer: Tracer, scope: Scope, body: Node): void {
     if (value.kind === 'list') value.born = tracer.moment;
     if (value.kind === 'native') value.onRenewal?.();
   }
+}
+
+/** What `batch ??= …` or `if (!batch) batch = …` makes in a loop is made once, and serves all later rounds. */
+export function momentOfAssignment(
+  tracer: Tracer,
+  scope: Scope,
+  { left, operator }: Oxc.AssignmentExpression,
+): Moment {
+  const { moment } = tracer;
+  const variable =
+    moment.rounds.length > 0 && left.type === 'Identifier'
+      ? findVariable(tracer, scope, left.name)
+      : undefined;
+  if (!variable) return moment;
+  const isUnset =
+    operator === '??=' ||
+    moment.path.some(({ test, holds }) => !holds && peek(test) === peek(variable.value));
+  return isUnset ? { ...moment, rounds: moment.rounds.slice(0, variable.scope.born.rounds.length) } : moment;
 }

@@ -101,6 +101,10 @@ function hangsOnArgument({ scope, node, args, isDiscarded }: WrittenCall): boole
   );
 }
 
+/** `new Map()` costs nothing, and once it is at hand each call on it sees it as it is at that point. */
+const isEmptyCollection = (callee: Value, { args }: Call): boolean =>
+  callee.kind === 'native' && args.length === 0 && /^(Map|Set)$/.test(callee.label);
+
 /** Whether a callee that is at hand may change the variables or the object of its caller. */
 function changesCaller(tracer: Tracer, deferred: Value, call: WrittenCall): boolean {
   const callee = peek(deferred);
@@ -172,6 +176,7 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
   )
     return 'urgent';
   if (!tracer.moment.isShared && tracer.host.givesTracked(name, call.scope.module)) return 'urgent';
+  if (isEmptyCollection(known, call)) return 'now';
   const isOnTracked = isAtHand(self, isTracked);
   if (isNeeded?.(call.node) === false && !isOnTracked) {
     // A test such as `keys.includes(key)` is in no slice, yet may be asked for after the list has grown.

@@ -19,6 +19,14 @@ const ID_SETS: Ids[] = [
   { userId: '3', orderId: 'B-52', 'order.id': 'x', 'order.customerId': 'bo@example.com' },
 ];
 
+/** A function that throws at those of each three calls whose bit is set. */
+function failingAt(bits: number): () => void {
+  let calls = 0;
+  return () => {
+    if (bits & (1 << (calls++ % 3))) throw new Error('failed');
+  };
+}
+
 /** Every combination of the conditions that the code reads. */
 function inputsFor(code: string, ids: Ids): unknown[][] {
   const tried = <T>(use: RegExp, values: T[]) => (use.test(code) ? values : values.slice(0, 1));
@@ -28,14 +36,21 @@ function inputsFor(code: string, ids: Ids): unknown[][] {
     itemIds: tried(/itemIds\.length [<>]=? 1/, [['i1', 'I2', 'i3'], ['i1']]),
     isPaid: tried(/isPaid/, [true, false]),
     giftFor: tried(/giftFor/, ['Gil', undefined]),
+    failures: tried(/order\.check/, [0, 1, 2, 3, 4, 5, 6, 7]),
   };
   const combinations = Object.entries(choices).reduce<any[]>(
     (partial, [name, values]) =>
       partial.flatMap((chosen) => values.map((value) => ({ ...chosen, [name]: value }))),
     [ids],
   );
-  return combinations.map(({ isPaid, giftFor, ...values }) => {
-    values.order = { id: ids['order.id'], customerId: ids['order.customerId'], isPaid, giftFor };
+  return combinations.map(({ isPaid, giftFor, failures, ...values }) => {
+    values.order = {
+      id: ids['order.id'],
+      customerId: ids['order.customerId'],
+      isPaid,
+      giftFor,
+      check: failingAt(failures),
+    };
     return PARAMETERS.map((name) => values[name]);
   });
 }

@@ -43,11 +43,12 @@ export const CHOICES: Table<[condition: string, yes: () => string, no: () => str
       (x) =>
         `let ${x};\nswitch (${c} ? 'a' : 'b') { case 'z': case 'a': ${w.block(() => `${x} = ${yes()}; break;`)} default: ${w.block(() => `${x} = ${no()};`)} }`,
     ),
-  caught: (w, c, yes, no) =>
+  // Any `try` may fail, so this one does so whatever the other conditions are.
+  caught: (w, _, yes, no) =>
     w.local(
       'chosen',
       (x) =>
-        `let ${x};\ntry ${w.block(() => `if (!(${c})) throw new Error('no'); ${x} = ${yes()};`)} catch ${w.block(() => `${x} = ${no()};`)}`,
+        `let ${x};\ntry ${w.block(() => `order.check(); ${x} = ${yes()};`)} catch ${w.block(() => `${x} = ${no()};`)}`,
     ),
   chosenFunction: (w, c, yes, no) => `(${c} ? () => ${w.arrow(yes)} : () => ${w.arrow(no)})()`,
   spreadIf: (_, c, yes, no) => `({ key: ${no()}, ...(${c} && { key: ${yes()} }) }).key`,

@@ -24,6 +24,9 @@ function testBothWays(cases: [title: string, body: string, top?: string][]): voi
 }
 
 describe('values', () => {
+  const MEMOISED =
+    'const known = new Map(); function keyOf(id) { if (!known.has(id)) known.set(id, `user:{${id}}:x`); return known.get(id); }';
+
   testBothWays([
     [
       'parts that are filtered for presence',
@@ -62,6 +65,16 @@ describe('values', () => {
       "const box = { held: 'x', set key(value) { this.held = value; } }; box.key = A; redis.mget(box.held, KEY)",
     ],
     ['delete', "const box = { key: 'x' }; delete box.key; redis.mget(box.key ?? A, KEY)"],
+    ['a memoised builder', 'redis.mget(keyOf(userId), KEY)', MEMOISED],
+    [
+      'a default for what a memoised builder gives',
+      "const { key = 'x' } = { key: keyOf(userId) }; redis.mget(key, KEY)",
+      MEMOISED,
+    ],
+    [
+      'an encoding of a choice',
+      'const encoded = () => encodeURIComponent(isAdmin ? userId : orderId); const key = () => `a:{${encoded()}}`; redis.mget(key(), isAdmin ? key() : key()); redis.mget(A, KEY)',
+    ],
     ['a spread under &&', 'redis.mget({ key: A, ...(isAdmin && { key: KEY }) }.key, A)'],
   ]);
 
@@ -73,11 +86,39 @@ describe('values', () => {
 });
 
 describe('lists', () => {
+  const SEND = 'function send(store, keys) { store.mget(keys); }';
+
   testBothWays([
     ['splice', "const keys = ['x', A, KEY]; keys.splice(0, 1); redis.mget(keys)"],
     [
       'splice before a run of keys',
       "const keys = ['x', ...itemIds.map((id) => A + id), KEY]; keys.splice(0, 1); redis.mget(keys)",
+    ],
+    [
+      'a copy of a list that then grows',
+      "const all = Array.from([A, KEY]), keys = all.concat(); all.push('x'); redis.mget(keys)",
+    ],
+    [
+      'pop from a list that a branch rebuilt',
+      "let keys = [KEY]; if (isAdmin) keys = keys.concat(A); keys.push('x'); keys.pop(); redis.mget(keys)",
+    ],
+    [
+      'a write past the end',
+      'const keys = []; if (isAdmin) keys[keys.length] = A; keys[keys.length] = KEY; redis.mget(keys)',
+    ],
+    [
+      'a copy without repeats',
+      'const keys = []; for (const key of [A, KEY]) if (!keys.includes(key)) keys.push(key); redis.mget(keys)',
+    ],
+    [
+      'a set that a caller clears',
+      "const keys = new Set(['x']); keys.clear(); keys.add(A).add(KEY); send(redis, [...keys])",
+      SEND,
+    ],
+    [
+      'a list in a field of a caller',
+      'const found = new Found(); found.take(A); found.take(KEY); send(redis, found.all)',
+      `${SEND} class Found { all = []; take(key) { this.all.push(key); } }`,
     ],
     ['length = 0', "const keys = ['x']; keys.length = 0; keys.push(A, KEY); redis.mget(keys)"],
     ['Set delete', "const keys = new Set(['x', A, KEY]); keys.delete('x'); redis.mget([...keys])"],
@@ -106,6 +147,11 @@ describe('lists', () => {
     expect(verdictOn(`let keys = [\`user:\${userId}:a\`]; ${loop} redis.mget(keys)`)).toBe('fails');
   });
 
+  test('one key of a list that a countdown fills', () => {
+    const loop = 'for (let i = itemIds.length - 1; i >= 0; i--) keys.push(`a:${itemIds[i]}`);';
+    expect(verdictOn(`const keys = [A]; ${loop} if (keys.length === 1) redis.del(keys)`)).toBe('proved');
+  });
+
   test('a branch that the length of a list rules out', () => {
     expect(verdictOn('const keys = [A, C]; if (keys.length === 1) redis.del(keys)')).toBe('proved');
   });
@@ -113,6 +159,13 @@ describe('lists', () => {
 
 describe('calls', () => {
   testBothWays([
+    ['a raw command on a field', "const box = { held: redis }; box.held.call('EXISTS', A, KEY)"],
+    ['a computed method on any receiver', "const held = redis, method = 'unlink'; held[method](A, KEY)"],
+    [
+      'a function behind a package',
+      'send([A, KEY])',
+      "import { cache } from 'react'; const send = cache((keys) => redis.del(keys));",
+    ],
     ['apply', 'redis.mget.apply(redis, [A, KEY])'],
     ['a method name in a constant', "const method = 'unlink'; redis[method](A, KEY)"],
     [
@@ -165,6 +218,15 @@ describe('calls', () => {
 
 describe('batches', () => {
   testBothWays([
+    [
+      'a batch that is executed inside an array',
+      'const one = redis.multi(); one.get(A); one.get(KEY); await Promise.all([one.exec()])',
+    ],
+    [
+      'a batch that a helper names and returns',
+      'const one = begin(A); one.get(KEY); one.exec()',
+      'function begin(key) { const own = redis.multi(); own.get(key); return own; }',
+    ],
     ['a batch with any name', 'const m = redis.multi(); m.get(A); m.get(KEY); m.exec()'],
     ['a batch that is reassigned', 'let m = redis.multi(); m = m.get(A); m = m.get(KEY); m.exec()'],
     [
@@ -188,6 +250,16 @@ describe('scripts', () => {
   const READS_ARGUMENTS = `const LUA = "for _, key in ipairs(ARGV) do redis.call('EXISTS', key) end";`;
 
   testBothWays([
+    [
+      'a default in a key that is given an id',
+      "const { id = 'x' } = { id: userId }; redis.eval(LUA, 1, `a:{${id}}`, KEY)",
+      READS_ARGUMENTS,
+    ],
+    [
+      'an argument after a run of them',
+      'redis.eval(LUA, 1, A, ...itemIds.map((id) => A + id), KEY)',
+      READS_ARGUMENTS,
+    ],
     ['the second spelling of an argument', 'redis.eval(LUA, 1, A, isAdmin ? A : KEY)', READS_ARGUMENTS],
     ['the first spelling of an argument', 'redis.eval(LUA, 1, A, isAdmin ? KEY : A)', READS_ARGUMENTS],
     [
@@ -201,4 +273,20 @@ describe('scripts', () => {
       READS_ARGUMENTS,
     ],
   ]);
+
+  test('an id that a branch picks, in a key and as an argument', () => {
+    const lua = `"redis.call('GET', 'b:{' .. ARGV[1] .. '}')"`;
+    expect(
+      verdictOn(`const id = isAdmin ? userId : orderId; redis.eval(${lua}, 1, 'a:{' + id + '}', id)`),
+    ).toBe('proved');
+  });
+
+  test.each(['app:', '{app}:'])('the prefix %s of a client that is handed in', (prefix) => {
+    const key = prefix.includes('{') ? 'a:{1}' : 'a';
+    const send = `function send(connection) { connection.eval("redis.call('GET', '${key}')", 1, '${key}'); }`;
+    const code = main('send(redis)', `import { redis } from './client.js'; ${send}`);
+    expect(
+      verdictOf({ ...clientFiles(CLIENTS['ioredis 6'], `keyPrefix: '${prefix}'`), 'main.ts': code }),
+    ).toBe('fails');
+  });
 });

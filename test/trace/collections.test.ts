@@ -64,6 +64,18 @@ describe('sets and maps', () => {
   ]);
 });
 
+describe('lodash', () => {
+  const LODASH = "import _ from 'lodash';";
+  testKeys([
+    ["_.map([{ key: 'a' }], 'key')", 'a', LODASH],
+    ['_.chain(ids).uniq().map((one) => `a:${one}`).value()', 'a:<one>…', LODASH],
+    ["_(['a', 'b']).join(':')", 'a:b', LODASH],
+    ['Object.keys(_.mapKeys({ a: 1 }, (value, name) => `${name}:${value}`))', 'a:1', LODASH],
+    ["_.get({ a: { b: 'c' } }, 'a.b')", 'c', LODASH],
+    ["_.defaults({ a: 'b' }, { a: 'c' }).a", 'b', LODASH],
+  ]);
+});
+
 describe('objects', () => {
   testKeys([
     ["({ a: { b: 'c' } }).a.b", 'c'],

@@ -1,19 +1,12 @@
 // The packages that keys, key lists and settings commonly pass through.
 import { argument, callBack, callValue, type Call } from '../calls.js';
-import { distribute, transform } from '../force.js';
-import { itemsOf, pair, repeatedIn } from '../lists.js';
-import { copyInto, readMember } from '../members.js';
-import { callMethod } from '../methods.js';
-import { numberOf, stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, item, nativeFunction, type Native, type Value } from '../values.js';
-import { blankList } from './arrays.js';
 import { compilerHelper } from './compiled.js';
 import { filePackage, pathPackage, urlPackage } from './files.js';
-import { assign, inherit, isArray, requireFrom } from './globals.js';
-import { firstArgument, library, type Functions } from './library.js';
-import { mapItems } from './list-methods.js';
-import { fromEntries, groupItems, viewOf } from './maps.js';
+import { inherit, requireFrom } from './globals.js';
+import { firstArgument, library } from './library.js';
+import { lodashPackage } from './lodash.js';
 import { awaitCallback } from './promises.js';
 import { envalid, schema, t3Env } from './schemas.js';
 import { format } from './strings.js';
@@ -33,72 +26,6 @@ function utilPackage(tracer: Tracer): Native {
     deprecate: first,
     callbackify: first,
   });
-}
-
-function lodashFunctions(tracer: Tracer): Functions {
-  const first = firstArgument(tracer);
-  const listOf = (call: Call): Value => tracer.list([...itemsOf(tracer, first(call))]);
-  const asMethod =
-    (name: string) =>
-    (call: Call): Value =>
-      distribute(tracer, listOf(call), (list) =>
-        callMethod(tracer, list, name, { ...call, args: call.args.slice(1) }),
-      );
-  const defaults = (call: Call): Value => {
-    const merged = tracer.dictionary();
-    for (const { value } of [...call.args].reverse()) copyInto(tracer, merged, value);
-    return merged;
-  };
-  const chunk = (call: Call): Value => {
-    const items = itemsOf(tracer, first(call));
-    if (numberOf(tracer, argument(tracer, call, 1)) === 1)
-      return tracer.list(items.map((entry) => ({ ...entry, value: pair(tracer, entry.value) })));
-    return tracer.list([item(tracer.list([...items]), repeatedIn(`${call.place.file}:${call.place.start}`))]);
-  };
-  const indexes = (call: Call): Value => callMethod(tracer, blankList(tracer, first(call)), 'keys', call);
-  return {
-    ...Object.fromEntries(
-      ['map', 'flatMap', 'filter', 'forEach', 'concat', 'join', 'reduce', 'slice'].map((name) => [
-        name,
-        asMethod(name),
-      ]),
-    ),
-    ...Object.fromEntries(
-      ['uniq', 'uniqBy', 'sortBy', 'compact', 'difference', 'without', 'shuffle'].map((name) => [
-        name,
-        listOf,
-      ]),
-    ),
-    ...Object.fromEntries(['clone', 'cloneDeep', 'memoize', 'once', 'omit'].map((name) => [name, first])),
-    ...Object.fromEntries(
-      ['assign', 'extend', 'merge'].map((name) => [name, (call: Call) => assign(tracer, call)]),
-    ),
-    each: asMethod('forEach'),
-    flatten: asMethod('flat'),
-    defaults,
-    defaultsDeep: defaults,
-    chunk,
-    range: indexes,
-    times: (call) =>
-      tracer.list(mapItems(tracer, itemsOf(tracer, indexes(call)), argument(tracer, call, 1), call)),
-    groupBy: (call) => groupItems(tracer, call, false),
-    keys: (call) => viewOf(tracer, first(call), 'keys'),
-    values: (call) => viewOf(tracer, first(call), 'values'),
-    fromPairs: (call) => fromEntries(tracer, first(call), false),
-    isArray: (call) => transform(tracer, first(call), isArray),
-    get: (call) =>
-      (stringOf(tracer, argument(tracer, call, 1)) ?? '')
-        .split('.')
-        .reduce((owner, name) => readMember(tracer, owner, name), first(call)),
-  };
-}
-
-function lodashPackage(tracer: Tracer, name: string, subpath: string): Value | undefined {
-  const functions = lodashFunctions(tracer);
-  const wanted = (name.split('.')[1] ?? /\w+(?=(\.js)?$)/.exec(subpath)?.[0])?.toLowerCase();
-  if (wanted === undefined) return library(name, functions);
-  const [label, single] = Object.entries(functions).find(([key]) => key.toLowerCase() === wanted) ?? [];
-  return label && single ? nativeFunction(label, single) : undefined;
 }
 
 export function builtInPackage(tracer: Tracer, name: string, subpath: string): Value | undefined {

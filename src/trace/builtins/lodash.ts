@@ -1,0 +1,127 @@
+// Lodash and its relatives, as far as lists of keys and settings pass through them.
+import { argument, callBack, type Call } from '../calls.js';
+import { transform } from '../force.js';
+import { itemsOf, pair, repeatedIn } from '../lists.js';
+import { copyInto, entriesOf, readMember } from '../members.js';
+import { callMethod } from '../methods.js';
+import { numberOf, stringOf } from '../text.js';
+import type { Tracer } from '../tracer.js';
+import { isNullish, item, nativeFunction, type List, type Native, type Value } from '../values.js';
+import { blankList } from './arrays.js';
+import { assign, isArray } from './globals.js';
+import { firstArgument, library, type Functions } from './library.js';
+import { mapItems } from './list-methods.js';
+import { fromEntries, groupItems, viewOf } from './maps.js';
+
+/** The second argument as a function. A string stands for reading that property. */
+function iterateeOf(tracer: Tracer, call: Call): Value {
+  const iteratee = argument(tracer, call, 1);
+  if (iteratee.kind !== 'constant') return iteratee;
+  return nativeFunction('property', (inner) => {
+    const element = argument(tracer, inner, 0);
+    return isNullish(iteratee) ? element : readMember(tracer, element, iteratee);
+  });
+}
+
+/** `mapKeys` and `mapValues`. */
+function mapProperties(tracer: Tracer, call: Call, part: 'key' | 'value'): Value {
+  const pairs = entriesOf(tracer, argument(tracer, call, 0)).map((property) => {
+    const mapped = tracer.under(property, () =>
+      callBack(tracer, iterateeOf(tracer, call), [property.value, property.key], call),
+    );
+    return item(
+      part === 'key' ? pair(tracer, mapped, property.value) : pair(tracer, property.key, mapped),
+      property,
+    );
+  });
+  return fromEntries(tracer, tracer.list(pairs), false);
+}
+
+/** `_.chain(value)`, which is explicit, and `_(value)`, which ends by itself at a single value. */
+function chainOf(functions: Functions, value: Value, isExplicit: boolean): Native {
+  const method = (name: string, call: Call): Value | undefined => {
+    if (name === 'value') return value;
+    const result = Object.hasOwn(functions, name)
+      ? functions[name]?.({ ...call, args: [item(value), ...call.args] })
+      : undefined;
+    return (
+      result &&
+      (isExplicit || !/^(join|reduce)$/.test(name) ? chainOf(functions, result, isExplicit) : result)
+    );
+  };
+  return { kind: 'native', label: 'chain', method };
+}
+
+function lodashFunctions(tracer: Tracer): Functions {
+  const first = firstArgument(tracer);
+  const listOf = (call: Call): List => tracer.list([...itemsOf(tracer, first(call))]);
+  const asMethod =
+    (name: string) =>
+    (call: Call): Value =>
+      callMethod(tracer, listOf(call), name, {
+        ...call,
+        args: /^(map|flatMap|filter)$/.test(name) ? [item(iterateeOf(tracer, call))] : call.args.slice(1),
+      });
+  const defaults = (call: Call): Value => {
+    const merged = tracer.dictionary();
+    for (const { value } of [...call.args].reverse()) copyInto(tracer, merged, value);
+    return merged;
+  };
+  const chunk = (call: Call): Value => {
+    const items = itemsOf(tracer, first(call));
+    if (numberOf(tracer, argument(tracer, call, 1)) === 1)
+      return tracer.list(items.map((entry) => ({ ...entry, value: pair(tracer, entry.value) })));
+    return tracer.list([item(tracer.list([...items]), repeatedIn(`${call.place.file}:${call.place.start}`))]);
+  };
+  const indexes = (call: Call): Value => callMethod(tracer, blankList(tracer, first(call)), 'keys', call);
+  return {
+    ...Object.fromEntries(
+      ['map', 'flatMap', 'filter', 'forEach', 'concat', 'join', 'reduce', 'slice'].map((name) => [
+        name,
+        asMethod(name),
+      ]),
+    ),
+    ...Object.fromEntries(
+      ['uniq', 'uniqBy', 'sortBy', 'compact', 'difference', 'without', 'shuffle'].map((name) => [
+        name,
+        listOf,
+      ]),
+    ),
+    ...Object.fromEntries(['clone', 'cloneDeep', 'memoize', 'once', 'omit'].map((name) => [name, first])),
+    ...Object.fromEntries(
+      ['assign', 'extend', 'merge'].map((name) => [name, (call: Call) => assign(tracer, call)]),
+    ),
+    each: asMethod('forEach'),
+    flatten: asMethod('flat'),
+    defaults,
+    defaultsDeep: defaults,
+    chunk,
+    mapKeys: (call) => mapProperties(tracer, call, 'key'),
+    mapValues: (call) => mapProperties(tracer, call, 'value'),
+    range: indexes,
+    times: (call) =>
+      tracer.list(mapItems(tracer, itemsOf(tracer, indexes(call)), argument(tracer, call, 1), call)),
+    groupBy: (call) => groupItems(tracer, call, false),
+    keys: (call) => viewOf(tracer, first(call), 'keys'),
+    values: (call) => viewOf(tracer, first(call), 'values'),
+    fromPairs: (call) => fromEntries(tracer, first(call), false),
+    isArray: (call) => transform(tracer, first(call), isArray),
+    get: (call) =>
+      (stringOf(tracer, argument(tracer, call, 1)) ?? '')
+        .split('.')
+        .reduce((owner, name) => readMember(tracer, owner, name), first(call)),
+  };
+}
+
+export function lodashPackage(tracer: Tracer, name: string, subpath: string): Value | undefined {
+  const functions = lodashFunctions(tracer);
+  const chain =
+    (isExplicit: boolean) =>
+    (call: Call): Value =>
+      chainOf(functions, argument(tracer, call, 0), isExplicit);
+  const wanted = (name.split('.')[1] ?? /\w+(?=(\.js)?$)/.exec(subpath)?.[0])?.toLowerCase();
+  if (wanted === undefined)
+    return library(name, { ...functions, chain: chain(true) }, { call: chain(false) });
+  const [label, single] = Object.entries(functions).find(([key]) => key.toLowerCase() === wanted) ?? [];
+  return label && single ? nativeFunction(label, single) : undefined;
+}
