@@ -6,11 +6,15 @@ import { argument, callBack, type Call } from '../trace/calls.js';
 import { alternatives } from '../trace/force.js';
 import { repeatedIn } from '../trace/lists.js';
 import { copyInto, readMember, recordOf, writtenMember } from '../trace/members.js';
+import { nameOfDefinition } from '../trace/syntax/naming.js';
+import { outlineOf } from '../trace/syntax/outline.js';
+import type { Tracer } from '../trace/tracer.js';
 import { ABSENT, assume, coinToss, item, peek, unknown, type Native, type Value } from '../trace/values.js';
 import { execute, openBatch } from './batches.js';
 import { issue, issueRequest, namespaceOf } from './commands.js';
 import { withOptions } from './connections.js';
 import type { Handle } from './handle.js';
+import { REASONS } from './reasons.js';
 import type { Recorder } from './recorder.js';
 import { configuredScriptRequest, defineScript } from './scripts.js';
 
@@ -100,6 +104,15 @@ function duplicate(recorder: Recorder, handle: Handle, call: Call): Value {
   return clientValue(recorder, call.args.length > 0 ? withOptions(tracer, copy, options) : copy);
 }
 
+/** A function that replaces one method may well split the call. One that wraps every method only passes it on. */
+function isWrittenFor(tracer: Tracer, patch: Value, method: string): boolean {
+  return alternatives(tracer, patch).some((value) => {
+    const routine =
+      value.kind === 'closure' ? outlineOf(value.scope.module).routineOf.get(value.node) : undefined;
+    return routine !== undefined && nameOfDefinition(routine.trail) === method;
+  });
+}
+
 export function callOnClient(
   recorder: Recorder,
   handle: Handle,
@@ -135,14 +148,12 @@ export function callOnClient(
     case 'use':
       return callBack(tracer, argument(tracer, call, 0), [self], call);
     default: {
-      const isPatched =
-        self.kind === 'native' &&
-        !commandOf(method) &&
-        peek(writtenMember(tracer, self, method, () => ABSENT)) !== ABSENT;
-      if (isPatched) return undefined;
+      const patch = self.kind === 'native' ? peek(writtenMember(tracer, self, method, () => ABSENT)) : ABSENT;
+      if (patch !== ABSENT && !commandOf(method)) return undefined;
       if (method === 'batch' && takesWireArguments(handle.dialects[0]))
         return openBatch(recorder, handle, 'pipeline', call);
-      const reply = issue(recorder, handle, method, call);
+      const doubt = isWrittenFor(tracer, patch, method) ? REASONS.patched(method) : handle.doubt;
+      const reply = issue(recorder, doubt === handle.doubt ? handle : { ...handle, doubt }, method, call);
       return reply && handle.isBatch ? self : reply;
     }
   }

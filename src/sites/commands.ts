@@ -1,7 +1,7 @@
 // What happens when code sends a command: its keys are recorded and judged, and it gets a reply.
 import { findTag } from '../keys/hash-tag.js';
 import { hidingHoles, isNamedLikeId, isWholeKey } from '../keys/hidden-tags.js';
-import { holesOf, isHole, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
+import { fill, holesOf, isHole, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
 import { lastName } from '../keys/words.js';
 import { isMultiKey } from '../redis/commands.js';
 import { splits } from '../redis/dialects.js';
@@ -66,6 +66,9 @@ function openHoles(pattern: Pattern): Hole[] {
   return [...hidingHoles(pattern), ...beside, ...inTag, ...passedOn].map(({ hole }) => hole);
 }
 
+const hasSpelledKey = ({ keys }: Command): boolean =>
+  keys.some(({ pattern }) => /[:{]/.test(fill(pattern, () => '')));
+
 export function recordCommands(
   recorder: Recorder,
   handle: Handle,
@@ -80,7 +83,7 @@ export function recordCommands(
   const isTest = isTestFile(recorder.project, recorder.tracer.observed?.module.file ?? '');
   recorder.observations.commands.push({
     id,
-    suppliers: isTest ? [] : suppliers,
+    suppliers: isTest || (handle.isTentative && !commands.some(hasSpelledKey)) ? [] : suppliers,
     commands: handle.isTentative ? [] : commands,
   });
 }

@@ -60,5 +60,7 @@ export const REASONS = {
     `No definition of the script \`${name}\` was found. Define it with a constant name, key count and source.`,
   stopped: (why: string): string =>
     `The analysis stopped because ${why}. Split the function, or build the keys more directly.`,
+  patched: (method: string): string =>
+    `The project replaces the client's \`${method}\` with a function of its own. Give that function another name, so that it is judged by its body.`,
   escaped: (label: string): string => `The batch goes to \`${label}\`, which may add commands to it.`,
 } as const;

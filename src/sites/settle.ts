@@ -114,7 +114,10 @@ function followCallers(
   let count = 0;
   for (const caller of sites) {
     const isGlance = isIdOnly || seen.site.kind === 'unsupported';
-    const child = isGlance && ++count > MAX_ID_CALLERS ? undefined : node.through(supplier, caller, isGlance ? 'glance' : 'full');
+    const child =
+      isGlance && ++count > MAX_ID_CALLERS
+        ? undefined
+        : node.through(supplier, caller, isGlance ? 'glance' : 'full');
     const own = worstOf(child?.run.sites.filter(({ id }) => id === seen.id) ?? []);
     // An id that is this hard to trace comes from data, and changes nothing.
     if (isIdOnly && (child?.run.wasStopped || own?.isGivenUp))
@@ -223,7 +226,8 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
       MAX_ID_DEPTH,
       true,
     );
-    const results = outcomes.flatMap((branch) => branch.results);
+    // A test that hands in a mock shows nothing.
+    const results = outcomes.flatMap((branch) => branch.results).filter(({ isUnreached }) => !isUnreached);
     if (results.length > 0 && results.every((result) => statusOf(result) === 'proved'))
       return [outcomeOf(node, seen, unproved(REASONS.testCallers))];
   }

@@ -20,7 +20,8 @@ const IMPORTS_QUEUE = importOf([
   ...LOCK_PACKAGES,
 ]);
 export const REDIS_WORDS = ['redis', 'Redis', 'REDIS', 'valkey', 'Valkey'];
-const MENTIONS_REDIS = new RegExp(REDIS_WORDS.join('|'));
+// Not "Redistribution", which many licences start with.
+const MENTIONS_REDIS = new RegExp(`(?:${REDIS_WORDS.join('|')})(?!tr|TR)`);
 const WRITES_TAG = /[:'"`]\{(?:\$\{|[\w-]*\}:|['"] ?\+)|:\{[\w-]*\}/;
 
 const MAY_BE_CLIENT =
@@ -183,7 +184,16 @@ const CALL =
 const RECEIVER = /([\w$]*)(?:\([^()]*\))?[\s!?)]*$/;
 const MAX_RECEIVER_LENGTH = 60;
 
+const MINIFIED_LENGTH = 20_000;
+const MINIFIED_LINES = 100;
+
+/** A bundle that never names Redis holds no client, and is full of short names that would pass for one. */
+const isMinified = (text: string): boolean =>
+  text.length > MINIFIED_LENGTH &&
+  text.slice(0, MINIFIED_LENGTH).split('\n', MINIFIED_LINES).length < MINIFIED_LINES;
+
 function mayUseRedis(text: string, watchlist: Watchlist): boolean {
+  if (isMinified(text) && !MENTIONS_REDIS.test(text)) return false;
   let isSuggestive: boolean | undefined;
   let spellsCommand: boolean | undefined;
   for (const match of text.matchAll(CALL)) {

@@ -10,7 +10,18 @@ import { joinList } from './lists.js';
 import { readMember } from './members.js';
 import type { Tracer } from './tracer.js';
 import { domainOf, domainOfShapes } from './types.js';
-import { ABSENT, choose, conjunction, constant, guarded, NEVER, TRUE, unknown, unseen } from './values.js';
+import {
+  ABSENT,
+  choose,
+  christen,
+  conjunction,
+  constant,
+  guarded,
+  NEVER,
+  TRUE,
+  unknown,
+  unseen,
+} from './values.js';
 import type { Constant, Guard, Part, Primitive, Text, Unknown, Value } from './values.js';
 
 export interface FlatPart extends Part {
@@ -122,8 +133,13 @@ function spellText(tracer: Tracer, whole: Part, parts: readonly Part[]): Spellin
   return isTooLong ? givenUp(whole, `it is longer than ${LIMITS.textLength} characters`) : results;
 }
 
+/** A longer chain of calls reads worse in a message than what the key calls its result. */
+const MAX_STOPGAP_LABEL = 24;
+
 function spellPart(tracer: Tracer, part: Part): Spelling[] {
   const value = resolve(tracer, part.value);
+  if (value.kind === 'unknown' && part.expression && value.label.length > MAX_STOPGAP_LABEL)
+    christen(value, part.expression);
   if (value.kind === 'constant' || value.kind === 'unknown') return only(part, value);
   tracer.enter();
   let result: Spelling[];
