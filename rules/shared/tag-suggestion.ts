@@ -11,7 +11,7 @@ import { isHole, placeId, show, type Hole, type Pattern, type Place } from '../.
 import type { Project } from '../../src/project/project.js';
 import type { Analysis, Site } from '../../src/sites/model.js';
 import { placeOfSpot, spotAt, textOf } from '../../src/sites/usage/spots.js';
-import { nameOf } from '../../src/trace/syntax/nodes.js';
+import { nameOf, unwrap } from '../../src/trace/syntax/nodes.js';
 import type { Suggestion } from '../rule.js';
 
 export const TAG_MESSAGE = {
@@ -65,16 +65,19 @@ function braced(project: Project, place: Place): Edit | undefined {
   const spot = spotAt(project, place);
   if (!spot?.parent || spot.node.start !== place.start || spot.node.end !== place.end) return undefined;
   const { module, node, parent } = spot;
+  // A condition or a call may give braces of its own for other keys.
+  if (!/^(Identifier|MemberExpression)$/.test(unwrap(node).type)) return undefined;
   const [around, outer] = [parent.node, parent.parent?.node];
   if (around.type === 'TemplateLiteral' && outer?.type !== 'TaggedTemplateExpression') {
     const [start, end] = [module.text.lastIndexOf('${', node.start), module.text.indexOf('}', node.end) + 1];
+    // These braces are written already, and something takes them out again.
+    if (module.text[start - 1] === '{') return undefined;
     // After a dollar sign, a bare brace would open an interpolation.
     const open = module.text[start - 1] === '$' ? '\\{' : '{';
     return { place: { ...place, start, end }, text: `${open}${textOf(module, { start, end })}}` };
   }
   const isJoined = around.type === 'ArrayExpression' && outer !== undefined && nameOf(outer) === 'join';
-  return node.type !== 'SpreadElement' &&
-    (isJoined || (around.type === 'BinaryExpression' && around.operator === '+'))
+  return isJoined || (around.type === 'BinaryExpression' && around.operator === '+')
     ? { place: placeOfSpot(spot), text: `\`{\${${textOf(module, node)}}}\`` }
     : undefined;
 }

@@ -83,7 +83,7 @@ export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined
 }
 
 const entryOf = ({ shapes }: Unknown): TypeRef | undefined =>
-  shapes?.flatMap((shape) => (shape.kind === 'opaque' && shape.entry) || [])[0];
+  shapes?.flatMap((shape) => (shape.kind === 'opaque' ? (shape.entry ?? []) : []))[0];
 
 /** A member of something whose type is `typeof` an object, or what a function that makes one returns. */
 function memberOfSample(tracer: Tracer, sample: Value, name: string, member: Unknown): Value {

@@ -4,11 +4,13 @@
 // - `// => command` marks the line of a finding, by a name in `MARKS` or the rule's own. There are no others.
 // - A program with no mark must be quiet because it is proved, so the analysis must have seen Redis in it.
 //   One that is marked `// => not Redis` is a look-alike, in which it must see nothing.
+// - Each suggestion must leave code that parses, and remove its finding.
 // - `redis` is an ioredis Cluster wherever a file does not declare it.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { parseSync } from 'oxc-parser';
 import { rules } from '../../rules/index.js';
-import { analysisOf, findingsIn } from '../support/lint.js';
+import { analysisOf, findingsIn, type Reported } from '../support/lint.js';
 import { marksIn, withoutMarks } from '../support/marks.js';
 
 const PROGRAMS = path.join(__dirname, 'programs');
@@ -42,6 +44,14 @@ function programsIn(topic: string) {
 const pairsOf = (parts: string[]) =>
   parts.flatMap((name, index) => (index % 2 === 0 ? [[name, parts[index + 1]!] as const] : []));
 
+function expectSuggestionsToCure({ file, line, rule, suggestions }: Reported, files: Record<string, string>) {
+  for (const { output } of suggestions) {
+    expect(parseSync(file, output).errors).toEqual([]);
+    const after = findingsIn(analysisOf({ ...files, [file]: output }), used);
+    expect(after).not.toContainEqual(expect.objectContaining({ file, line, rule }));
+  }
+}
+
 describe.each(readdirSync(PROGRAMS))('%s', (topic) => {
   test.each(programsIn(topic))('$title', ({ files }) => {
     const marks = marksIn(files, MARK);
@@ -49,7 +59,9 @@ describe.each(readdirSync(PROGRAMS))('%s', (topic) => {
     const expected = marks
       .filter(({ mark }) => mark !== LOOK_ALIKE)
       .map(({ file, line, mark }) => ({ file, line, rule: MARKS[mark] ?? mark }));
-    expect(findingsIn(analysis, used)).toMatchObject(expected);
+    const findings = findingsIn(analysis, used);
+    expect(findings).toMatchObject(expected);
     expect(analysis.sites.length + analysis.commands.length > 0).toBe(expected.length === marks.length);
+    for (const finding of findings) expectSuggestionsToCure(finding, withoutMarks(files, MARK));
   });
 });
