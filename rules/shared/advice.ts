@@ -32,14 +32,14 @@ function redesignAdvice({ kind, operation, keys }: Site, { patterns }: Witness):
 export function adviceFor(site: Site, witness: Witness): string {
   const remedy = remedyOf(site, witness);
   const split = splitAdvice(site);
+  const isBatch = site.keys.some(({ repeated }) => repeated);
   if (remedy.kind === 'split')
     return `${split.replace(/^./, (letter) => letter.toUpperCase())}, or group the keys by slot`;
   if (remedy.kind === 'tag' && remedy.hole)
-    return `Tag both with {\${${remedy.hole.label}}}${isAtomic(site) ? '' : `, or ${split}`}`;
+    return `Tag ${isBatch ? 'them' : 'both'} with {\${${remedy.hole.label}}}${isAtomic(site) ? '' : `, or ${split}`}`;
   const [temporary, other] = witness.patterns.filter((key) => holdsOnly(key, 'random'));
   if (temporary && !other) return `Build ${quoteKey(temporary)} with the hash tag of the other key`;
   // The keys that a scan finds, or that a loop makes from dates, have no id and still are many.
-  if (remedy.kind === 'tag' && !site.keys.some(({ repeated }) => repeated))
-    return 'Give these fixed keys one tag that names what they are for';
+  if (remedy.kind === 'tag' && !isBatch) return 'Give these fixed keys one tag that names what they are for';
   return `A tag that joins them would make a hot shard, so redesign it: ${redesignAdvice(site, witness)}`;
 }
