@@ -185,7 +185,6 @@ describe('values', () => {
     'export const f = (prefix) => redis.mget(`${prefix}:a`, `${prefix}:b`);',
     'export class A { constructor(private prefix) {} f() { return redis.mget(`${this.prefix}:a`, `${this.prefix}:b`); } }',
     'export class A { constructor(options) { this.prefix = options.prefix; } f() { return redis.mget(`${this.prefix}:a`, `${this.prefix}:b`); } }',
-    "import { prefix } from '@acme/settings'; export const f = () => redis.mget(`${prefix}:a`, `${prefix}:b`);",
     "import settings from './generated.js'; export const f = () => redis.mget(`${settings.prefix}:a`, `${settings.prefix}:b`);",
     "import { getPrefix } from './generated.js'; export const f = () => { const p = getPrefix(); return redis.mget(`${p}:a`, `${p}:b`); };",
     "import { Queue } from 'bullmq'; new Queue('mail', { connection: redis, prefix: process.env.QUEUE_PREFIX });",
@@ -193,6 +192,15 @@ describe('values', () => {
     const [{ verdict }] = analysisOf(code).sites as any;
     const [, name] = /\("(.+)": "…"\)/.exec(verdict.reason)!;
     expect(verdicts(code, { values: { [name!]: '{app}' } })).toEqual(['proved']);
+  });
+
+  test('an import is named as the file knows it', () => {
+    const code = inFunction(
+      'redis.mget(`${prefix}:a`, `${prefix}:b`)',
+      "import { prefix } from '@acme/settings';",
+    );
+    expect(verdicts(code)).toEqual(['unproved']);
+    expect(verdicts(code, { values: { prefix: '{app}' } })).toEqual(['proved']);
   });
 
   test('a value beats the default in the code', () => {

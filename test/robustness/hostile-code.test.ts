@@ -122,6 +122,12 @@ describe('values that grow', () => {
   );
 });
 
+test.each(['|', '&'])('a type that doubles 60 times through %s is read once', (operator) => {
+  const aliases = times(60, (n) => `type T${n + 1} = T${n} ${operator} T${n};`);
+  const reader = 'export const load = (user: T60) => redis.mget(`a:${user.id}`, `b:${user.id}`);';
+  expect(reportOn(`type T0 = { id: string };\n${aliases}\n${reader}`)).toContain(CROSSES);
+});
+
 test.each([
   `'${'a'.repeat(60)}!'.replace(/^(a+)+$/, '')`,
   `'${'a'.repeat(60)}'.replace(/${'(a|a)'.repeat(50)}b/, '')`,
@@ -169,8 +175,7 @@ describe('imports', () => {
     ['`require`', (next: string) => `module.exports = require(${next});`],
   ])('a chain of %s', (_, link) => {
     test('is followed through 30 files', () => expect(reportOn(chain(30, link))).toContain(CROSSES));
-    test('is given up in 5,000', () =>
-      expectUnproved(chain(5000, link), /too many times|too deeply|no export/));
+    test('is given up in 5,000', () => expectUnproved(chain(5000, link), /too many times|too deeply/));
   });
 
   test('a builder is found past a cycle of `export *`', () => {
