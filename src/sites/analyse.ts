@@ -75,6 +75,11 @@ const scriptNamesOf = (project: Project): string[] =>
     ...new Set(allDefinitions(project).flatMap(({ kind, name }) => (kind === 'script' ? [name] : []))),
   ]);
 
+const wrappedScriptsOf = (project: Project): string[] =>
+  project.derive('wrapped scripts', () =>
+    scriptNamesOf(project).filter((name) => project.filesMentioning(`async ${name}(`).length > 0),
+  );
+
 const watchlistOf = (project: Project): Watchlist =>
   project.derive(
     'watchlist',
@@ -84,6 +89,7 @@ const watchlistOf = (project: Project): Watchlist =>
         new Set(scriptNamesOf(project)),
         (file) => isTestFile(project, file),
         openingCallsOf(project),
+new Set(wrappedScriptsOf(project)),
       ),
   );
 

@@ -125,8 +125,9 @@ const isFromElement = (hole: Hole): boolean =>
 
 /** A standalone client for each node of a cluster is how code reaches them all. */
 const isForOneNode = (tracer: Tracer, call: Call): boolean =>
-  tracer.moment.rounds.length > 0 &&
-  call.args.some(({ value }) => tracer.identities.holesIn(value).some(isFromElement));
+  tracer.moment.rounds.some(({ loops }) => loops.some((loop) => loop.startsWith('nodes '))) ||
+  (tracer.moment.rounds.length > 0 &&
+  call.args.some(({ value }) => tracer.identities.holesIn(value).some(isFromElement)));
 
 export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: Call): Value {
   const { tracer } = recorder;

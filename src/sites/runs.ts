@@ -21,8 +21,8 @@ import { evidenceOfName, isNamedLikeRedis, takesOneKey, type Watchlist } from '.
 /** For a routine that has no verdict at stake, and only adds keys to the inventory. */
 const STEPS_FOR_SINGLE_KEYS = 20_000;
 
-/** Minified code is full of short names that could be a client. A file that shows none this long gets less work. */
-const MAX_STEPS_IN_VAIN = 300_000;
+/** A file that has spent this much on runs that stopped or found no command is a bundle or the like. */
+const MAX_STEPS_IN_VAIN = 2 * LIMITS.steps;
 const STEPS_AFTER_VAIN = 2000;
 
 const MAX_SPARES = 16;
@@ -41,7 +41,7 @@ function looksMultiKey({ name, receiver }: CallSite, watchlist: Watchlist): bool
   const isRedis =
     evidenceOfName(name) === 'only Redis' || (receiver !== undefined && isNamedLikeRedis(receiver));
   return (
-    watchlist.isScript(name) ||
+    watchlist.callsScript(name, receiver ?? '') ||
     (isRedis && (/^(multi|pipeline)$/.test(name) || isMultiKey(commandOf(name) ?? '')))
   );
 }
@@ -109,7 +109,7 @@ export class Runner {
     if (canShare) this.keep(key, tracer.isDirty || stop !== undefined ? undefined : recorder);
     const observations = recorder.drain();
     const isFruitful = observations.commands.some(({ commands }) => commands.length > 0);
-    this.stepsInVain = isFruitful ? 0 : this.stepsInVain + (context.size === 0 ? tracer.steps : 0);
+    if (context.size === 0 && (stop !== undefined || !isFruitful)) this.stepsInVain += tracer.steps;
     if (context.size === 0 && !this.definitions.areBeingCollected) {
       observations.sites.push(...this.unjudgedSites(routine, recorder, observations, stop));
     }

@@ -48,6 +48,13 @@ export function evidenceOfName(name: string): ReturnType<typeof evidenceOf> {
   return evidence.get(name);
 }
 
+/** Methods of a client that take no key, and that much else has too. */
+const isKeyless = (method: string): boolean =>
+  /^(info|debug|time|ping|quit|save|sync|reset|shutdown|config|auth|wait|object|monitor|(un)?subscribe|publish|(dis)?connect|on|once|off|end|close|destroy)$/.test(method);
+
+const isImported = ({ program }: SourceModule, name: string): boolean =>
+  declarationsOf(program).values.get(name)?.type === 'import';
+
 /** Whether a method's command can never fail for being sent to a cluster. */
 export function takesOneKey(method: string): boolean {
   const command = evidenceOfName(method) && commandOf(method);
@@ -79,6 +86,18 @@ const NAMES_COMMAND =
   /(?:[=?:(] ?)['"](?:mget|mset|del|unlink|MGET|MSET|DEL|UNLINK|EXISTS|RENAME|EVAL(?:SHA)?)['"]/;
 const namesCommand = perNode(({ text }: SourceModule): boolean => NAMES_COMMAND.test(text));
 
+const NAMES_KEY_COMMAND = /\.(?:m[gG]et|h[gG]et[aA]ll|eval[sS]ha|z[aA]dd|s[uU]nion)\(/;
+
+const MINIFIED = { length: 5000, lineLength: 200 };
+
+/** Minified code is full of short names that would pass for a client, as in `t.copy()` and `r.call()`. */
+function isMinified(text: string): boolean {
+  const mostLines = Math.floor(text.length / MINIFIED.lineLength);
+  return text.length > MINIFIED.length && text.split('\n', mostLines).length < mostLines;
+}
+
+const isBundle = perNode(({ text }: SourceModule): boolean => isMinified(text));
+
 const importsOf = perNode((module: SourceModule) => {
   const [client, queue] = [IMPORTS_CLIENT.test(module.text), IMPORTS_QUEUE.test(module.text)];
   const isFromLibrary = (text: string): boolean => IMPORTS_CLIENT.test(text) || IMPORTS_QUEUE.test(text);
@@ -102,6 +121,7 @@ export class Watchlist {
     private readonly scriptNames: ReadonlySet<string>,
     private readonly isTest: (file: string) => boolean,
     readonly openingCalls: readonly OpeningCall[] = [],
+    private readonly wrappedScripts: ReadonlySet<string> = new Set(),
   ) {}
 
   /** Whether a call may give a batch that another function has opened. */
@@ -111,6 +131,11 @@ export class Watchlist {
 
   isScript(name: string): boolean {
     return this.scriptNames.has(name) || this.scriptNames.has(name.replace(/Buffer$/, ''));
+  }
+
+  /** A method of the project often has the name of the script that it runs. Then the receiver has to tell. */
+  callsScript(name: string, receiver: string): boolean {
+    return this.isScript(name) && (!this.wrappedScripts.has(name) || this.mayBeClient(receiver));
   }
 
   isExportedClient(receiver: string): boolean {
@@ -123,7 +148,7 @@ export class Watchlist {
 
   /** Whether a file's text shows a call that may go to Redis. */
   test(text: string): boolean {
-    return mayUseRedis(text, this);
+    return mayUseRedis(text, this) && (!isMinified(text) || MENTIONS_REDIS.test(text) || NAMES_KEY_COMMAND.test(text));
   }
 
   watches(written: string, receiver: string | undefined, module: SourceModule): boolean {
@@ -147,16 +172,20 @@ export class Watchlist {
       (receiver === undefined || receiver === '' ? outlineOf(module).aliases.get(written) : undefined) ??
       written;
     const strength = evidenceOfName(name);
+    if (receiver === undefined && /^[A-Z]/.test(name)) return imports.queue && /Queue|Worker/.test(name);
+    if (isKeyless(name) || (receiver === undefined && name === written && isImported(module, name))) return false;
+    if (!imports.client && isBundle(module) && !isNamedLikeRedis(receiver ?? ''))
+      return strength === 'only Redis' || /^m[gs]et$/.test(name) || this.isScript(name);
     // Single keys matter for the design of a keyspace, of which those that tests make up are no part.
     if (takesOneKey(name) && !MAY_BE_BATCH.test(receiver ?? '') && this.isTest(module.file)) return false;
     if (
       strength === 'only Redis' ||
       strength === 'perhaps' ||
       (name !== written && strength) ||
-      this.isScript(name)
+      this.callsScript(name, receiver ?? '')
     )
       return true;
-    if (receiver === undefined) return /Queue|Worker/.test(name) && imports.queue;
+    if (receiver === undefined) return false;
     // On a receiver that is called `redis`, a method that we do not know may be a script.
     if (!strength && name !== '') return /(redis|valkey)(client)?$/i.test(receiver);
     if ((name === '' || RAW_METHODS.has(name)) && namesCommand(module)) return true;
@@ -184,16 +213,7 @@ const CALL =
 const RECEIVER = /([\w$]*)(?:\([^()]*\))?[\s!?)]*$/;
 const MAX_RECEIVER_LENGTH = 60;
 
-const MINIFIED_LENGTH = 20_000;
-const MINIFIED_LINES = 100;
-
-/** A bundle that never names Redis holds no client, and is full of short names that would pass for one. */
-const isMinified = (text: string): boolean =>
-  text.length > MINIFIED_LENGTH &&
-  text.slice(0, MINIFIED_LENGTH).split('\n', MINIFIED_LINES).length < MINIFIED_LINES;
-
 function mayUseRedis(text: string, watchlist: Watchlist): boolean {
-  if (isMinified(text) && !MENTIONS_REDIS.test(text)) return false;
   let isSuggestive: boolean | undefined;
   let spellsCommand: boolean | undefined;
   for (const match of text.matchAll(CALL)) {
@@ -207,6 +227,7 @@ function mayUseRedis(text: string, watchlist: Watchlist): boolean {
     const receiver =
       RECEIVER.exec(text.slice(Math.max(0, match.index - MAX_RECEIVER_LENGTH), match.index))?.[1] ?? '';
     if (IS_NO_CLIENT.test(receiver)) continue;
+    if (!isRaw && name !== undefined && (watchlist.isScript(name) ? !watchlist.callsScript(name, receiver) : isKeyless(name))) continue;
     if (strength !== 'little') return true;
     if (name === undefined && (spellsCommand ??= NAMES_COMMAND.test(text))) return true;
     if (!watchlist.mayBeClient(receiver)) continue;

@@ -40,14 +40,17 @@ function searchStars(
   seen: Set<string>,
 ): Origin | undefined {
   const targets = stars.map((specifier) => ({ specifier, target: loader.resolve(specifier, file) }));
-  for (const text of [name, 'export *']) {
+  // Many files mention a name, so those that plainly declare it come first.
+  const declarations = ['const', 'function', 'async function', 'class', 'enum', 'type', 'interface', 'let'].map((kind) => `export ${kind} ${name}`);
+  for (const clues of [declarations, [name], ['export *']]) {
     for (const { target } of targets) {
       const found =
         target.kind === 'file' &&
-        loader.mentions(target.file, text) &&
+        (clues !== declarations || loader.mentions(target.file, name)) &&
+        clues.some((clue) => loader.mentions(target.file, clue)) &&
         search(loader, target.file, name, seen);
       if (found === TOO_FAR) return found;
-      if (found && found.kind !== 'unseen' && (found.kind !== 'package' || text === name)) return found;
+      if (found && found.kind !== 'unseen' && (found.kind !== 'package' || clues[0] === name)) return found;
     }
   }
   const outside = targets.find(({ target }) => target.kind !== 'file');

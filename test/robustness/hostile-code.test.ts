@@ -250,3 +250,16 @@ describe('files that would crash or stall the parser', () => {
     },
   );
 });
+
+describe('bundles', () => {
+  test('a file of functions that each pass the limit on steps is given up as a whole', () => {
+    const doubling = times(30, (n) => `const d${n + 1} = (s) => d${n}(s) + d${n}(s);`);
+    const readers = times(1000, (n) => `export const f${n} = (id) => redis.mget(d30(id), id);`);
+    expect(reportOn(`const d0 = (s) => s;\n${doubling}\n${readers}`)).toContain('0 cross, 1000 unproved');
+  });
+
+  test('a minified file keeps the findings of methods that only Redis has', () => {
+    const noise = times(300, (n) => `function f${n}(r,t){r.call(t.copy(${n}))}`, '');
+    expect(reportOn(`${noise}export function g(e,t){e.sunion("a:"+t,"b:"+t)}`)).toContain(CROSSES);
+  });
+});

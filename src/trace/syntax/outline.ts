@@ -57,7 +57,7 @@ export interface Outline {
 
 export const ADDING_METHODS = new Set(['push', 'unshift', 'add', 'set', 'splice']);
 
-const COLLECTION = /^((Weak)?(Map|Set)|Headers|URLSearchParams|FormData)$/;
+const COLLECTION = /^((Weak)?(Map|Set)|Headers|URLSearchParams|FormData|LRU(Cache)?|QuickLRU|TTLCache)$/;
 
 export function calleeOf(node: CallNode): { callee: Node; isIndirect: boolean } {
   const callee = unwrap(node.callee);
