@@ -89,7 +89,7 @@ const watchlistOf = (project: Project): Watchlist =>
         new Set(scriptNamesOf(project)),
         (file) => isTestFile(project, file),
         openingCallsOf(project),
-new Set(wrappedScriptsOf(project)),
+        new Set(wrappedScriptsOf(project)),
       ),
   );
 

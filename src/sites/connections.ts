@@ -127,7 +127,7 @@ const isFromElement = (hole: Hole): boolean =>
 const isForOneNode = (tracer: Tracer, call: Call): boolean =>
   tracer.moment.rounds.some(({ loops }) => loops.some((loop) => loop.startsWith('nodes '))) ||
   (tracer.moment.rounds.length > 0 &&
-  call.args.some(({ value }) => tracer.identities.holesIn(value).some(isFromElement)));
+    call.args.some(({ value }) => tracer.identities.holesIn(value).some(isFromElement)));
 
 export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: Call): Value {
   const { tracer } = recorder;

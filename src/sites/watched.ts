@@ -50,7 +50,9 @@ export function evidenceOfName(name: string): ReturnType<typeof evidenceOf> {
 
 /** Methods of a client that take no key, and that much else has too. */
 const isKeyless = (method: string): boolean =>
-  /^(info|debug|time|ping|quit|save|sync|reset|shutdown|config|auth|wait|object|monitor|(un)?subscribe|publish|(dis)?connect|on|once|off|end|close|destroy)$/.test(method);
+  /^(info|debug|time|ping|quit|save|sync|reset|shutdown|config|auth|wait|object|monitor|(un)?subscribe|publish|(dis)?connect|on|once|off|end|close|destroy)$/.test(
+    method,
+  );
 
 const isImported = ({ program }: SourceModule, name: string): boolean =>
   declarationsOf(program).values.get(name)?.type === 'import';
@@ -148,7 +150,10 @@ export class Watchlist {
 
   /** Whether a file's text shows a call that may go to Redis. */
   test(text: string): boolean {
-    return mayUseRedis(text, this) && (!isMinified(text) || MENTIONS_REDIS.test(text) || NAMES_KEY_COMMAND.test(text));
+    return (
+      mayUseRedis(text, this) &&
+      (!isMinified(text) || MENTIONS_REDIS.test(text) || NAMES_KEY_COMMAND.test(text))
+    );
   }
 
   watches(written: string, receiver: string | undefined, module: SourceModule): boolean {
@@ -173,7 +178,8 @@ export class Watchlist {
       written;
     const strength = evidenceOfName(name);
     if (receiver === undefined && /^[A-Z]/.test(name)) return imports.queue && /Queue|Worker/.test(name);
-    if (isKeyless(name) || (receiver === undefined && name === written && isImported(module, name))) return false;
+    if (isKeyless(name) || (receiver === undefined && name === written && isImported(module, name)))
+      return false;
     if (!imports.client && isBundle(module) && !isNamedLikeRedis(receiver ?? ''))
       return strength === 'only Redis' || /^m[gs]et$/.test(name) || this.isScript(name);
     // Single keys matter for the design of a keyspace, of which those that tests make up are no part.
@@ -227,7 +233,12 @@ function mayUseRedis(text: string, watchlist: Watchlist): boolean {
     const receiver =
       RECEIVER.exec(text.slice(Math.max(0, match.index - MAX_RECEIVER_LENGTH), match.index))?.[1] ?? '';
     if (IS_NO_CLIENT.test(receiver)) continue;
-    if (!isRaw && name !== undefined && (watchlist.isScript(name) ? !watchlist.callsScript(name, receiver) : isKeyless(name))) continue;
+    if (
+      !isRaw &&
+      name !== undefined &&
+      (watchlist.isScript(name) ? !watchlist.callsScript(name, receiver) : isKeyless(name))
+    )
+      continue;
     if (strength !== 'little') return true;
     if (name === undefined && (spellsCommand ??= NAMES_COMMAND.test(text))) return true;
     if (!watchlist.mayBeClient(receiver)) continue;

@@ -41,7 +41,16 @@ function searchStars(
 ): Origin | undefined {
   const targets = stars.map((specifier) => ({ specifier, target: loader.resolve(specifier, file) }));
   // Many files mention a name, so those that plainly declare it come first.
-  const declarations = ['const', 'function', 'async function', 'class', 'enum', 'type', 'interface', 'let'].map((kind) => `export ${kind} ${name}`);
+  const declarations = [
+    'const',
+    'function',
+    'async function',
+    'class',
+    'enum',
+    'type',
+    'interface',
+    'let',
+  ].map((kind) => `export ${kind} ${name}`);
   for (const clues of [declarations, [name], ['export *']]) {
     for (const { target } of targets) {
       const found =

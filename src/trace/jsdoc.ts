@@ -40,13 +40,20 @@ function parameterType(comment: string, node: Node, parameter: Node): string | u
   }));
   const whole = tags.filter(({ key }) => key === undefined);
   const pattern = parameter.type === 'AssignmentPattern' ? parameter.left : parameter;
+  // Some comments list the properties of a pattern as if each were a parameter.
+  const loose =
+    pattern.type === 'ObjectPattern' ? whole.filter(({ name = '' }) => namesIn(pattern).includes(name)) : [];
   const own =
     pattern.type === 'ObjectPattern' && isFunction(node)
       ? whole[node.params.findIndex((other) => other === parameter)]
       : whole.find(({ name }) => name === namesIn(pattern).join());
-  const members = tags.filter(({ name, key }) => key !== undefined && name === own?.name);
+  const members =
+    loose.length > 0 ? loose : tags.filter(({ name, key }) => key !== undefined && name === own?.name);
   // Comments often list only some of the properties.
-  const listed = members.map(({ key, type }) => `${key}?: ${type};`).join('');
+  const listed = members
+    .filter(({ type = '' }) => !type.startsWith('function'))
+    .map(({ name, key = name, type }) => `${key}?: ${type};`)
+    .join('');
   return members.length > 0 ? `Partial<{${listed}}>` : own?.type;
 }
 

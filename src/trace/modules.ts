@@ -149,7 +149,10 @@ export function importValue(
 export function requireModule(tracer: Tracer, importer: SourceModule, computed: Value): Value {
   return distribute(tracer, computed, (plain) => {
     const specifier = stringOf(tracer, plain);
-    if (specifier !== undefined) return importValue(tracer, importer, { specifier, name: '*' });
+    const isPicked =
+      specifier === undefined ||
+      (path.isAbsolute(specifier) && tracer.loader.resolve(specifier, importer.file).kind === 'missing');
+    if (!isPicked) return importValue(tracer, importer, { specifier, name: '*' });
     // A module that is picked at run time is how settings get in, so it counts as the user's input.
     return plain === ABSENT
       ? plain
