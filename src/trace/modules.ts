@@ -156,7 +156,7 @@ export function requireModule(tracer: Tracer, importer: SourceModule, computed: 
     // A module that is picked at run time is how settings get in, so it counts as the user's input.
     return plain === ABSENT
       ? plain
-      : unknown('call', 'module', { via: 'require', from: [plain], isUnnamed: true });
+      : unknown('call', 'settings', { via: 'require', from: [plain], isUnnamed: true });
   });
 }
 
