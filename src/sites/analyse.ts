@@ -4,13 +4,14 @@ import { withClues, type Project } from '../project/project.js';
 import { isTestFile } from '../trace/callers.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 import { openingCallsOf } from './batch-openers.js';
+import { candidateFiles, clientNamesOf } from './candidates.js';
 import { COLLECTING, definitionsIn } from './definitions.js';
 import { collect, Exploration } from './exploration.js';
 import type { Analysis, Command, Site } from './model.js';
 import type { Definition, Refinable } from './observations.js';
 import { Runner } from './runs.js';
 import { isWorse, settle, worstOf } from './settle.js';
-import { candidateFiles, clientNamesOf, Watchlist } from './watched.js';
+import { Watchlist } from './watchlist.js';
 
 type FileAnalysis = Omit<Analysis, 'project'>;
 
@@ -46,7 +47,7 @@ function routinesOf(
 function definitionsOfFile(project: Project, file: string): Definition[] {
   const runner = new Runner(
     project,
-    new Watchlist(new Set(), new Set(['forRoot', 'forRootAsync']), () => false),
+    new Watchlist({ scripts: new Set(['forRoot', 'forRootAsync']) }),
     COLLECTING,
   );
   const hasOptions = project.mentions(file, 'scripts') || project.mentions(file, 'functions');
@@ -84,13 +85,13 @@ const watchlistOf = (project: Project): Watchlist =>
   project.derive(
     'watchlist',
     () =>
-      new Watchlist(
-        new Set(clientNamesOf(project)),
-        new Set(scriptNamesOf(project)),
-        (file) => isTestFile(project, file),
-        openingCallsOf(project),
-        new Set(wrappedScriptsOf(project)),
-      ),
+      new Watchlist({
+        clients: new Set(clientNamesOf(project)),
+        scripts: new Set(scriptNamesOf(project)),
+        wrappedScripts: new Set(wrappedScriptsOf(project)),
+        openingCalls: openingCallsOf(project),
+        isTest: (file) => isTestFile(project, file),
+      }),
   );
 
 function distinct(commands: readonly Command[]): Command[] {

@@ -4,7 +4,7 @@ import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Context } from '../trace/tracer.js';
 import type { Refinable } from './observations.js';
 import type { Run, Runner } from './runs.js';
-import { mayWriteTag } from './watched.js';
+import { mayWriteTag } from './clues.js';
 
 /** For all the callers of one routine: evaluation steps, and callers of callers. */
 const MAX_STEPS = 400_000;
@@ -31,7 +31,12 @@ export class Exploration {
 
   get run(): Run {
     if (!this.result) {
-      this.result = this.runner.run(this.routine, this.context, this.look && STEPS_FOR[this.look], this.look !== 'keys');
+      this.result = this.runner.run(
+        this.routine,
+        this.context,
+        this.look && STEPS_FOR[this.look],
+        this.look !== 'keys',
+      );
       this.spent.steps += this.result.steps + COST_OF_RUN;
       if (this.result.wasStopped || this.result.link !== 'found')
         this.spent.inVain += this.result.steps + COST_OF_RUN;
@@ -57,13 +62,7 @@ export class Exploration {
     const { context, spent } = this;
     if (context.size >= MAX_DEPTH || spent.steps >= MAX_STEPS) return undefined;
     const deeper = new Map([...context, [supplier, site]]);
-    const child = new Exploration(
-      this.runner,
-      this.routine,
-      deeper,
-      spent,
-      look,
-    );
+    const child = new Exploration(this.runner, this.routine, deeper, spent, look);
     this.children.set(site, child);
     return child;
   }

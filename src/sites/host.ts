@@ -18,7 +18,7 @@ import { nestPackage } from './nest-queues.js';
 import { queuePackage } from './queues.js';
 import { callOnUntyped, configuredClient, dialectOf, typedClient } from './receivers.js';
 import { Recorder } from './recorder.js';
-import type { Watchlist } from './watched.js';
+import type { Watchlist } from './watchlist.js';
 
 const own = <T>(table: Readonly<Record<string, T>>, key: string): T | undefined =>
   Object.hasOwn(table, key) ? table[key] : undefined;

@@ -25,7 +25,7 @@ import type { Definition } from './observations.js';
 import { unknownReceiver } from './reasons.js';
 import type { Recorder } from './recorder.js';
 import { sourcesOf } from './scripts.js';
-import { evidenceOfName, isUsedAsRedis, isNamedLikeRedis, methodsByReceiver } from './watched.js';
+import { evidenceOfName, isUsedAsRedis, isNamedLikeRedis, methodsByReceiver } from './clues.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {
   const library = Object.hasOwn(CLIENT_PACKAGES, packageName) ? CLIENT_PACKAGES[packageName] : undefined;

@@ -10,13 +10,14 @@ import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Context, Tracer } from '../trace/tracer.js';
 import { judgeBatches } from './batches.js';
 import { Circumstances } from './circumstances.js';
+import { evidenceOfName, isNamedLikeRedis, takesOneKey } from './clues.js';
 import { COLLECTING, type Definitions } from './definitions.js';
 import { RedisHost } from './host.js';
 import type { Verdict } from './model.js';
 import type { Observations, SiteObservation } from './observations.js';
 import { REASONS } from './reasons.js';
 import { PROVED, unproved, type Recorder } from './recorder.js';
-import { evidenceOfName, isNamedLikeRedis, takesOneKey, type Watchlist } from './watched.js';
+import type { Watchlist } from './watchlist.js';
 
 /** For a routine that has no verdict at stake, and only adds keys to the inventory. */
 const STEPS_FOR_SINGLE_KEYS = 20_000;

@@ -16,7 +16,7 @@ import { decidingHoles, optionOf, type KeyCandidate } from './keys.js';
 import type { Verdict } from './model.js';
 import { fails, PROVED, unproved, type Draft, type Recorder } from './recorder.js';
 import type { Request } from './requests.js';
-import { REDIS_WORDS } from './watched.js';
+import { REDIS_WORDS } from './clues.js';
 import type { Arguments } from './wire-arguments.js';
 
 /** Without such an option anywhere, there is no point in asking every caller of a client factory. */

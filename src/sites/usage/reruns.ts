@@ -8,7 +8,7 @@ import { outlineOf, type Routine } from '../../trace/syntax/outline.js';
 import { definitionsIn } from '../definitions.js';
 import { Exploration } from '../exploration.js';
 import { Runner, type Run } from '../runs.js';
-import { Watchlist } from '../watched.js';
+import { Watchlist } from '../watchlist.js';
 import { ancestorsOf, spotAt } from './spots.js';
 
 const MAX_CALLERS_DEEP = 4;
@@ -58,7 +58,7 @@ export type Rerun = <T>(place: Place, question: Question<T>) => Answer<T>[];
 export function rerunIn(project: Project): Rerun {
   const runner = new Runner(
     project,
-    new Watchlist(new Set(), new Set(), () => false),
+    new Watchlist(),
     definitionsIn(project, () => []),
   );
   const explorationOf = memoise((routine: Routine) => new Exploration(runner, routine));

@@ -1,0 +1,83 @@
+// Which files are worth parsing, judged by their text. Any other is parsed only if a value leads into it.
+import type { Project, TextTest } from '../project/project.js';
+import { isCommand } from '../redis/commands.js';
+import { RAW_METHODS } from '../redis/methods.js';
+import { perNode } from '../trace/syntax/nodes.js';
+import { openingCallsOf } from './batch-openers.js';
+import {
+  evidenceOfName,
+  IMPORTS_CLIENT,
+  IMPORTS_QUEUE,
+  IS_NO_CLIENT,
+  isKeyless,
+  isMinified,
+  isNamedLikeRedis,
+  MENTIONS_REDIS,
+  NAMES_COMMAND,
+  WRITES_TAG,
+} from './clues.js';
+import type { Watchlist } from './watchlist.js';
+
+const EXPORTED_NAME =
+  /\bexport (?:const|let|var|(?:async )?function|default) (\w+)|\bexports\.(\w+) =|\bas (\w+) ?[,}]/g;
+
+/** What the modules that import a client library export. One of those may be a client, whatever it is called. */
+export function clientNamesOf(project: Project): string[] {
+  return project.derive('client names', () => {
+    const namesIn = (file: string): string[] =>
+      project.derive(`exported names ${file}`, () =>
+        [...(project.readText(file) ?? '').matchAll(EXPORTED_NAME)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
+      );
+    const configured = Object.keys(project.configuration.clients).map((name) => /\w+$/.exec(name)?.[0] ?? '');
+    return [...new Set([...project.filesMatching(IMPORTS_CLIENT).flatMap(namesIn), ...configured])];
+  });
+}
+
+const CALL =
+  /\.(\w+)(?:\?\.)?(?:<[^<>()]*>)?\((?:\s*['"`]([\w.]+)['"`],)?|\.(\w+)(?=\.(?:bind|call|apply)\(|\))|\[[\w'" ?:]+\]\(/g;
+const RECEIVER = /([\w$]*)(?:\([^()]*\))?[\s!?)]*$/;
+const MAX_RECEIVER_LENGTH = 60;
+
+const USES_KEYS = /\.(?:m[gG]et|h[gG]et[aA]ll|eval[sS]ha|z[aA]dd|s[uU]nion)\(/;
+
+/** What a call says about the file that it is in: enough, enough with another clue, or nothing. */
+type Clue = 'enough' | 'with a command name' | 'with a mention' | undefined;
+
+function clueIn(text: string, match: RegExpExecArray, watchlist: Watchlist): Clue {
+  const [, called, firstArgument = '', referenced] = match;
+  const name = called ?? referenced ?? '';
+  const strength = name === '' ? 'little' : evidenceOfName(name);
+  if (!strength && !watchlist.isScript(name)) return undefined;
+  const receiver =
+    RECEIVER.exec(text.slice(Math.max(0, match.index - MAX_RECEIVER_LENGTH), match.index))?.[1] ?? '';
+  if (IS_NO_CLIENT.test(receiver)) return undefined;
+  if (watchlist.callsScript(name, receiver) || (strength && strength !== 'little')) return 'enough';
+  if (RAW_METHODS.has(name) && isCommand(firstArgument.toLowerCase())) return 'enough';
+  if (!strength || referenced || isKeyless(name)) return undefined;
+  if (isNamedLikeRedis(receiver) || receiver === 'kv' || watchlist.isExportedClient(receiver))
+    return 'enough';
+  if (name === '') return 'with a command name';
+  return watchlist.mayBeClient(receiver) ? 'with a mention' : undefined;
+}
+
+function mayUseRedis(text: string, watchlist: Watchlist): boolean {
+  const clues = new Set<Clue>();
+  for (const match of text.matchAll(CALL)) if (clues.add(clueIn(text, match, watchlist)).has('enough')) break;
+  const isSuggested =
+    clues.has('enough') ||
+    (clues.has('with a command name') && NAMES_COMMAND.test(text)) ||
+    (clues.has('with a mention') && (MENTIONS_REDIS.test(text) || WRITES_TAG.test(text)));
+  return isSuggested && (!isMinified(text) || MENTIONS_REDIS.test(text) || USES_KEYS.test(text));
+}
+
+/** One test for each watchlist, since a project keeps what it has found by the test's identity. */
+const testFor = perNode((watchlist: Watchlist): TextTest => ({
+  test: (text) => mayUseRedis(text, watchlist),
+}));
+
+export function candidateFiles(project: Project, watchlist: Watchlist): string[] {
+  const matching = [IMPORTS_CLIENT, IMPORTS_QUEUE, testFor(watchlist)].flatMap((test) =>
+    project.filesMatching(test),
+  );
+  return [...new Set([...matching, ...openingCallsOf(project).map(({ file }) => file)])].sort();
+}

@@ -1,0 +1,141 @@
+// Which calls may have to do with Redis, and so are evaluated even when nothing needs their result.
+import { RAW_METHODS } from '../redis/methods.js';
+import type { SourceModule } from '../trace/loader.js';
+import { declarationsOf } from '../trace/syntax/declarations.js';
+import { perNode } from '../trace/syntax/nodes.js';
+import { isCollection, outlineOf } from '../trace/syntax/outline.js';
+import type { OpeningCall } from './batch-openers.js';
+import {
+  evidenceOfName,
+  IMPORTS_CLIENT,
+  IMPORTS_QUEUE,
+  IS_NO_CLIENT,
+  isKeyless,
+  isMinified,
+  isNamedLikeRedis,
+  isUsedAsRedis,
+  MAY_BE_BATCH,
+  MAY_BE_CLIENT,
+  MENTIONS_REDIS,
+  NAMES_COMMAND,
+  takesOneKey,
+} from './clues.js';
+
+const BUILDS_SOMETHING =
+  /^(Redis|IORedis|Valkey|Cluster|create(MultiDb)?(Client|ClientPool|Cluster|Sentinel)|Queue|Worker|FlowProducer|(Cluster)?(Batch|Transaction)|registerQueue(Async)?|forRoot(Async)?)$/;
+const ADDS_JOB = /^add(Bulk)?$/;
+const MAX_REQUIRE_LENGTH = 200;
+const TAKES_LOCK = /^(acquire|lock|using|Group)$/;
+
+const isImported = ({ program }: SourceModule, name: string): boolean =>
+  declarationsOf(program).values.get(name)?.type === 'import';
+
+const traitsOf = perNode(({ text, program }: SourceModule) => {
+  const [importsClient, importsQueue] = [IMPORTS_CLIENT.test(text), IMPORTS_QUEUE.test(text)];
+  const isFromLibrary = (source: string): boolean =>
+    IMPORTS_CLIENT.test(source) || IMPORTS_QUEUE.test(source);
+  const declared = importsClient || importsQueue ? [...declarationsOf(program).values] : [];
+  const fromLibrary = declared.filter(([, declaration]) =>
+    declaration.type === 'import'
+      ? isFromLibrary(`'${declaration.specifier}'`)
+      : declaration.type === 'VariableDeclarator' &&
+        isFromLibrary(text.slice(declaration.start, declaration.start + MAX_REQUIRE_LENGTH)),
+  );
+  return {
+    importsClient,
+    importsQueue,
+    libraryNames: new Set(fromLibrary.map(([name]) => name)),
+    mayJoinQueues: importsQueue && /\bparent *[:,}]|FlowProducer/.test(text),
+    namesCommand: NAMES_COMMAND.test(text),
+    isBundle: !importsClient && isMinified(text),
+  };
+});
+
+/** What the rest of a project adds to the names that are watched everywhere. */
+export interface ProjectNames {
+  /** Names under which clients may be exported or configured. */
+  readonly clients?: ReadonlySet<string>;
+  readonly scripts?: ReadonlySet<string>;
+  /** The scripts that share their name with a method of the project, which mostly runs them. */
+  readonly wrappedScripts?: ReadonlySet<string>;
+  readonly openingCalls?: readonly OpeningCall[];
+  readonly isTest?: (file: string) => boolean;
+}
+
+export class Watchlist {
+  private readonly answers = new WeakMap<SourceModule, Map<string, boolean>>();
+
+  constructor(private readonly names: ProjectNames = {}) {}
+
+  /** Whether a call may give a batch that another function has opened. */
+  opensBatch(name: string, module: SourceModule): boolean {
+    return this.names.openingCalls?.some((call) => call.name === name && call.file === module.file) ?? false;
+  }
+
+  isScript(name: string): boolean {
+    const { scripts } = this.names;
+    return (
+      scripts !== undefined &&
+      scripts.size > 0 &&
+      (scripts.has(name) || scripts.has(name.replace(/Buffer$/, '')))
+    );
+  }
+
+  callsScript(name: string, receiver: string): boolean {
+    return this.isScript(name) && (!this.names.wrappedScripts?.has(name) || this.mayBeClient(receiver));
+  }
+
+  isExportedClient(receiver: string): boolean {
+    return this.names.clients?.has(receiver) ?? false;
+  }
+
+  mayBeClient(receiver: string): boolean {
+    return MAY_BE_CLIENT.test(receiver) || this.isExportedClient(receiver);
+  }
+
+  watches(written: string, receiver: string | undefined, module: SourceModule): boolean {
+    const known = this.answers.get(module) ?? new Map<string, boolean>();
+    const question = receiver === undefined ? written : `${receiver}.${written}`;
+    const answer = known.get(question) ?? this.decide(written, receiver, module);
+    this.answers.set(module, known.set(question, answer));
+    return answer;
+  }
+
+  private decide(written: string, receiver: string | undefined, module: SourceModule): boolean {
+    if (this.opensBatch(written, module)) return true;
+    if (receiver !== undefined && (IS_NO_CLIENT.test(receiver) || isCollection(module, receiver)))
+      return false;
+    const { importsClient, importsQueue, libraryNames, mayJoinQueues } = traitsOf(module);
+    if (libraryNames.has(written) || BUILDS_SOMETHING.test(written))
+      return importsClient || importsQueue || MENTIONS_REDIS.test(written);
+    if (ADDS_JOB.test(written)) return mayJoinQueues || /flow/i.test(receiver ?? '');
+    if (TAKES_LOCK.test(written)) return importsQueue || /redlock/i.test(receiver ?? '');
+    const method = receiver ? undefined : outlineOf(module).aliases.get(written);
+    if (method !== undefined && evidenceOfName(method)) return !isKeyless(method);
+    if (receiver !== undefined) return this.mayBeCommand(method ?? written, receiver, module);
+    if (/^[A-Z]/.test(written)) return importsQueue && /Queue|Worker/.test(written);
+    return !isImported(module, written) && this.isTelling(method ?? written, '', module);
+  }
+
+  /** Whether a method's name is reason enough, whatever its receiver is called. */
+  private isTelling(name: string, receiver: string, module: SourceModule): boolean {
+    const strength = evidenceOfName(name);
+    const isShared =
+      traitsOf(module).isBundle && !isNamedLikeRedis(receiver)
+        ? /^m[gs]et$/.test(name)
+        : strength === 'perhaps';
+    return strength === 'only Redis' || isShared || this.callsScript(name, receiver);
+  }
+
+  private mayBeCommand(name: string, receiver: string, module: SourceModule): boolean {
+    // Single keys matter for the design of a keyspace, of which those that tests make up are no part.
+    if (takesOneKey(name) && !MAY_BE_BATCH.test(receiver) && this.names.isTest?.(module.file)) return false;
+    if (this.isTelling(name, receiver, module)) return true;
+    const { importsClient, isBundle, namesCommand } = traitsOf(module);
+    if (isKeyless(name) || (isBundle && !isNamedLikeRedis(receiver))) return false;
+    // On a receiver that is called `redis`, a method that we do not know may be a script.
+    if (!evidenceOfName(name) && name !== '') return /(redis|valkey)(client)?$/i.test(receiver);
+    if ((name === '' || RAW_METHODS.has(name)) && namesCommand) return true;
+    return this.mayBeClient(receiver) || importsClient || isUsedAsRedis(module, receiver);
+  }
+}
