@@ -5,8 +5,10 @@ import type { Round } from '../keys/holes.js';
 import { holesOf, type Hole, type Pattern, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import type { Candidate } from '../keys/verdict.js';
+import { knownOfEach } from '../trace/assertions.js';
 import { conditionOfGuards } from '../trace/conditions.js';
 import { distribute } from '../trace/force.js';
+import { loopsOf } from '../trace/rounds.js';
 import { patternsOf, text } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { isNullish, NEVER, peek, type Item, type Repetition, type Value } from '../trace/values.js';
@@ -66,7 +68,10 @@ export function candidatesOf(
   call: Place,
 ): KeyCandidate[] {
   return items.flatMap(({ value, when: guards, rounds: repetitions, place = call }) => {
-    const presence = conditionOfGuards(tracer, guards);
+    const presence = conditionOfGuards(tracer, [
+      ...guards,
+      ...knownOfEach(tracer, loopsOf({ rounds: repetitions })),
+    ]);
     const rounds = roundsOf(tracer, repetitions);
     const spellings = patternsOf(tracer, value, place);
     return spellings.flatMap((key) =>

@@ -2,7 +2,7 @@
 import { countPosition, isMultiKey, keyPositions, needsText } from '../redis/commands.js';
 import { literalOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import type { Item } from '../trace/values.js';
+import { within, type Item } from '../trace/values.js';
 import { countedArguments } from './counted-arguments.js';
 import { columnsOf, wireItems } from './wire-items.js';
 
@@ -31,18 +31,49 @@ export function wireArguments(tracer: Tracer, command: string, args: readonly It
     isMultiKey(command) ? Infinity : 2,
     command === 'mset' || command === 'msetnx',
   );
+  const keys = keysByCases(tracer, command, items, MAX_CASE_DEPTH);
+  return {
+    leading: [],
+    keys,
+    others: items.filter(
+      (entry) => !keys?.some(({ value, place }) => value === entry.value && place === entry.place),
+    ),
+  };
+}
+
+const MAX_CASE_DEPTH = 3;
+
+/** Where branches give different arguments, what stands at a position depends on the branch. */
+function keysByCases(
+  tracer: Tracer,
+  command: string,
+  items: readonly Item[],
+  depth: number,
+): Item[] | undefined {
   const columns = columnsOf(tracer, items);
+  const keys = keysAt(tracer, command, columns);
+  const test = columns.find((column) => column.length > 1)?.[0]?.when[0]?.test;
+  if (!test || depth === 0 || keys?.length === items.length) return keys;
+  const [yes, no] = [true, false].map((holds) => {
+    const present = items
+      .filter(({ when }) => !when.some((guard) => guard.test === test && guard.holds !== holds))
+      .map((entry) => ({ ...entry, when: entry.when.filter((guard) => guard.test !== test) }));
+    return keysByCases(tracer, command, present, depth - 1)?.map((key) =>
+      within({ when: [{ test, holds }], rounds: [] }, key),
+    );
+  });
+  return yes && no && [...yes, ...no];
+}
+
+function keysAt(tracer: Tracer, command: string, columns: readonly Item[][]): Item[] | undefined {
   const texts = columns.map(([first, other]) =>
     first && !other && needsText(command) ? literalOf(tracer, first.value)?.toString() : undefined,
   );
   const positions = keyPositions(command, texts);
-  if (!positions) return { leading: [], others: items };
   // One list may stand for keys and for what follows them, as in `blpop(...args)`.
-  const keys =
-    positions.length === 0 && isMultiKey(command)
-      ? items.filter(({ rounds }) => rounds.length > 0)
-      : positions.flatMap((position) => columns[position] ?? []);
-  return { leading: [], keys, others: items.filter((entry) => !keys.includes(entry)) };
+  if (positions?.length === 0 && isMultiKey(command))
+    return columns.flat().filter(({ rounds }) => rounds.length > 0);
+  return positions?.flatMap((position) => columns[position] ?? []);
 }
 
 /** MSETEX counts pairs, so twice as many arguments hold its keys. */

@@ -1,5 +1,6 @@
 // Call expressions: finds the callee and the arguments, and makes the call now or later.
 import type * as Oxc from 'oxc-parser';
+import { noteTimeSet } from './builtins/dates.js';
 import { runIgnoredCallbacks } from './callbacks.js';
 import { callValue, type Call } from './calls.js';
 import { callSuper, constructValue } from './classes.js';
@@ -143,6 +144,7 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
   let result: Value;
   if (timing === 'later') result = tracer.lazyCall(() => callee.dispatch(call));
   else result = timing === 'tried' ? tryOut(tracer, callee, call) : callee.dispatch(call);
+  if (isDiscarded) noteTimeSet(tracer, call);
   if (!ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
   // `container.resolve<Cluster>('kv')` is asked for a value of a type.
   const asked = /^(get|resolve|inject)$/.test(name) ? node.typeArguments?.params[0] : undefined;

@@ -15,7 +15,7 @@ import { callsIn, outlineOf, type CallSite, type Routine } from './syntax/outlin
 import type { Frame, Moment, Tracer } from './tracer.js';
 import { returnTyped, withType } from './types.js';
 import { ABSENT, constant, guarded, isCertain, item, NEVER, peek, unseen } from './values.js';
-import type { Closure, Item, Plain, Unknown, Value } from './values.js';
+import type { Closure, Guard, Item, Plain, Unknown, Value } from './values.js';
 
 export interface Call {
   readonly args: readonly Item[];
@@ -30,6 +30,8 @@ export interface Call {
   readonly isDiscarded?: boolean;
   /** For a call that starts a run: which of the function's statements the run needs. */
   readonly isNeeded?: Frame['isNeeded'];
+  /** Told under which guards the function comes to its end. */
+  readonly onEnd?: (guards: readonly Guard[]) => void;
 }
 
 export const argument = (tracer: Tracer, call: Call, index: number): Value =>
@@ -155,10 +157,13 @@ export function invoke(
     }
     bindParameters(tracer, scope, node, args);
     prologue?.(scope);
-    if (node.body?.type === 'BlockStatement')
-      return resultOf(tracer, node, frame, executeAll(tracer, scope, node.body.body));
-    recordReturn(tracer, scope, node.body);
-    return resultOf(tracer, node, frame, 'return');
+    if (node.body?.type !== 'BlockStatement') {
+      recordReturn(tracer, scope, node.body);
+      return resultOf(tracer, node, frame, 'return');
+    }
+    const flow = executeAll(tracer, scope, node.body.body);
+    if (flow === 'next') call.onEnd?.(tracer.moment.path.slice(moment.path.length));
+    return resultOf(tracer, node, frame, flow);
   });
   frame.isDone = true;
   return withType(

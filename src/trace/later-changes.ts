@@ -1,8 +1,10 @@
 // A deferred value must not see what happens to a list or an object after the point where it was written.
+import type * as Oxc from 'oxc-parser';
 import { addTo, firstAtOrAfter } from '../keys/collections.js';
 import type { SourceModule } from './loader.js';
 import { scopeOf, type Scope } from './scope.js';
-import { perNode, type Node } from './syntax/nodes.js';
+import { isFunction, nameOf, perNode, type Node } from './syntax/nodes.js';
+import { ADDING_METHODS, callsIn } from './syntax/outline.js';
 
 const CHANGE =
   /\.(?:push|unshift|pop|shift|splice|add|delete|clear|reverse|sort)\((?<=([\w$]{1,80})\.\w+\()|\s?=(?![=>])(?<=([\w$]{1,80})(?:\.\w{1,80}|\[[^\n[\]]{0,80}\])\s?=)/g;
@@ -20,4 +22,14 @@ export function isChangedLater(scope: Scope, node: Node): boolean {
   if (!home?.parent || node.type !== 'Identifier') return false;
   const offsets = changesOf(scope.module).get(node.name) ?? [];
   return (offsets[firstAtOrAfter(offsets, node.end + 1, Number)] ?? Infinity) < home.node.end;
+}
+
+/** Whether the function in which a method is called goes on to add to that method's receiver. */
+export function isFilledLater(scope: Scope, { object, end }: Oxc.MemberExpression): boolean {
+  const name = nameOf(object);
+  let around = scope;
+  while (around.parent && !isFunction(around.node)) around = around.parent;
+  for (const site of callsIn(scope.module, { start: end, end: around.node.end }))
+    if (site.receiver === name && ADDING_METHODS.has(site.name)) return true;
+  return false;
 }

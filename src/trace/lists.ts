@@ -4,7 +4,7 @@ import { force, given, transform } from './force.js';
 import { LimitExceeded, LIMITS } from './limits.js';
 import { entriesOf } from './members.js';
 import type { Property } from './properties.js';
-import { changesIn, loopsOf, settle } from './rounds.js';
+import { changesIn, loopsOf, metAgain, settle } from './rounds.js';
 import { stringOf, text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { elementTyped } from './types.js';
@@ -103,6 +103,10 @@ function isSameItem(a?: Item | Property, b?: Item | Property): boolean {
 /** The items that iterating a value gives. */
 export const itemsOf = (tracer: Tracer, value: Value): readonly Item[] =>
   expand(tracer, value, (plain) => itemsOfPlain(tracer, plain));
+
+/** The items that a loop or a callback over a value meets. */
+export const passOver = (tracer: Tracer, value: Value): Item[] =>
+  itemsOf(tracer, value).map((entry) => metAgain(tracer, entry));
 
 /** Works out the spreads among some items. */
 export function flatten(tracer: Tracer, items: readonly Item[]): readonly Item[] {
@@ -210,7 +214,18 @@ export function itemAt(tracer: Tracer, items: readonly Item[], index: number): V
   );
 }
 
+/** A list that only some rounds start, and that every round finds again, gathers from many of them. */
+export function shareChunks(tracer: Tracer, list: List): void {
+  const { path, rounds } = tracer.moment;
+  for (const { value, when, rounds: own } of list.items) {
+    const isShared =
+      own.some((round) => rounds.includes(round)) && when.some((guard) => !path.includes(guard));
+    if (isShared && value.kind === 'list') value.born = list.born;
+  }
+}
+
 export function readIndex(tracer: Tracer, list: List, index: Value): Value {
+  if (tracer.moment.rounds.length > 0) shareChunks(tracer, list);
   const snapshot = [...list.items];
   const known = peek(index);
   const read = (position: Plain): Value => {

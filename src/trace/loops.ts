@@ -1,19 +1,21 @@
 import type * as Oxc from 'oxc-parser';
+import { assuredOfAll } from './assertions.js';
 import { assignPattern, declarePattern } from './bindings.js';
+import { datesSetIn } from './builtins/dates.js';
 import { conditionOf, needsCall } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { decide, force, given } from './force.js';
 import { LIMITS } from './limits.js';
-import { itemsOf, pair, repeatedIn } from './lists.js';
+import { itemsOf, pair, passOver, repeatedIn } from './lists.js';
 import { entriesOf } from './members.js';
 import { renew } from './renewals.js';
 import { loopsOf, settle } from './rounds.js';
 import { findVariable, openScope, type Scope, type Variable } from './scope.js';
-import { execute, executeAll, type Flow } from './statements.js';
+import { execute, executeAll, goOnUnder, type Flow, type Outcome } from './statements.js';
 import { nameOf, type Node } from './syntax/nodes.js';
 import { assignedIn, callsIn } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
-import { constant, isNullish, item, peek, TRUE, unknown, within } from './values.js';
+import { constant, isCertain, isNullish, item, peek, TRUE, unknown, within } from './values.js';
 import type { Item, Presence, Repetition, Value } from './values.js';
 
 /** What a value left by a loop depends on, so that the same call on the same arguments gives the same one. */
@@ -35,7 +37,8 @@ function leftByEarlierRounds(
     const traits = { via: `${where} ${name} ${inputs}`, from: [before], loops };
     const value = force(tracer, before);
     if (value.kind === 'constant' && typeof value.value === 'number') return unknown('number', name, traits);
-    if (value.kind === 'unknown') return unknown(value.origin, name, traits);
+    if (value.kind === 'unknown')
+      return unknown(value.origin === 'clock' ? 'number' : value.origin, name, traits);
     if (isNullish(value)) return unknown('input', name, { ...traits, isAmbient: true });
     if (value.kind !== 'constant' && value.kind !== 'text') return value;
     return unknown('unseen', name, { ...traits, reason: 'a loop builds it up' });
@@ -66,7 +69,7 @@ export function runRounds<T>(tracer: Tracer, scope: Scope, body: Node, presence:
   if (presence.rounds.length === 0) return tracer.under(presence, run);
   const loops = loopsOf(presence);
   const carried = new Map<Variable, { before: Value; during: Value }>();
-  for (const name of assignedIn(body)) {
+  for (const name of new Set([...assignedIn(body), ...datesSetIn(scope.module, body)])) {
     const variable = findVariable(tracer, scope, name);
     if (!variable || !tracer.mayWrite(variable.scope.born)) continue;
     const before = variable.value;
@@ -97,7 +100,7 @@ function usesBeforeAdding(tracer: Tracer, { module }: Scope, body: Node): boolea
   return false;
 }
 
-function runBody(tracer: Tracer, scope: Scope, body: Node, presence: Presence): Flow {
+function runBody(tracer: Tracer, scope: Scope, body: Node, presence: Presence): Outcome {
   const { moment } = tracer;
   const { breaks } = moment.frame;
   if (presence.rounds.length > 0) renew(tracer, scope, body);
@@ -105,9 +108,12 @@ function runBody(tracer: Tracer, scope: Scope, body: Node, presence: Presence): 
   if (presence.rounds.length > 0 && moment.frame.isObserved && usesBeforeAdding(tracer, scope, body)) {
     tracer.at(moment, () => execute(tracer, scope, body));
   }
-  const flow = tracer.at(moment, () => execute(tracer, scope, body));
+  const outcome = tracer.at(moment, () => ({
+    flow: execute(tracer, scope, body),
+    guards: tracer.moment.path.slice(moment.path.length),
+  }));
   moment.frame.breaks = breaks;
-  return flow;
+  return outcome;
 }
 
 /** Runs a block. One that ends by leaving a loop runs in one round at most. */
@@ -133,10 +139,10 @@ export function runIteration(
   const source = evaluate(tracer, outer, node.right);
   const items: readonly Item[] =
     node.type === 'ForOfStatement'
-      ? itemsOf(tracer, source)
+      ? passOver(tracer, source)
       : entriesOf(tracer, source).map((entry) => item(entry.key, entry));
   for (const entry of items) {
-    const flow = runRounds(tracer, outer, node.body, entry, () => {
+    const { flow, guards } = runRounds(tracer, outer, node.body, entry, () => {
       const scope = openScope(tracer, node, outer.module, outer);
       const declarator = node.left.type === 'VariableDeclaration' ? node.left.declarations[0] : undefined;
       if (declarator) declarePattern(tracer, scope, declarator.id, entry.value);
@@ -145,6 +151,10 @@ export function runIteration(
     });
     if (endsLoop(flow) && entry.when.length + entry.rounds.length === 0)
       return flow === 'break' ? 'next' : flow;
+    const isAssured =
+      guards.length > 0 && entry.when.length === 0 && guards.every((guard) => guard.isAssured);
+    if (isAssured)
+      goOnUnder(tracer, isCertain(entry) ? guards : [assuredOfAll({ when: guards, rounds: entry.rounds })]);
   }
   return 'next';
 }
@@ -158,7 +168,7 @@ export function runCountingLoop(tracer: Tracer, outer: Scope, node: CountingLoop
   else if (init) evaluate(tracer, scope, init, true);
   const test = (): Value => (node.test ? evaluate(tracer, scope, node.test) : TRUE);
   const round = (presence: Presence): Flow => {
-    const flow = runBody(tracer, scope, node.body, presence);
+    const { flow } = runBody(tracer, scope, node.body, presence);
     if (update && !endsLoop(flow)) evaluate(tracer, scope, update, true);
     return flow;
   };

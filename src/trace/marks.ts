@@ -1,7 +1,7 @@
 // Holes stand as private-use characters while a real string method or regular expression runs on a text.
 import type { Place } from '../keys/pattern.js';
 import { text, type FlatPart } from './text.js';
-import { constant, type Part, type Value } from './values.js';
+import { constant, unknown, type Part, type Value } from './values.js';
 
 export const MARK = /[\uE000-\uF8FF]/g;
 const FIRST_MARK = 0xe000;
@@ -50,3 +50,7 @@ export function differAtAnEnd(a: readonly FlatPart[], b: readonly FlatPart[]): b
   };
   return clash(0, 'startsWith') || clash(-1, 'endsWith');
 }
+
+/** The answer to a search for a brace in text that may hide one. An id holds none, so neither outcome is a witness. */
+export const braceSearch = (subject: Value, search: string): Value =>
+  unknown('input', 'a search for braces', { via: search, from: [subject], isUncertain: true });

@@ -66,6 +66,7 @@ export const readOwn = (
 ): Value => lookUp(tracer, object, simplify(key), object, object.entries.length, missing);
 
 function readDictionary(tracer: Tracer, object: Dictionary, key: Key, receiver: Value = object): Value {
+  if (key === 'constructor' && object.builtBy) return object.builtBy;
   if (object.isMap) return unknown('number', 'size', { isFresh: true });
   const missing = (): Value => {
     const fallback = object.base ?? object.rest;
@@ -95,7 +96,9 @@ function readPlain(tracer: Tracer, object: Plain, key: Key): Value {
     case 'dictionary':
       return readDictionary(tracer, object, key);
     case 'closure':
-      return readDictionary(tracer, staticsOf(tracer, object), key, object);
+      return key === 'name' && object.node.id
+        ? readOwn(tracer, staticsOf(tracer, object), key, () => constant(object.node.id?.name))
+        : readDictionary(tracer, staticsOf(tracer, object), key, object);
     case 'unknown':
       return readUnknown(tracer, object, key);
     case 'list':

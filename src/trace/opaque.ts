@@ -2,14 +2,16 @@
 import type { HoleOrigin } from '../keys/pattern.js';
 import { lastName } from '../keys/words.js';
 import { callListMethod, isListMethod } from './builtins/arrays.js';
+import { shiftOf } from './builtins/dates.js';
 import { callPromiseMethod } from './builtins/promises.js';
 import { callTextMethod, isTextMethod } from './builtins/strings.js';
-import { callValue, type Call } from './calls.js';
+import { argument, callValue, type Call } from './calls.js';
 import { alternatives, distribute, transform } from './force.js';
 import { implementationsOf } from './implementations.js';
 import { append, elementOf } from './lists.js';
 import { writtenMember } from './members.js';
 import { callMethod } from './methods.js';
+import { equals } from './operators.js';
 import { loopsOf } from './rounds.js';
 import type { Tracer } from './tracer.js';
 import { resultTyped, typeOfShapes } from './types.js';
@@ -18,7 +20,7 @@ import { ABSENT, item, peek, unknown, unseen, type Plain, type Unknown, type Val
 /** What some well-known functions give, wherever they are imported from. */
 const ORIGIN_BY_NAME: readonly (readonly [RegExp, HoleOrigin])[] = [
   [/^(random\w*|uuid(v\d)?|v[1467]|nanoid|cuid|ulid|createId|getRandomValues|ObjectId)$/i, 'random'],
-  [/^(Date|now|moment|dayjs|hrtime)$/, 'clock'],
+  [/^(Date|now|moment|dayjs|hrtime|(add|sub)(Days|Hours|Minutes|Weeks|Months))$/, 'clock'],
   [
     /^(createHash|createHmac|digest|md5|sha\d*|hash|crc\d*|murmur\w*|xxhash\w*|encodeURI(Component)?|btoa|slugify|v[35])$/i,
     'digest',
@@ -61,6 +63,7 @@ export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: s
     from: isData ? [source, ...args] : args,
     callee: isPure || source.kind === 'closure' ? undefined : source,
     isFresh: !isPure,
+    offset: origin === 'clock' ? shiftOf(name, call) : undefined,
     loops: isPure ? undefined : loopsOf(tracer.moment),
     reason: base?.reason,
     packageName: base?.packageName,
@@ -101,6 +104,7 @@ export function callUnknownMethod(tracer: Tracer, receiver: Unknown, name: strin
   const implementation = implementationsOf(tracer, receiver, name);
   if (implementation)
     return distribute(tracer, implementation, (plain) => callMethod(tracer, plain, name, call));
+  if (name === 'equals' && call.args.length === 1) return equals(tracer, receiver, argument(tracer, call, 0));
   if (receiver.origin === 'digest' && name === 'update') return callOutside(tracer, receiver, call, name);
   return (
     callPromiseMethod(tracer, receiver, name, call) ??

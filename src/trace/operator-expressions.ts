@@ -4,13 +4,14 @@ import { isIdName } from '../keys/hidden-tags.js';
 import { deleteMember, targetOf } from './bindings.js';
 import { evaluate, evaluatePart } from './expressions.js';
 import { branch, transform } from './force.js';
+import { braceSearch } from './marks.js';
 import { add, equals, isNullishValue, operate, typeOf, withFallback } from './operators.js';
 import { momentOfAssignment } from './renewals.js';
 import type { Scope } from './scope.js';
 import { nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
-import { text } from './text.js';
+import { literalOf, text } from './text.js';
 import type { Tracer } from './tracer.js';
-import { constant, negate, TRUE, type Part, type Value } from './values.js';
+import { ABSENT, constant, negate, TRUE, type Part, type Value } from './values.js';
 
 function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): Value {
   // Along the left edge in a loop: a script may be a thousand lines joined by `+`.
@@ -53,6 +54,9 @@ export function evaluateEquality(
         : undefined;
   const settled =
     word === undefined ? undefined : tracer.host.compareToText(sourceOf(scope.module, subject), word);
+  // `id[0] === '{'`.
+  if ((word === '{' || word === '}') && literalOf(tracer, value) === undefined)
+    return braceSearch(value, word);
   return settled ?? equals(tracer, value, right, isLoose);
 }
 
@@ -154,7 +158,7 @@ export function evaluateUnary(tracer: Tracer, scope: Scope, node: Oxc.UnaryExpre
     case 'typeof':
       return typeOf(tracer, operand);
     case 'void':
-      return constant(undefined, placeOf(scope.module, node));
+      return ABSENT;
     case 'delete': {
       const target = unwrap(node.argument);
       if (target.type === 'MemberExpression') deleteMember(tracer, scope, target);

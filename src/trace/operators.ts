@@ -153,6 +153,10 @@ function calculate(tracer: Tracer, operator: string, left: Plain, right: Plain, 
     if (a === 0 && right.kind === 'unknown' && right.lengthOf) return right;
     if (a === 1 && right.kind === 'unknown' && right.lengthOf) return hasSeveral(tracer, right.lengthOf);
     if (b === 2 && left.kind === 'unknown' && left.lengthOf) return negate(hasSeveral(tracer, left.lengthOf));
+    // Ids are compared to put them in order, so `b < a` is the opposite of `a < b`.
+    const areIds = left.kind === 'unknown' && right.kind === 'unknown' && !isNumber(left) && !isNumber(right);
+    if (areIds && tracer.identities.of(left) > tracer.identities.of(right))
+      return negate(calculate(tracer, '<', right, left, label));
   }
   const isTime = [left, right].some((side) => side.kind === 'unknown' && side.origin === 'clock');
   const origin = isTime ? 'clock' : 'number';

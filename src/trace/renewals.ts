@@ -1,5 +1,6 @@
 // Whether a list or a batch lasts from one round of a loop to the next, where its place alone says otherwise.
 import type * as Oxc from 'oxc-parser';
+import { evaluate } from './expressions.js';
 import { force } from './force.js';
 import { findVariable, type Scope } from './scope.js';
 import { childrenOf, nameOf, perNode, type Node } from './syntax/nodes.js';
@@ -62,6 +63,10 @@ export function momentOfAssignment(
   { left, operator }: Oxc.AssignmentExpression,
 ): Moment {
   const { moment } = tracer;
+  if (moment.rounds.length > 0 && left.type === 'MemberExpression' && /^(\?\?|\|\|)=$/.test(operator)) {
+    const chunks = peek(evaluate(tracer, scope, left.object));
+    return chunks.kind === 'list' ? { ...moment, rounds: chunks.born.rounds } : moment;
+  }
   const variable =
     moment.rounds.length > 0 && left.type === 'Identifier'
       ? findVariable(tracer, scope, left.name)

@@ -4,7 +4,8 @@ import type { Hole } from '../keys/pattern.js';
 import { transform } from './force.js';
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
-import { constant, unknown, type Plain, type Presence, type Value } from './values.js';
+import { constant, unknown } from './values.js';
+import type { Item, Plain, Presence, Unknown, Value } from './values.js';
 
 export const loopsOf = ({ rounds }: Pick<Presence, 'rounds'>): string[] =>
   rounds.flatMap(({ loops }) => loops);
@@ -25,23 +26,27 @@ function mapParts(tracer: Tracer, value: Plain, change: (part: Value) => Value):
     : value;
 }
 
-/** Pins a value that changes in some loops to the one round that `which` names. */
-export function settle(tracer: Tracer, value: Value, loops: readonly string[], which: Value): Value {
-  if (loops.length === 0) return value;
+/** Gives each unknown in a value that changes in some loops another identity, which does not. */
+function replaceInLoops(
+  tracer: Tracer,
+  value: Value,
+  loops: readonly string[],
+  identityOf: (value: Unknown) => Pick<Unknown, 'via' | 'from' | 'loops'>,
+): Value {
   return transform(tracer, value, (plain) => {
     if (!changesIn(tracer, plain, loops)) return plain;
     if (plain.kind !== 'unknown')
-      return mapParts(tracer, plain, (part) => settle(tracer, part, loops, which));
+      return mapParts(tracer, plain, (part) => replaceInLoops(tracer, part, loops, identityOf));
     const { origin, label, shapes, reason } = plain;
-    return unknown(origin, label, {
-      via: 'round',
-      from: [plain, which],
-      settledLoops: loops,
-      shapes,
-      reason,
-    });
+    return unknown(origin, label, { ...identityOf(plain), settledLoops: loops, shapes, reason });
   });
 }
+
+/** Pins a value that changes in some loops to the one round that `which` names. */
+export const settle = (tracer: Tracer, value: Value, loops: readonly string[], which: Value): Value =>
+  loops.length === 0
+    ? value
+    : replaceInLoops(tracer, value, loops, (plain) => ({ via: 'round', from: [plain, which] }));
 
 /** What some unknown values turn out to be, by their identities. */
 export type Bindings = ReadonlyMap<string, Value>;
@@ -66,4 +71,26 @@ export function indexOf(presence: Presence, position: number): Value {
   return loops.length === 0
     ? constant(position)
     : unknown('number', 'index', { via: `index ${loops.join()} ${position}`, loops, isUnnamed: true });
+}
+
+/** An item as a pass over its list meets it inside another pass over that list: not as the very same element. */
+export function metAgain(tracer: Tracer, entry: Item): Item {
+  const active = loopsOf(tracer.moment);
+  const loops = entry.rounds
+    .flatMap((round) => (round.groupedBy ? [] : round.loops))
+    .filter((loop) => active.includes(loop));
+  if (loops.length === 0) return entry;
+  const renamed = (loop: string): string => (loops.includes(loop) ? `${loop} again ${active.length}` : loop);
+  const again = (value: Value): Value =>
+    replaceInLoops(tracer, value, loops, (plain) => ({
+      via: 'again',
+      from: [plain],
+      loops: loops.map(renamed),
+    }));
+  return {
+    ...entry,
+    value: again(entry.value),
+    when: entry.when.map((guard) => ({ ...guard, test: tracer.lazy(() => again(guard.test)) })),
+    rounds: entry.rounds.map((round) => ({ ...round, loops: round.loops.map(renamed) })),
+  };
 }

@@ -1,5 +1,5 @@
 import type * as Oxc from 'oxc-parser';
-import { assuredBy, isAssertion } from './assertions.js';
+import { assuredBy, makesSure } from './assertions.js';
 import { declarePattern } from './bindings.js';
 import { compilerHelper } from './builtins/compiled.js';
 import { initialValue } from './declared.js';
@@ -19,7 +19,7 @@ import type { Guard, Value } from './values.js';
  */
 export type Flow = 'next' | 'return' | 'break' | 'continue' | 'throw';
 
-interface Outcome {
+export interface Outcome {
   readonly flow: Flow;
   readonly guards: readonly Guard[];
 }
@@ -46,7 +46,7 @@ function guardsAfter(test: Value, yes: Outcome, no: Outcome): readonly Guard[] {
   return [...taken, ...survivor.guards];
 }
 
-function goOnUnder(tracer: Tracer, guards: readonly Guard[]): void {
+export function goOnUnder(tracer: Tracer, guards: readonly Guard[]): void {
   if (guards.length > 0) tracer.moment = { ...tracer.moment, path: [...tracer.moment.path, ...guards] };
 }
 
@@ -211,7 +211,8 @@ const HAS_ONLY_EFFECTS = /^(Expression|For|ForIn|ForOf|While|DoWhile)Statement$/
 
 export function execute(tracer: Tracer, scope: Scope, node: Node): Flow {
   const { isNeeded } = tracer.moment.frame;
-  if (isNeeded && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node) && !isAssertion(node)) return 'next';
+  if (isNeeded && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node) && !makesSure(scope, node))
+    return 'next';
   tracer.enter();
   return tracer.leave(executeNode(tracer, scope, node));
 }

@@ -1,10 +1,10 @@
 // Decides which calls run at once and which wait until their result is needed. Most never run.
 import { isArgument, type Call } from './calls.js';
-import { isChangedLater } from './later-changes.js';
+import { isChangedLater, isFilledLater } from './later-changes.js';
 import { functionScope, scopeOf, type Scope } from './scope.js';
 import { declarationsOf } from './syntax/declarations.js';
 import { encloses, isFunction, nameOf, unwrap, type CallNode, type Node } from './syntax/nodes.js';
-import { ADDING_METHODS, assignedIn, callsIn } from './syntax/outline.js';
+import { ADDING_METHODS, assignedIn, callsIn, isCollection } from './syntax/outline.js';
 import type { Frame, Tracer } from './tracer.js';
 import { ABSENT, peek, type Closure, type Value } from './values.js';
 
@@ -18,7 +18,7 @@ export type Timing = 'urgent' | 'tried' | 'now' | 'later';
 export type WrittenCall = Call & { readonly scope: Scope; readonly node: CallNode };
 
 const CHANGES_ITS_ARGUMENT =
-  /^(assign|definePropert(y|ies)|inherits|_*(export(Star|_star)?|extends|publicField|define_?[pP]roperty|classPrivateFieldSet)|merge|defaults|extend)$/;
+  /^(assign|definePropert(y|ies)|inherits|_*(export(Star|_star)?|extends|create_?[cC]lass|publicField|define_?[pP]roperty|classPrivateFieldSet)|merge|defaults|extend)$/;
 const REMOVES = /^(pop|shift|delete|clear|reverse|sort)$/;
 export const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;
 const WRITES_TO_THIS = /\bthis\.[\w#$]+\s*(=[^=]|\.(push|add|set)\()/;
@@ -81,16 +81,26 @@ function takesCallback(tracer: Tracer, call: Call, name: string): boolean {
   });
 }
 
-/** Whether a node is a variable of the module or of a function, whose value may be a list or an object. */
+const isList = (value: Value): boolean => peek(value).kind === 'list';
+
+/** Whether an expression may give a list or an object that the code around it goes on to use. */
 function mayBeOwnObject(scope: Scope, node: Node, deferred: Value = ABSENT): boolean {
-  const { kind } = peek(deferred);
+  const value = peek(deferred);
+  if (node.type === 'MemberExpression') return isList(value);
+  if (node.type === 'ObjectExpression')
+    return value.kind === 'dictionary' && value.entries.some((entry) => isList(entry.value));
   if (node.type !== 'Identifier') return false;
-  if (kind === 'list' || kind === 'dictionary') return true;
-  return (
-    (kind === 'lazy' || kind === 'choice') &&
-    scopeOf(scope, node.name)?.declarations.values.get(node.name)?.type !== 'import'
-  );
+  if (value.kind !== 'lazy' && value.kind !== 'choice')
+    return value.kind === 'list' || value.kind === 'dictionary';
+  return scopeOf(scope, node.name)?.declarations.values.get(node.name)?.type !== 'import';
 }
+
+/** A list that is handed over empty is there to be filled, whatever becomes of the call's result. */
+const takesEmptyList = ({ node, args }: WrittenCall): boolean =>
+  args.some(
+    ({ value }, index) =>
+      value.kind === 'list' && value.items.length === 0 && node.arguments[index]?.type === 'Identifier',
+  );
 
 /** A call whose result is dropped is there to change something. Another must see a list before it is changed. */
 function hangsOnArgument({ scope, node, args, isDiscarded }: WrittenCall): boolean {
@@ -128,6 +138,8 @@ function changesCaller(tracer: Tracer, deferred: Value, call: WrittenCall): bool
 function hangsOnReceiver({ scope, receiver, isDiscarded }: WrittenCall, callee: Node, name: string): boolean {
   if (!receiver || callee.type !== 'MemberExpression') return false;
   if (ADDING_METHODS.has(name) || isAtHand(receiver, isContainer)) return true;
+  if (isCollection(scope.module, nameOf(callee.object) ?? ''))
+    return REMOVES.test(name) || isFilledLater(scope, callee) || isChangedLater(scope, callee.object);
   return (
     mayBeOwnObject(scope, callee.object, receiver) &&
     ((isDiscarded === true && REMOVES.test(name)) || isChangedLater(scope, callee.object))
@@ -157,6 +169,11 @@ const isAwaited = ({ ambushes }: Tracer, { node }: WrittenCall, known: Value): b
       (!isOver && known.kind === 'closure' && known.node === routine.node && isArgument(routine)),
   );
 
+/** `users.every((user) => user.org === org)` may be what puts the keys of a list in one slot. */
+const comparesAll = ({ scope, node }: WrittenCall, name: string): boolean =>
+  (name === 'every' || name === 'some') &&
+  /[!=]==|\.equals\(/.test(scope.module.text.slice(node.callee.end, node.end));
+
 /** `known` is the function that is called, where that is at hand without any work. */
 export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timing {
   const callee = unwrap(call.node.callee);
@@ -178,6 +195,8 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
   if (!tracer.moment.isShared && tracer.host.givesTracked(name, call.scope.module)) return 'urgent';
   if (isEmptyCollection(known, call)) return 'now';
   const isOnTracked = isAtHand(self, isTracked);
+  if (!isLog && !isLoading && takesEmptyList(call)) return 'tried';
+  if (comparesAll(call, name) && isFollowed(tracer.moment.frame)) return 'now';
   if (isNeeded?.(call.node) === false && !isOnTracked) {
     // A test such as `keys.includes(key)` is in no slice, yet may be asked for after the list has grown.
     const isQuestion = /^(includes|has|indexOf|some|every)$/.test(name) && isAtHand(self, isContainer);

@@ -31,7 +31,7 @@ export interface Text {
 
 /** What an unknown boolean asks, so that two spellings of one question get one answer. */
 export type Question =
-  | { readonly test: 'nullish'; readonly subject: Unknown }
+  | { readonly test: 'nullish' | 'truthy'; readonly subject: Unknown }
   | { readonly test: 'equals'; readonly subject: Unknown; readonly other: Value }
   | { readonly test: 'several'; readonly loop: string };
 
@@ -63,6 +63,8 @@ export interface Unknown {
   shapes?: readonly Shape[];
   readonly question?: Question;
   readonly lengthOf?: Value;
+  /** For a test of a whole list: the outcome that says something of every element, and what that is. */
+  readonly ofAll?: { readonly holds: boolean; readonly each: Presence };
   /** A truth that the host takes for granted. Both branches still run, so that their calls get a verdict. */
   readonly assumed?: boolean;
   /** As a test, it is not known to go both ways. */

@@ -97,6 +97,11 @@ describe('classes', () => {
       'a',
       "function Keys() { this.own = 'a'; } Keys.prototype.key = function () { return this.own; };",
     ],
+    [
+      '[Mail.name, new Mail().own()]',
+      'Mail',
+      'class Base { own() { return this.constructor.name; } } class Mail extends Base {}',
+    ],
     ['[Kind.A, `k:${Level.B}`]', 'a k:1', "enum Kind { A = 'a' } enum Level { A, B }"],
     [
       'Keys.of(id)',

@@ -12,6 +12,7 @@ describe('concatenation', () => {
     ["['a', null, undefined, id].join(':')", 'a:::<id>'],
     ["new Array(3).join('x')", 'xx'],
     ["['a', flag && 'b', 'c'].filter(Boolean).join(':')", 'a:b:c a:c'],
+    ["[other, 'a', user.name].filter((part) => String(part).trim()).join(':')", '<other>:a:<user.name>'],
     ["`a:${[id, 'b']}`", 'a:<id>,b'],
     ['`a:${{}}`', 'a:[object Object]'],
     ['`a:${true}:${null}`', 'a:true:null'],

@@ -11,6 +11,7 @@ import {
   itemsOf,
   joinList,
   pair,
+  shareChunks,
 } from '../lists.js';
 import { afterAllRounds } from '../loops.js';
 import { operate } from '../operators.js';
@@ -80,6 +81,12 @@ function reduce(tracer: Tracer, list: List, call: Call): Value {
   }, first);
 }
 
+function changedCopy(tracer: Tracer, list: List, call: Call): List {
+  const copy = tracer.list([...list.items]);
+  CHANGES.splice?.(tracer, copy, call);
+  return copy;
+}
+
 const same: ListMethod = (_, list) => list;
 
 const METHODS: Readonly<Record<string, ListMethod>> = {
@@ -115,6 +122,7 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
     );
   },
   at: (tracer, list, call) => {
+    shareChunks(tracer, list);
     const [items, index] = [itemsOf(tracer, list), numberOf(tracer, argument(tracer, call, 0))];
     return index !== undefined && items.every(isCertain)
       ? (items.at(index)?.value ?? ABSENT)
@@ -135,6 +143,9 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
         ),
   toReversed: (tracer, list) => tracer.list(itemsOf(tracer, list).toReversed()),
   toSorted: (tracer, list) => tracer.list(sorted(tracer, itemsOf(tracer, list))),
+  toSpliced: changedCopy,
+  with: (tracer, list, call) =>
+    changedCopy(tracer, list, { ...call, args: call.args.toSpliced(1, 0, item(constant(1))) }),
   values: same,
   toArray: same,
   reduce,
@@ -145,7 +156,7 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
 
 /** Whether a method, called like this on a value of unknown type, is an array's. */
 export function isListMethod(name: string, call: Call): boolean {
-  if (!Object.hasOwn(METHODS, name) || /^(add|has|push|toArray|delete|clear)$/.test(name)) return false;
+  if (!Object.hasOwn(METHODS, name) || /^(add|has|push|toArray|delete|clear|with)$/.test(name)) return false;
   const first = call.args[0] && peek(call.args[0].value).kind;
   return (
     !/^(map|filter|find|forEach|some|every|reduce)$/.test(name) ||

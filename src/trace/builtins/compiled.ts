@@ -14,7 +14,12 @@ const privateName = ({ node }: Call): string => `#${(node?.arguments[1] && nameO
 
 /** What compilers put in the code that they emit, known by name so that their bodies need not be run. */
 export function compilerHelper(tracer: Tracer, name: string): Native | undefined {
-  if (!/^(__|_interop|_export|_define_?[pP]roperty)/.test(name)) return undefined;
+  if (
+    !/^(__|_interop|_export|_define_?[pP]roperty|_create_?[cC]lass|_to_?[cC]onsumable|_sliced_?[tT]o|_object_?[sS]pread)/.test(
+      name,
+    )
+  )
+    return undefined;
   const first = firstArgument(tracer);
   const helpers: Record<string, (call: Call) => Value> = {
     importDefault: (call) => recordOf(tracer, { default: defaultExportOf(tracer, first(call)) }),
@@ -32,6 +37,19 @@ export function compilerHelper(tracer: Tracer, name: string): Native | undefined
       }),
     decorate: (call) => argument(tracer, call, 1),
     rest: first,
+    slicedToArray: first,
+    toConsumableArray: (call) => tracer.list(spreadOf(first(call))),
+    createClass: (call) => {
+      for (const [index, target] of [readMember(tracer, first(call), 'prototype'), first(call)].entries()) {
+        const members = force(tracer, argument(tracer, call, index + 1));
+        for (const { value } of members.kind === 'list' ? members.items : []) {
+          const getter = force(tracer, readMember(tracer, value, 'get'));
+          const member = getter === ABSENT ? readMember(tracer, value, 'value') : getter;
+          writeMember(tracer, target, readMember(tracer, value, 'key'), member, getter !== ABSENT);
+        }
+      }
+      return first(call);
+    },
     toCommonJS: first,
     export: (call) => {
       const [target, getters] = [first(call), force(tracer, argument(tracer, call, 1))];
@@ -58,6 +76,8 @@ export function compilerHelper(tracer: Tracer, name: string): Native | undefined
     interopRequireDefault: 'importDefault',
     interopRequireWildcard: 'importStar',
     toESM: 'importStar',
+    objectSpread: 'assign',
+    objectSpreadProps: 'assign',
     defineProperty: 'publicField',
   };
   const bare = name.replace(/^_+/, '').replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());

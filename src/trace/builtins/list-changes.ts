@@ -1,6 +1,7 @@
 // The methods that change an array or a set in place.
-import { argument } from '../calls.js';
+import { argument, type Call } from '../calls.js';
 import { decide } from '../force.js';
+import { isFilledLater } from '../later-changes.js';
 import { anyOf, append, blur, itemsOf, keepIf, pair, present, replaceItems, truncate } from '../lists.js';
 import { equals } from '../operators.js';
 import { loopsOf } from '../rounds.js';
@@ -26,10 +27,19 @@ const itemsNow = (tracer: Tracer, list: List): Item[] =>
 const anyTaken = (tracer: Tracer, items: readonly Item[]): Value =>
   anyOf(tracer, items, coinToss('taken', { loops: loopsOf(tracer.moment) }));
 
+/** A loop that both takes from a list and adds to it comes to elements that this round has not seen. */
+const isWorkList = (tracer: Tracer, list: List, { scope, node }: Call): boolean =>
+  scope !== undefined &&
+  node?.callee.type === 'MemberExpression' &&
+  tracer.since(list.born).rounds.length > 0 &&
+  isFilledLater(scope, node.callee);
+
 const take =
   (fromEnd: boolean): ListMethod =>
-  (tracer, list) => {
+  (tracer, list, call) => {
     const items = itemsNow(tracer, list);
+    if (isWorkList(tracer, list, call))
+      return unknown('input', 'element', { isFresh: true, isUnnamed: true, loops: loopsOf(tracer.moment) });
     const entry = items.at(fromEnd ? -1 : 0);
     if (!entry || !isCertain(entry) || tracer.since(list.born).rounds.length > 0)
       return anyTaken(tracer, items);
@@ -47,7 +57,8 @@ const splice: ListMethod = (tracer, list, call) => {
     replaceItems(tracer, list, items);
     return tracer.list(removed);
   }
-  if (count !== 0 && !isRepeated) blur(tracer, list);
+  // A run of many that loses some is still a run of many.
+  if (count !== 0 && !isRepeated && items.some(({ rounds }) => rounds.length === 0)) blur(tracer, list);
   append(tracer, list, call.args.slice(2));
   return count === 1 ? pair(tracer, anyTaken(tracer, items)) : someOf(tracer, items);
 };

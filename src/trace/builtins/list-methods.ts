@@ -1,7 +1,7 @@
 // What the methods of arrays and sets have in common.
 import { argument, callBack, type Call } from '../calls.js';
 import { given } from '../force.js';
-import { itemAt, itemsOf, pair } from '../lists.js';
+import { itemAt, pair, passOver } from '../lists.js';
 import { runRounds } from '../loops.js';
 import { indexOf } from '../rounds.js';
 import { literalOf, numberOf } from '../text.js';
@@ -24,7 +24,7 @@ export function mapItems(tracer: Tracer, items: readonly Item[], callback: Value
 }
 
 export const mapped = (tracer: Tracer, list: List, call: Call): Item[] =>
-  mapItems(tracer, itemsOf(tracer, list), argument(tracer, call, 0), call);
+  mapItems(tracer, passOver(tracer, list), argument(tracer, call, 0), call);
 
 export const boundOf = (tracer: Tracer, call: Call, index: number, otherwise: number): number | undefined =>
   call.args.length > index ? numberOf(tracer, argument(tracer, call, index)) : otherwise;

@@ -1,11 +1,10 @@
 // The methods that test the elements of an array or a set.
 import { factsOf, type Fact } from '../../keys/condition.js';
-import { isIdName } from '../../keys/hidden-tags.js';
-import { argument } from '../calls.js';
+import { argument, type Call } from '../calls.js';
 import { conditionOf } from '../conditions.js';
 import { force } from '../force.js';
 import { LIMITS } from '../limits.js';
-import { anyOf, copyOf, itemsOf } from '../lists.js';
+import { anyOf, copyOf, itemsOf, passOver } from '../lists.js';
 import { equals } from '../operators.js';
 import type { Tracer } from '../tracer.js';
 import {
@@ -21,8 +20,15 @@ import {
   unknown,
   within,
 } from '../values.js';
-import type { Item, Value } from '../values.js';
+import type { Item, List, Unknown, Value } from '../values.js';
 import { mapItems, mapped, type ListMethod } from './list-methods.js';
+
+/** What `every` says of each element of a list of unknown length when it is true, or `some` when it is false. */
+function claimOfAll(tracer: Tracer, list: List, call: Call, holds: boolean): Unknown['ofAll'] {
+  const [only, second] = mapped(tracer, list, { ...call, isUrgent: false });
+  if (!only || second || only.rounds.length === 0 || only.when.length > 0) return undefined;
+  return { holds, each: { when: [{ test: only.value, holds }], rounds: only.rounds } };
+}
 
 const ask =
   (name: string, gives: 'truth' | 'position', takes: 'value' | 'test'): ListMethod =>
@@ -31,6 +37,10 @@ const ask =
     const tested = call.isUrgent && takes === 'test' ? mapped(tracer, list, call) : undefined;
     // In a loop, an empty list from outside it may hold what earlier rounds have added.
     const mayHaveGrown = list.items.length === 0 && tracer.since(list.born).rounds.length > 0;
+    const ofAll = /^(every|some)$/.test(name)
+      ? claimOfAll(tracer, snapshot, call, name === 'every')
+      : undefined;
+    if (ofAll) return unknown('number', `${call.label}()`, { via: name, from: [snapshot, wanted], ofAll });
     return tracer.lazy(() => {
       const items = itemsOf(tracer, snapshot);
       const isKnown = gives === 'position' ? isCertain : ({ rounds }: Item): boolean => rounds.length === 0;
@@ -69,10 +79,10 @@ const find =
     );
   };
 
-/** Whether a test only asks if an id is there. Verdicts are for ids that are. */
+/** Whether a test only asks if a part from outside is there. Only a default shows that it may not be. */
 function asksForPresence(tracer: Tracer, element: Value, test: Value): boolean {
   const id = force(tracer, element);
-  if (id.kind !== 'unknown' || !isIdName(id.label)) return false;
+  if (id.kind !== 'unknown') return false;
   const facts = factsOf(conditionOf(tracer, test));
   const isAbout = ({ subject }: Fact): boolean =>
     [subject, ...subject.from].some(
@@ -82,7 +92,7 @@ function asksForPresence(tracer: Tracer, element: Value, test: Value): boolean {
 }
 
 const filter: ListMethod = (tracer, list, call) => {
-  const items = itemsOf(tracer, list);
+  const items = passOver(tracer, list);
   const tests = mapItems(tracer, items, argument(tracer, call, 0), call).map(({ value }) => value);
   return tracer.list(
     items.map((entry, index) => {

@@ -4,6 +4,7 @@ import { LIMITS } from '../limits.js';
 import { flatten, pair } from '../lists.js';
 import { decode, encode, MARK, textOf } from '../marks.js';
 import type { Shape } from '../shapes.js';
+import { keyName } from '../syntax/nodes.js';
 import { literalOf, literalOfParts, mapSpellings, numberOf, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { constant, unknown } from '../values.js';
@@ -60,6 +61,7 @@ function derived(parts: readonly FlatPart[], name: string, call: Call): Value {
     isUncertain,
     assumed,
     shapes: shapesAfter(name, subject),
+    question: /^trim|Case$/.test(name) ? { test: 'truthy', subject } : undefined,
     isUnnamed: name === 'split',
   });
 }
@@ -219,7 +221,10 @@ export function callTextMethod(tracer: Tracer, receiver: Plain, name: string, ca
   const own = { value: receiver, place: call.place };
   if (name === 'concat')
     return text([
-      own,
+      // Compilers start a template with `''.concat`, which puts no prefix before its first part.
+      ...(call.node?.callee.type === 'MemberExpression' && keyName(call.node.callee.object, true) === ''
+        ? []
+        : [own]),
       ...flatten(tracer, call.args).map(({ value, place = call.place }) => ({ value, place })),
     ]);
   const format = literalOf(tracer, argument(tracer, call, 0));

@@ -1,10 +1,10 @@
 // Searches in a text with holes. Most are for a hash tag, whose braces no id holds.
-import { hidingHoles } from '../../keys/hidden-tags.js';
+import { hidingHoles, isNamedLikeId } from '../../keys/hidden-tags.js';
 import type { Place } from '../../keys/pattern.js';
 import { argument, type Call } from '../calls.js';
 import { transform } from '../force.js';
 import { pair } from '../lists.js';
-import { decode, encode, MARK } from '../marks.js';
+import { braceSearch, decode, encode, MARK } from '../marks.js';
 import { callOpaque } from '../opaque.js';
 import { literalOfParts, mapSpellings, patternsOf, stringOf, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
@@ -14,11 +14,13 @@ import type { TextMethod } from './strings.js';
 
 /** Whether every brace in a text is written out. */
 const showsItsBraces = (tracer: Tracer, parts: readonly FlatPart[], place: Place): boolean =>
-  patternsOf(tracer, text(parts), place).every(({ pattern }) => hidingHoles(pattern).length === 0);
+  patternsOf(tracer, text(parts), place).every(({ pattern }) => hidingHoles(pattern).every(isNamedLikeId));
 
 const lacksBrace = (tracer: Tracer, parts: readonly FlatPart[], wanted: string, place: Place): boolean =>
   ['{', '}'].some((brace) => wanted.includes(brace) && !encode(parts).includes(brace)) &&
   showsItsBraces(tracer, parts, place);
+
+const IS_ABOUT_BRACES = /\\[{}]|\[\^?[{}]|\{(?!\d)/;
 
 /** `includes`, `startsWith` and `endsWith`. */
 export const contains: TextMethod = (tracer, parts, call, name) => {
@@ -28,7 +30,8 @@ export const contains: TextMethod = (tracer, parts, call, name) => {
   if (encoded[name as 'includes'](wanted)) return TRUE;
   const edge = name === 'includes' ? '' : (encoded.split(MARK).at(name === 'startsWith' ? 0 : -1) ?? '');
   const isRuledOut = edge !== '' && !wanted[name as 'startsWith'](edge);
-  return isRuledOut || lacksBrace(tracer, parts, wanted, call.place) ? FALSE : undefined;
+  if (isRuledOut || lacksBrace(tracer, parts, wanted, call.place)) return FALSE;
+  return /[{}]/.test(wanted) ? braceSearch(text(parts), `${name}('${wanted}')`) : undefined;
 };
 
 export const positionOf: TextMethod = (tracer, parts, call) => {
@@ -54,10 +57,9 @@ export function matchOf(
     source && !/[gy]/.test(source.flags) ? safeRegExp(source, encoded.replace(MARK, '...')) : undefined;
   if (!regex) return undefined;
   const found = regex.exec(encoded);
-  const isAboutBraces = /\\[{}]|\[\^?[{}]|\{(?!\d)/.test(regex.source);
   const isSure =
     literalOfParts(parts) !== undefined ||
-    (isAboutBraces &&
+    (IS_ABOUT_BRACES.test(regex.source) &&
       SAMPLE_IDS.every((id) => regex.test(encoded.replace(MARK, id)) === (found !== null)) &&
       (found !== null || showsItsBraces(tracer, parts, place)));
   if (!isSure) return undefined;
@@ -69,9 +71,14 @@ export function matchOf(
 /** `regex.test(text)` and `regex.exec(text)`. */
 export function callRegExpMethod(tracer: Tracer, regex: Native, name: string, call: Call): Value | undefined {
   if (name !== 'test' && name !== 'exec') return undefined;
-  const unsure = callOpaque(tracer, regex, call, name);
+  const pattern = regex.regex?.pattern ?? '';
+  const isAboutBraces = IS_ABOUT_BRACES.test(pattern);
+  const unsure =
+    isAboutBraces && name === 'test'
+      ? braceSearch(argument(tracer, call, 0), `/${pattern}/`)
+      : callOpaque(tracer, regex, call, name);
   return transform(tracer, argument(tracer, call, 0), (subject) =>
-    subject.kind === 'unknown'
+    subject.kind === 'unknown' && !isAboutBraces
       ? unsure
       : mapSpellings(tracer, subject, call.place, (parts) => {
           const found = matchOf(tracer, parts, regex, call.place);

@@ -1,0 +1,39 @@
+// Dates, as far as it takes to tell the key of one day from that of another.
+import type { Call } from '../calls.js';
+import type { SourceModule } from '../loader.js';
+import { readVariable, writeVariable } from '../scope.js';
+import { nameOf, type Node } from '../syntax/nodes.js';
+import { callsIn } from '../syntax/outline.js';
+import type { Tracer } from '../tracer.js';
+import type { WrittenCall } from '../urgency.js';
+import { peek, unknown } from '../values.js';
+
+const SETS_TIME = /^set(UTC)?(Date|Hours|Minutes|Month|FullYear|Time)$/;
+const MOVES_TIME = /^(add|sub(tract)?|plus|minus)(Days|Hours|Minutes|Weeks|Months)?$/;
+
+/** The variables that hold a date which some code moves in place. */
+export const datesSetIn = (module: SourceModule, node: Node): string[] =>
+  [...callsIn(module, node)].flatMap(({ name, receiver }) =>
+    receiver && SETS_TIME.test(name) ? receiver : [],
+  );
+
+/** After `date.setDate(…)` the variable holds another date. */
+export function noteTimeSet(tracer: Tracer, { scope, node, args }: WrittenCall): void {
+  const { callee } = node;
+  if (
+    callee.type !== 'MemberExpression' ||
+    callee.object.type !== 'Identifier' ||
+    !SETS_TIME.test(nameOf(callee) ?? '')
+  )
+    return;
+  const { name } = callee.object;
+  const from = [readVariable(tracer, scope, name), ...args.map(({ value }) => value)];
+  writeVariable(tracer, scope, name, unknown('clock', name, { via: 'set', from }));
+}
+
+/** By how many of some unit `date.add(1, 'day')` or `subDays(date, 1)` moves a date, if that is a constant. */
+export function shiftOf(name: string, { args }: Call): number | undefined {
+  const amounts = MOVES_TIME.test(name) ? args.map(({ value }) => peek(value)) : [];
+  const amount = amounts.find((value) => value.kind === 'constant' && typeof value.value === 'number');
+  return amount?.kind === 'constant' ? Number(amount.value) * (/^(add|plus)/.test(name) ? 1 : -1) : undefined;
+}
