@@ -42,7 +42,7 @@ describe('string methods', () => {
     ["/\\{.+\\}/.test(`a:{${id}}`) ? 'yes' : 'no'", 'yes'],
     ["`a:{${id}}`.indexOf('{') === -1 ? 'no' : 'yes'", 'yes'],
     ["`a:${id}`.includes('{') ? 'yes' : 'no'", 'no'],
-    ["`${id}`.includes('{') ? 'yes' : 'no'", 'yes no'],
+    ["`${other}`.includes('{') ? 'yes' : 'no'", 'yes no'],
     ['`b:{${/\\{([^}]+)\\}/.exec(`a:{${id}}`)[1]}}`', 'b:{<id>}'],
     ["`a:${id}`.match(/\\{(.+?)\\}/)?.[1] ?? 'none'", 'none'],
     ["/^a:\\d+$/.test(`a:${id}`) ? 'yes' : 'no'", 'yes no'],
