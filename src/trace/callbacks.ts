@@ -1,13 +1,13 @@
 // Functions that are handed to code which is not seen to call them.
 import { lastName } from '../keys/words.js';
-import { callBack, type Call } from './calls.js';
+import { callBack, callValue, type Call } from './calls.js';
 import { given } from './force.js';
 import { itemsOf, repeatedIn } from './lists.js';
 import { functionScope } from './scope.js';
 import { encloses, isFunction } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { assignsOuterVariable, hasEffects, type WrittenCall } from './urgency.js';
-import { ABSENT, ALWAYS, coinToss, peek, unknown, type Closure, type Value } from './values.js';
+import { ABSENT, ALWAYS, coinToss, item, peek, unknown, type Closure, type Value } from './values.js';
 
 const CALLS_BACK_OFTEN = /each|map|times|^on$|^series|^parallel/i;
 
@@ -26,7 +26,16 @@ function runCallback(tracer: Tracer, callback: Closure, call: Call): Value {
     }),
   );
   const list = call.args[0] && peek(call.args[0].value);
-  const run = (values: Value[]): Value => callBack(tracer, callback, values, { ...call, isUrgent: true });
+  // Unseen code may give a `function` any `this`.
+  const receiver = unknown('input', 'this', { isFresh: true });
+  const run = (values: Value[]): Value =>
+    callValue(tracer, callback, {
+      ...call,
+      node: undefined,
+      receiver,
+      args: values.map((value) => item(value)),
+      isUrgent: true,
+    });
   // `async.each(list, callback)` and its many relatives.
   if (presence === ALWAYS || name === 'on' || !list || list.kind === 'closure')
     return tracer.under(presence, () => run(args));

@@ -9,7 +9,7 @@ import { callOpaque } from './opaque.js';
 import { functionScope, openScope, readVariable, type Scope } from './scope.js';
 import type { TypeRef } from './shapes.js';
 import { execute } from './statements.js';
-import { isClass, isFunction, namesIn } from './syntax/nodes.js';
+import { isClass, isFunction, namesIn, placeOf } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { ABSENT, FALSE, NEVER, peek, TRUE, unknown } from './values.js';
 import type { Closure, Dictionary, Plain, Unknown, Value } from './values.js';
@@ -141,8 +141,10 @@ function runConstructor(tracer: Tracer, closure: Closure, instance: Dictionary, 
   if (!isClassClosure(closure)) return invoke(tracer, closure, call);
   const node = constructorOf(closure.node);
   if (!node) {
+    // The implicit `super(…)` stands in the class, wherever the class is built.
+    const place = placeOf(closure.scope.module, closure.node.superClass ?? closure.node);
     tracer.at(enterFrame(tracer, closure, call), () => {
-      runSuperclass(tracer, closure, instance, call);
+      runSuperclass(tracer, closure, instance, { ...call, place });
     });
     return ABSENT;
   }

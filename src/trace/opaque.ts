@@ -76,7 +76,7 @@ export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: s
 export function callOutside(tracer: Tracer, source: Plain, call: Call, method?: string): Value {
   const result = callOpaque(tracer, source, call, method);
   const [only, second] = call.args;
-  if (result.isFresh || !only || second || peek(only.value).kind !== 'choice') return result;
+  if (result.isFresh || !only || second) return result;
   return transform(tracer, only.value, (plain) =>
     callOpaque(tracer, source, { ...call, args: [item(plain)] }, method),
   );

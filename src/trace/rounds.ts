@@ -31,7 +31,7 @@ function replaceInLoops(
   tracer: Tracer,
   value: Value,
   loops: readonly string[],
-  identityOf: (value: Unknown) => Pick<Unknown, 'via' | 'from' | 'loops'>,
+  identityOf: (value: Unknown) => Pick<Unknown, 'via' | 'from' | 'loops' | 'isUnnamed'>,
 ): Value {
   return transform(tracer, value, (plain) => {
     if (!changesIn(tracer, plain, loops)) return plain;
@@ -86,6 +86,7 @@ export function metAgain(tracer: Tracer, entry: Item): Item {
       via: 'again',
       from: [plain],
       loops: loops.map(renamed),
+      isUnnamed: true,
     }));
   return {
     ...entry,

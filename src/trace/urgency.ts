@@ -194,7 +194,7 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
     return 'urgent';
   if (!tracer.moment.isShared && tracer.host.givesTracked(name, call.scope.module)) return 'urgent';
   if (isEmptyCollection(known, call)) return 'now';
-  const isOnTracked = isAtHand(self, isTracked);
+  const isOnTracked = isAtHand(self, isTracked) || isTracked(peek(known));
   if (!isLog && !isLoading && takesEmptyList(call)) return 'tried';
   if (comparesAll(call, name) && isFollowed(tracer.moment.frame)) return 'now';
   if (isNeeded?.(call.node) === false && !isOnTracked) {

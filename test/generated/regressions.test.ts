@@ -75,6 +75,11 @@ describe('values', () => {
       'an encoding of a choice',
       'const encoded = () => encodeURIComponent(isAdmin ? userId : orderId); const key = () => `a:{${encoded()}}`; redis.mget(key(), isAdmin ? key() : key()); redis.mget(A, KEY)',
     ],
+    [
+      'a digest of a choice',
+      "const key = () => `a:{${createHash('md5').update(pick(userId ?? orderId)).digest('hex')}}`; redis.mget(key(), key()); redis.mget(A, KEY)",
+      "import { createHash } from 'node:crypto'; const pick = (id) => id;",
+    ],
     ['a spread under &&', 'redis.mget({ key: A, ...(isAdmin && { key: KEY }) }.key, A)'],
   ]);
 

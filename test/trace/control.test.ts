@@ -48,6 +48,7 @@ describe('functions', () => {
     ['await keyOf(id)', 'a:<id>', 'const keyOf = async (part) => `a:${part}`;'],
     ['await Promise.resolve(id).then((part) => `a:${part}`)', 'a:<id>'],
     ["await new Promise((resolve) => resolve('a'))", 'a'],
+    ['let key;\nother(function () { key = `a:${this.id}`; });\nkey', 'a:<this.id>'],
     ['[...keys()]', 'a b', "function* keys() { yield 'a'; yield* ['b']; }"],
     ['key`a:${id}`', 'a:{<id>}', 'const key = (texts, part) => `${texts[0]}{${part}}`;'],
     ["let prefix = 'a';\nconst keyOf = () => prefix;\nconst key = keyOf();\nprefix = 'b';\nkey", 'a'],

@@ -1,6 +1,6 @@
 // A promise is the value that it gives: time does not change a key.
 import { argument, callBack, type Call } from '../calls.js';
-import { distribute, force } from '../force.js';
+import { distribute } from '../force.js';
 import { anyOf, itemsOf } from '../lists.js';
 import { recordOf } from '../members.js';
 import type { Tracer } from '../tracer.js';
@@ -16,17 +16,14 @@ export function callPromiseMethod(tracer: Tracer, value: Value, name: string, ca
 }
 
 /** Runs something that delivers its result to a callback, and gives that result. */
-export function awaitCallback(tracer: Tracer, resultAt: number, start: (callback: Native) => Value): Value {
+export function awaitCallback(tracer: Tracer, resultAt: number, start: (callback: Native) => void): Value {
   const { moment } = tracer;
   const results: Item[] = [];
-  const returned = start(
-    nativeFunction('resolve', (call) => {
-      results.push(item(argument(tracer, call, resultAt), tracer.since(moment)));
-      return ABSENT;
-    }),
-  );
-  // In `(resolve) => resolve(key)` the call is the function's result, and so has been put off.
-  if (results.length === 0) force(tracer, returned);
+  const deliver = (call: Call): Value => {
+    results.push(item(argument(tracer, call, resultAt), tracer.since(moment)));
+    return ABSENT;
+  };
+  start({ ...nativeFunction('resolve', deliver), onEscape: () => undefined });
   if (results.length === 0) return unknown('call', 'result', { isFresh: true, isUnnamed: true });
   return results.reduceRight<Value>((later, { value, when }) => guarded(when, value, later), NEVER);
 }
