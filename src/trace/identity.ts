@@ -93,7 +93,7 @@ export class Identities {
       seen.add(hole);
       for (const routine of this.suppliers.get(hole.id) ?? NOTHING) routines.add(routine);
       const callee = hole.origin === 'reply' ? NOTHING : this.callees.get(hole.id);
-      pending.push(...((about === 'spelling' && callee) || hole.from).toReversed());
+      pending.push(...((about === 'spelling' ? callee : undefined) ?? hole.from).toReversed());
       if (hole.owner) pending.push(hole.owner);
     }
     return [...routines];
