@@ -42,6 +42,14 @@ function nodeOf(recorder: Recorder, handle: Handle): Native {
   });
 }
 
+/** A node's options. Its address differs from node to node, so a client that is built from it is for one node. */
+const addressOf = (tracer: Tracer, { client, prefix }: Handle): Value =>
+  recordOf(tracer, {
+    host: unknown('input', 'host', { loops: [client.id] }),
+    port: unknown('number', 'port', { loops: [client.id] }),
+    keyPrefix: prefix?.value ?? ABSENT,
+  });
+
 const everyNode = ({ tracer }: Recorder, value: Value, place: Place): Value =>
   tracer.list([item(value, repeatedIn(`nodes ${placeId(place)}`))]);
 
@@ -66,6 +74,7 @@ function memberOf(recorder: Recorder, handle: Handle, self: Native, name: string
   const { tracer } = recorder;
   if (lacks(handle, name)) return ABSENT;
   if (name === 'isCluster') return assume(recorder.isClusterOn && handle.client.mode !== 'node', name);
+  if (name === 'options' && handle.client.mode === 'node') return addressOf(tracer, handle);
   if (name === 'options') return handle.options ?? unknown('input', name, { owner: handle.holder });
   if (name === 'v4' || name === 'client') return self;
   if (name === 'masters' || name === 'replicas')

@@ -29,7 +29,7 @@ import {
   type Native,
   type Value,
 } from '../trace/values.js';
-import type { Batch } from './batches.js';
+import { isFreePipeline, type Batch } from './batches.js';
 import { slotOfArgument } from './guards.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, keyOf, NO_PREFIX, type KeyCandidate } from './keys.js';
@@ -208,6 +208,7 @@ function send(
     if (!args.keys)
       batch.doubt ??= 'script' in request ? REASONS.unknownScript(request.method) : REASONS.unknownCount;
   }
+  if (command === 'unwatch') recorder.watched.delete(handle.client.id);
   if (!recorder.isObserved) return;
 
   const isScript = SCRIPT_COMMANDS.has(command);
@@ -234,7 +235,7 @@ function send(
     recordCommands(recorder, handle, `${command} ${placeId(call.place)}`, [record]);
   }
   judgeSupport(recorder, request, args, draft);
-  const isOwnSite = !batch || batch.kind === 'routed' || (batch.kind === 'pipeline' && !recorder.isClusterOn);
+  const isOwnSite = !batch || batch.kind === 'routed' || isFreePipeline(recorder, batch);
   if (!args.keys) {
     const holes = [...args.leading, ...args.others.slice(0, 1)].flatMap(({ value }) =>
       tracer.identities.holesIn(value),

@@ -35,7 +35,11 @@ function meaningOf(expression: string): boolean | undefined {
   const [owner, words] = [path.slice(0, -length).join('.'), path.slice(-length).flatMap(wordsOf)];
   const has = (set: Set<string>): boolean => words.some((word) => set.has(word));
   if (/^(nodes|masters)$/.test(words.join()))
-    return /redis|client/i.test(lastName(owner)) || /redis.*cluster$/i.test(owner) || undefined;
+    return (
+      /redis|valkey|client|^(kv|conn(ection)?)$/i.test(lastName(owner)) ||
+      /redis.*cluster$/i.test(owner) ||
+      undefined
+    );
   if (!(has(CLUSTER) || has(STANDALONE)) || OTHER_CLUSTERS.test(expression.replace(/^process\./, '')))
     return undefined;
   // In `RATE_LIMIT_REDIS_CLUSTER_ENABLED`, what comes before "redis" names a connection.

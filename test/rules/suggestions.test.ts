@@ -158,6 +158,7 @@ describe('the suggestion to tag', () => {
     ['the keys have two entities', 'redis.rename(`a:${id}`, `a:${other}`);'],
     ['a third key lacks the id', "redis.sunion(`a:${id}`, `b:${id}`, 'c');"],
     ['the id changes from key to key', 'redis.del(ids.flatMap((one) => [`a:${one}`, `b:${one}`]));'],
+    ['a batch shares only a name', 'redis.del(ids.map((one) => `doc:${other}:${one}`));'],
     ['a key has another tag', 'redis.rename(`a:{${other}}:${id}`, `b:${id}`);'],
   ])('is not offered when %s', (_, body, files = {}) => {
     expect(suggested('tag', program(body), files)).toBeUndefined();
