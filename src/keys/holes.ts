@@ -26,7 +26,9 @@ const inputs = (hole: Hole): string => hole.from.map(({ id }) => id).join();
  */
 export function possiblyEqual(a: Hole, b: Hole): boolean {
   if (a.id === b.id || owns(a, b) || owns(b, a)) return true;
-  if (a.offset !== b.offset && baseOf(a) === baseOf(b)) return false;
+  // Two readings of the clock are close enough that a day or a window apart stays apart.
+  const areTimes = a.origin === 'clock' && b.origin === 'clock';
+  if ((a.offset ?? 0) !== (b.offset ?? 0) && (areTimes || baseOf(a) === baseOf(b))) return false;
   const [rootA, rootB] = [rootOf(a), rootOf(b)];
   // `order.userId` and `order.user.id` are siblings in name only.
   if (rootA.id === rootB.id) return a.label !== b.label && spelling(a) === spelling(b);

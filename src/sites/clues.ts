@@ -83,5 +83,7 @@ const MINIFIED = { length: 5000, lineLength: 200 };
 /** Minified code is full of short names that would pass for a client, as in `t.copy()` and `r.call()`. */
 export function isMinified(text: string): boolean {
   const mostLines = Math.floor(text.length / MINIFIED.lineLength);
-  return text.length > MINIFIED.length && text.split('\n', mostLines).length < mostLines;
+  const isRichIn = (character: string): boolean => text.split(character, mostLines).length === mostLines;
+  // A long line without calls is data, such as an image in a file that someone wrote.
+  return text.length > MINIFIED.length && !isRichIn('\n') && isRichIn('(');
 }

@@ -247,7 +247,9 @@ function send(
   } else if (isOwnSite && (isScript || isMultiKey(command))) {
     judgeCommand(recorder, handle, request, {
       ...draft,
-      holes: /^(del|unlink|exists|touch|mget|watch)$/.test(command) ? mayBeLists(keys, args.keys) : [],
+      holes: /^(del|unlink|exists|touch|mget|watch|s(union|inter|diff)|pfcount)$/.test(command)
+        ? mayBeLists(keys, args.keys)
+        : [],
     });
   }
   if (isScript && args.keys) judgeScriptBody(recorder, handle, request, args, draft);

@@ -25,7 +25,13 @@ import type { Definition } from './observations.js';
 import { unknownReceiver } from './reasons.js';
 import type { Recorder } from './recorder.js';
 import { sourcesOf } from './scripts.js';
-import { evidenceOfName, isUsedAsRedis, isNamedLikeRedis, methodsByReceiver } from './clues.js';
+import {
+  evidenceOfName,
+  isUsedAsRedis,
+  isNamedLikeRedis,
+  methodsByReceiver,
+  MAY_BE_CLIENT,
+} from './clues.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {
   const library = Object.hasOwn(CLIENT_PACKAGES, packageName) ? CLIENT_PACKAGES[packageName] : undefined;
@@ -137,6 +143,9 @@ function dialectsFor(
   return [first, ...rest];
 }
 
+/** Such as the service that each of the Redis modules for NestJS injects. */
+const HOLDS_CLIENTS = /(redis|valkey)(Service|Manager|Provider)$/i;
+
 function doubtAbout(project: Project, receiver: Unknown, file: string): boolean {
   const isFromPackage =
     receiver.packageName !== undefined &&
@@ -176,7 +185,10 @@ function evidenceOfScript(
     args.some((entry) => entry.isSpread === true || !isCertain(entry) || peek(entry.value).kind === 'list');
   const isForeign = receiver.packageName !== undefined && !isNamedLikeRedis(receiver.packageName);
   if (isForeign || !definitions.all('script', method.replace(/Buffer$/, '')).some(mayFit)) return undefined;
-  return wordsOf(method).length > 1 ? 'only Redis' : 'perhaps';
+  // A wrapper often has the name of its script.
+  return wordsOf(method).length > 1 && MAY_BE_CLIENT.test(lastName(receiver.label))
+    ? 'only Redis'
+    : 'perhaps';
 }
 
 /** A call's receiver, if it is a path that `clients` can name. */
@@ -199,7 +211,9 @@ export function callOnUntyped(
     ? 'only Redis'
     : ((isScript ? evidenceOfScript(recorder, receiver, method, call) : undefined) ?? evidenceOfName(method));
   const module = call.scope?.module;
-  if (!module || !(strength ?? /^(nodes|duplicate|)$/.test(method))) return undefined;
+  const callee = call.node && unwrap(call.node.callee);
+  const isComputed = callee?.type === 'MemberExpression' && nameOf(callee) === undefined;
+  if (!module || !(strength ?? (isComputed || /^(nodes|duplicate)$/.test(method)))) return undefined;
   if (
     NEVER_CLUSTER.has(receiver.packageName ?? receiver.typedBy ?? '') ||
     (receiver.typedBy !== undefined && !isNamedLikeRedis(receiver.typedBy))
@@ -212,14 +226,18 @@ export function callOnUntyped(
     receiver.shapes.every(({ kind }) => kind === 'primitive' || kind === 'array')
   )
     return undefined;
-  const callee = call.node && unwrap(call.node.callee);
   const name =
     (callee?.type === 'MemberExpression' ? nameOf(callee.object) : undefined) ?? lastName(receiver.label);
-  const isNamed = isNamedLikeRedis(name) || isNamedLikeRedis(lastName(receiver.label));
+  const isHandedOut =
+    receiver.origin === 'call' &&
+    /^get(Client|Connection|OrThrow|OrNil)$/.test(receiver.via) &&
+    HOLDS_CLIENTS.test(tracer.identities.holeOf(receiver).from[0]?.label ?? '');
+  const isNamed = isHandedOut || isNamedLikeRedis(name) || isNamedLikeRedis(lastName(receiver.label));
   const listsNodes = method === 'nodes' && /redis|client|cluster/i.test(name);
   const isRedis =
     strength === 'only Redis' ||
     listsNodes ||
+    isHandedOut ||
     isUsedAsRedis(module, name) ||
     (isNamed && receiver.origin === 'input');
   const methods = [...(methodsByReceiver(module).get(name) ?? [])];

@@ -222,7 +222,8 @@ export function namedScriptRequest(
     call.args.length > 1 ||
     call.args.some(({ value }) => alternatives(tracer, value).some(({ kind }) => kind === 'list'));
   const mayBeScript =
-    found !== undefined || (takesKeys && !CLIENT_API.test(method) && handle.client.library !== undefined);
+    found !== undefined ||
+    (takesKeys && !CLIENT_API.test(method) && (handle.client.library !== undefined || /\W/.test(method)));
   return mayBeScript
     ? scriptRequest(method, call, undefined, () => ({ leading: [], others: [] }))
     : undefined;

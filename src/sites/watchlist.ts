@@ -27,8 +27,8 @@ const ADDS_JOB = /^add(Bulk)?$/;
 const MAX_REQUIRE_LENGTH = 200;
 const TAKES_LOCK = /^(acquire|lock|using|Group)$/;
 
-const isImported = ({ program }: SourceModule, name: string): boolean =>
-  declarationsOf(program).values.get(name)?.type === 'import';
+const declaredAs = ({ program }: SourceModule, name: string): string | undefined =>
+  declarationsOf(program).values.get(name)?.type;
 
 const traitsOf = perNode(({ text, program }: SourceModule) => {
   const [importsClient, importsQueue] = [IMPORTS_CLIENT.test(text), IMPORTS_QUEUE.test(text)];
@@ -106,15 +106,21 @@ export class Watchlist {
     if (receiver !== undefined && (IS_NO_CLIENT.test(receiver) || isCollection(module, receiver)))
       return false;
     const { importsClient, importsQueue, libraryNames, mayJoinQueues } = traitsOf(module);
-    if (libraryNames.has(written) || BUILDS_SOMETHING.test(written))
+    if (
+      libraryNames.has(written === 'default' ? (receiver ?? '') : written) ||
+      BUILDS_SOMETHING.test(written)
+    )
       return importsClient || importsQueue || MENTIONS_REDIS.test(written);
     if (ADDS_JOB.test(written)) return mayJoinQueues || /flow/i.test(receiver ?? '');
     if (TAKES_LOCK.test(written)) return importsQueue || /redlock/i.test(receiver ?? '');
     const method = receiver ? undefined : outlineOf(module).aliases.get(written);
     if (method !== undefined && evidenceOfName(method)) return !isKeyless(method);
     if (receiver !== undefined) return this.mayBeCommand(method ?? written, receiver, module);
-    if (/^[A-Z]/.test(written)) return importsQueue && /Queue|Worker/.test(written);
-    return !isImported(module, written) && this.isTelling(method ?? written, '', module);
+    if (/^[A-Z]/.test(written))
+      return (
+        importsQueue && (/Queue|Worker/.test(written) || declaredAs(module, written) === 'VariableDeclarator')
+      );
+    return declaredAs(module, written) !== 'import' && this.isTelling(method ?? written, '', module);
   }
 
   /** Whether a method's name is reason enough, whatever its receiver is called. */

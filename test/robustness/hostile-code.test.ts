@@ -258,6 +258,12 @@ describe('bundles', () => {
     expect(reportOn(`const d0 = (s) => s;\n${doubling}\n${readers}`)).toContain('0 cross, 1000 unproved');
   });
 
+  test('a long line of data does not make a file one', () => {
+    const main = `import { kv } from './kv.js';\nconst LOGO = '${'A'.repeat(30_000)}';\nkv.del('a', 'b');`;
+    const kv = "import { Cluster } from 'ioredis'; export const kv = new Cluster([]);";
+    expect(reportOn({ 'main.ts': main, 'kv.ts': kv })).toContain(CROSSES);
+  });
+
   test('a minified file keeps the findings of methods that only Redis has', () => {
     const noise = times(300, (n) => `function f${n}(r,t){r.call(t.copy(${n}))}`, '');
     expect(reportOn(`${noise}export function g(e,t){e.sunion("a:"+t,"b:"+t)}`)).toContain(CROSSES);

@@ -22,6 +22,19 @@ export function isWrapped({ node, parent }: Trail): boolean {
   return outer?.node.type === 'Program';
 }
 
+/** A member as Babel and SWC write it: `_createClass(Owner, [{ key: 'name', value: function () {} }])`. */
+function compiledMember(trail: Trail): { readonly name?: string; readonly owner: Owner } | undefined {
+  const object = holderOf(trail)?.parent;
+  const call = object?.parent?.parent?.node;
+  if (object?.node.type !== 'ObjectExpression' || call?.type !== 'CallExpression') return undefined;
+  const [[type, members], [key]] = [call.arguments, object.node.properties];
+  if (!type || key?.type !== 'Property' || !/^_create_?class$/i.test(nameOf(call) ?? '')) return undefined;
+  return {
+    name: keyName(key.value),
+    owner: { kind: members === object.parent?.node ? 'prototype' : 'object', node: type },
+  };
+}
+
 /** The name that code uses for a function, class or object: `default` for a module's only export. */
 export function nameOfDefinition(trail: Trail): string | undefined {
   const holder = holderOf(trail);
@@ -32,7 +45,7 @@ export function nameOfDefinition(trail: Trail): string | undefined {
     case 'Property':
     case 'MethodDefinition':
     case 'PropertyDefinition':
-      return keyName(holder.node.key, holder.node.computed);
+      return compiledMember(trail)?.name ?? keyName(holder.node.key, holder.node.computed);
     case 'AssignmentExpression': {
       const name = nameOf(holder.node.left);
       const isChained = holderOf(holder)?.node.type === 'VariableDeclarator';
@@ -76,6 +89,8 @@ export function ownerOf({ trail, parent }: Routine): Owner | undefined {
     return ownerThrough(node.left.object);
   const object = node?.type === 'Property' ? holder?.parent : undefined;
   if (!object) return undefined;
+  const compiled = compiledMember(trail);
+  if (compiled) return compiled.owner;
   const place = holderOf(object)?.node;
   if (place?.type === 'VariableDeclarator' && place.id.type === 'Identifier') return ownerThrough(place.id);
   if (place?.type === 'AssignmentExpression') return ownerThrough(place.left);

@@ -20,6 +20,13 @@ function rootOf(wrapped: Node): string[] {
   return namesIn(node);
 }
 
+const rootsInside = (node: Node): string[] =>
+  node.type === 'ObjectExpression'
+    ? node.properties.flatMap((property) => ('value' in property ? namesIn(property.value) : []))
+    : node.type === 'MemberExpression'
+      ? rootOf(node)
+      : [];
+
 /** The variables that a node may give a value, or whose contents it may change. */
 function definedBy(node: Node, isDiscarded: boolean): string[] {
   switch (node.type) {
@@ -80,13 +87,13 @@ interface Index {
   readonly aliases: Map<string, string[][]>;
   /** The variables that each call's result goes into, directly or along a chain of calls. */
   readonly holders: Map<Node, string[]>;
-  /** The loops, and the calls that take a callback: what drives the code inside them. */
+  /** The loops, local functions, and calls that take a callback: what drives the code inside them. */
   readonly drivers: { readonly node: Node; readonly sources: readonly Node[] }[];
 }
 
 const indexOf = perNode((root: Node): Index => {
   const index: Index = { byName: new Map(), aliases: new Map(), holders: new Map(), drivers: [] };
-  const discarded = new Set<Node>();
+  const [discarded, literals] = [new Set<Node>(), new Set<string>()];
   walk(root, (node, parent) => {
     const passesOn = /^(Await|Chain|Logical|Unary)Expression$/.test(parent.type) && discarded.has(parent);
     if (
@@ -103,6 +110,17 @@ const indexOf = perNode((root: Node): Index => {
         ? definedBy(parent, false)
         : index.holders.get(parent);
     if (holders && !isFunction(node)) index.holders.set(node, holders);
+    // `note({ keys })` and `note(state.keys)` hand over a list as much as `note(keys)` does.
+    if (node.type === 'VariableDeclarator' && /^(Array|Object)Expression$/.test(node.init?.type ?? ''))
+      for (const name of namesIn(node.id)) literals.add(name);
+    if (node.type === 'CallExpression' && discarded.has(node))
+      for (const name of node.arguments.flatMap(rootsInside))
+        if (literals.has(name)) addTo(index.byName, name, node);
+    // What a local function does happens wherever it is called or handed on.
+    const isLocalFunction =
+      node.type === 'FunctionDeclaration' ||
+      (node.type === 'VariableDeclarator' && node.init && isFunction(node.init));
+    if (isLocalFunction && node.id) index.drivers.push({ node, sources: [node.id] });
     if (LOOP.test(node.type))
       index.drivers.push({
         node,
