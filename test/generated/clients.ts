@@ -46,7 +46,8 @@ export const CLIENTS = {
     '@valkey/valkey-glide',
     '2.5.3',
     () =>
-      'export const redis = await library.GlideClusterClient.createClient({ addresses: nodes, requestTimeout: 10_000 });',
+      `library.Logger.init('off');
+export const redis = await library.GlideClusterClient.createClient({ addresses: nodes, requestTimeout: 10_000 });`,
   ),
 };
 

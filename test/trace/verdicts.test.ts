@@ -96,6 +96,11 @@ describe('what one round leaves to the next', () => {
       'const keys = [], left = [other]; while (left.length) { const node = left.pop(); keys.push(`a:${node.id}`); left.push(...node.children); } redis.del(keys);',
     ],
     [
+      'the last seven days',
+      "redis.pfcount(Array.from({ length: 7 }, (_, i) => `a:${dayjs().subtract(i, 'day').format('YYYYMMDD')}`));",
+      "import dayjs from 'dayjs';",
+    ],
+    [
       'a date that is moved',
       'const keys = []; for (const day = new Date(id); day < other; day.setDate(day.getDate() + 1)) keys.push(`a:${day.toISOString()}`); redis.pfcount(keys);',
     ],
@@ -106,6 +111,20 @@ describe('lists that other functions fill', () => {
   const FILL =
     'function fill(keys, ids) { for (const one of ids) keys.push(`a:${one}`); return keys.length; }';
   testVerdict('fails', [
+    [
+      'a local function that is handed on',
+      'const keys = []; const add = (one) => keys.push(`a:${one}`); ids.forEach(add); redis.del(keys);',
+    ],
+    [
+      'a helper that gets a member',
+      'const state = { keys: [] }; fill(state.keys, ids); redis.del(state.keys);',
+      FILL,
+    ],
+    [
+      'a helper that gets options',
+      'const keys = []; start({ keys }); redis.del(keys);',
+      "function start({ keys }) { keys.push('a', 'b'); }",
+    ],
     ['a helper whose result is used', 'const keys = []; if (fill(keys, ids)) redis.del(keys);', FILL],
     [
       'the listeners of a stream',
