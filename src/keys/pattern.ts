@@ -44,6 +44,8 @@ export interface Hole {
   readonly offset?: number;
   /** The loops in whose rounds it changes. */
   readonly loops: readonly string[];
+  /** Whether its declared type lets it be missing. Unset where it has none. */
+  readonly isOptional?: boolean;
   /** For an `unseen` hole: what stopped the analysis, as a clause. */
   readonly reason?: string;
 }

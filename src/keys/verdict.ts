@@ -1,5 +1,6 @@
 import { compareKeys, slotSignature, type Doubt } from './compare.js';
 import { all, either, factId, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
+import { findTag } from './hash-tag.js';
 import { nextRound, type Round } from './holes.js';
 import { holesOf, isHole, signature, type Hole, type Pattern } from './pattern.js';
 import { sharedId } from './remedy.js';
@@ -148,6 +149,24 @@ function confirm<K extends Candidate>(
     : { status: 'unproved', doubt: { kind: 'uncertain-branch', hole: fact.subject } };
 }
 
+/** A builder may spell a key otherwise when its id is missing. That is a witness only where the id is optional. */
+function judgeWithIds<K extends Candidate>(groups: Group<K>[], given: Condition): SlotVerdict<K> {
+  const verdict = confirm(groups, given, [], { pairs: MAX_PAIRS });
+  if (verdict.status !== 'crosses') return verdict;
+  const tested = new Set(
+    factsOf(all(...verdict.pair.map(({ when }) => when))).map(({ subject }) => subject.id),
+  );
+  const ids = groups
+    .flatMap(([{ pattern }]) => holesOf(findTag(pattern)?.tag ?? []))
+    .filter(({ id, isOptional, origin }) => tested.has(id) && !isOptional && origin !== 'environment');
+  if (ids.length === 0) return verdict;
+  const withIds = confirm(groups, all(given, ...ids.map(isFilled)), [], { pairs: MAX_PAIRS });
+  const untyped = ids.find(({ isOptional }) => isOptional === undefined);
+  return withIds.status === 'same' && untyped
+    ? { status: 'unproved', doubt: { kind: 'uncertain-branch', hole: untyped } }
+    : withIds;
+}
+
 const merged = <K extends Candidate>(a: K, b: K): K => ({
   ...a,
   when: either(a.when, b.when),
@@ -183,7 +202,7 @@ export function judgeKeys<K extends Candidate>(
   const isOneKey = twins.length === 0 && keys.every(({ source }) => source && source === keys[0]?.source);
   if (groups.length <= 1 || isOneKey) return { status: 'same' };
   const condition = given();
-  const verdict = confirm(groups, condition, [], { pairs: MAX_PAIRS });
+  const verdict = judgeWithIds(groups, condition);
   if (verdict.status !== 'crosses') return verdict;
   // A pair that shares an id suggests a tag. That would be bad advice if another key lacks the id.
   const shared = sharedId(...verdict.witness.patterns);

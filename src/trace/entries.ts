@@ -14,6 +14,7 @@ import {
   encloses,
   isClass,
   isFunction,
+  isOptional,
   namesIn,
   placeOf,
   type CallableNode,
@@ -109,14 +110,21 @@ export const classOfRoutine = (tracer: Tracer, routine: Routine): Closure =>
 export function genericCall(closure: Closure, traits: Pick<Unknown, 'parameterOf' | 'loops'>): Call {
   const { node, scope } = closure;
   const signature = isClass(node) ? constructorOf(node) : node;
-  const parameter = (name: string | undefined): Item =>
-    item(unknown('input', name ?? 'options', { ...traits, isFresh: true, isUnnamed: name === undefined }));
+  const parameter = (name: string | undefined, pattern?: Node): Item =>
+    item(
+      unknown('input', name ?? 'options', {
+        ...traits,
+        isFresh: true,
+        isUnnamed: name === undefined,
+        isOptional: pattern && isOptional(pattern),
+      }),
+    );
   const args = (signature?.params ?? []).map((pattern): Item => {
     const isDestructured = (pattern.type === 'AssignmentPattern' ? pattern.left : pattern).type.endsWith(
       'Pattern',
     );
     return {
-      ...parameter(isDestructured ? undefined : namesIn(pattern)[0]),
+      ...parameter(isDestructured ? undefined : namesIn(pattern)[0], pattern),
       isSpread: pattern.type === 'RestElement',
     };
   });

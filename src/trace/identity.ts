@@ -80,7 +80,18 @@ export class Identities {
     const via = value.from && !owner ? value.via : undefined;
     if (value.parameterOf) this.suppliers.set(id, value.parameterOf);
     if (value.callee) this.callees.set(id, this.holesIn(value.callee));
-    value.hole = { id, origin, label, owner, via, from: inputs.holes, offset, loops, reason };
+    value.hole = {
+      id,
+      origin,
+      label,
+      owner,
+      via,
+      from: inputs.holes,
+      offset,
+      loops,
+      reason,
+      isOptional: value.isOptional,
+    };
     return value.hole;
   }
 

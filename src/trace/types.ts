@@ -6,7 +6,7 @@ import { alternatives, transform } from './force.js';
 import { readMember } from './members.js';
 import { isNullishValue } from './operators.js';
 import { memberOfShapes, shapesOf, type Shape, type TypeRef } from './shapes.js';
-import { annotationOf, isClass } from './syntax/nodes.js';
+import { annotationOf, isOptional, isClass } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { ABSENT, choose, peek, unknown, type Unknown, type Value } from './values.js';
 
@@ -100,6 +100,7 @@ export function memberTyped(tracer: Tracer, owner: Unknown, name: string, member
     return tracer.lazy(() => memberOfSample(tracer, sample, name, member), member);
   const declared = owner.shapes && memberOfShapes(owner.shapes, name);
   const node = declared && annotationOf(declared.node);
+  member.isOptional = declared && isOptional(declared.node);
   return withType(tracer, member, node ? { node, scope: declared.scope } : entryOf(owner));
 }
 

@@ -58,6 +58,8 @@ export interface Unknown {
   readonly parameterOf?: readonly Routine[];
   /** The package whose exports it was taken or made from. */
   readonly packageName?: string;
+  /** Whether its declared type lets it be missing. */
+  isOptional?: boolean;
   /** The package that exports its declared type. */
   typedBy?: string;
   shapes?: readonly Shape[];

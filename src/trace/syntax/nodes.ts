@@ -115,6 +115,15 @@ export function annotationOf(pattern: Node): Oxc.TSType | undefined {
   return (pattern as { typeAnnotation?: Oxc.TSTypeAnnotation | null }).typeAnnotation?.typeAnnotation;
 }
 
+/** Whether a parameter or a property is declared so that it may be missing. Nothing, if it has no type. */
+export function isOptional(node: Node): boolean | undefined {
+  if (node.type === 'TSParameterProperty') return isOptional(node.parameter);
+  if (node.type === 'AssignmentPattern' || ('optional' in node && node.optional)) return true;
+  const type = annotationOf(node);
+  const choices = type?.type === 'TSUnionType' ? type.types : [type];
+  return type && choices.some((choice) => /^TS(Null|Undefined)Keyword$/.test(choice?.type ?? ''));
+}
+
 /** Caches what is worked out from a node, for as long as its tree lives. */
 export function perNode<Key extends object, Result>(compute: (node: Key) => Result): (node: Key) => Result {
   const cache = new WeakMap<Key, Result>();
