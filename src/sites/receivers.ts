@@ -30,6 +30,7 @@ import {
   isUsedAsRedis,
   isNamedLikeRedis,
   methodsByReceiver,
+  REDIS_WORDS,
   MAY_BE_CLIENT,
 } from './clues.js';
 
@@ -146,6 +147,15 @@ function dialectsFor(
 /** Such as the service that each of the Redis modules for NestJS injects. */
 const HOLDS_CLIENTS = /(redis|valkey)(Service|Manager|Provider)$/i;
 
+/** Where it does not, no caller can show that a receiver is Redis. */
+const mayHoldClient = (project: Project): boolean =>
+  project.derive(
+    'may hold a client',
+    () =>
+      Object.keys(project.configuration.clients).length > 0 ||
+      REDIS_WORDS.some((word) => project.filesMentioning(word).length > 0),
+  );
+
 function doubtAbout(project: Project, receiver: Unknown, file: string): boolean {
   const isFromPackage =
     receiver.packageName !== undefined &&
@@ -247,7 +257,9 @@ export function callOnUntyped(
     !isNamed &&
     ![strength, ...methods.map(evidenceOfName)].includes('only Redis');
   const hasCallers =
-    recorder.isObserved && recorder.suppliersOf(tracer.identities.holesIn(receiver)).length > 0;
+    recorder.isObserved &&
+    mayHoldClient(project) &&
+    recorder.suppliersOf(tracer.identities.holesIn(receiver)).length > 0;
   if (!isRedis && !isNamed && !(strength === 'perhaps' && (hasCallers || /^(m[gs]et|multi)$/.test(method))))
     return undefined;
 

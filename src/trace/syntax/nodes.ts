@@ -78,8 +78,11 @@ export function nameOf(wrapped: Node): string | undefined {
       return node.name;
     case 'MemberExpression':
       return keyName(node.property, node.computed);
-    case 'CallExpression':
-      return nameOf(node.callee);
+    case 'CallExpression': {
+      const name = nameOf(node.callee);
+      // What TypeScript makes of `this.#field`.
+      return name === '__classPrivateFieldGet' && node.arguments[1] ? nameOf(node.arguments[1]) : name;
+    }
     case 'AwaitExpression':
       return nameOf(node.argument);
     default:
