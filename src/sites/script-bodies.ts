@@ -109,9 +109,11 @@ function judgeOutcomes(recorder: Recorder, draft: Draft, outcomes: readonly Outc
     ...judgeRun(outcome.run, outcome.keys, draft.given.and(outcome.when)),
   }));
   const failsAlways = judged.every(({ verdict }) => verdict.status === 'fails');
-  for (const { when, keys, verdict, undeclared } of judged) {
+  for (const { when, keys, verdict, undeclared, ...outcome } of judged) {
     const facts = factsOf(when);
-    const isGuess = verdict.status === 'fails' && !failsAlways && facts.some(({ uncertain }) => uncertain);
+    const isGuess =
+      verdict.status === 'fails' &&
+      (outcome.isGuess || (!failsAlways && facts.some(({ uncertain }) => uncertain)));
     const touched = undeclared.flatMap(({ key }) =>
       verdict.status === 'fails' ? hidingHoles(key).map(({ hole }) => hole) : holesOf(key),
     );

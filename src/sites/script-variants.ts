@@ -1,5 +1,5 @@
 // Runs a script once for each way in which a call may spell its keys and arguments.
-import { all, not, type Condition } from '../keys/condition.js';
+import { all, factsOf, not, type Condition } from '../keys/condition.js';
 import { fill, holesOf, type Hole, type Pattern } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import type { ScriptArgument, ScriptCall, ScriptRun } from '../lua/model.js';
@@ -18,6 +18,8 @@ export const MAX_VARIANTS = 16;
 class Variant {
   /** The choices that it passed over, each the start of another variant. */
   readonly others: Condition[] = [];
+  /** The script has read an argument that the source does not show to be there. */
+  isGuess = false;
 
   constructor(
     private readonly given: Condition,
@@ -47,6 +49,7 @@ export interface Outcome {
   readonly when: Condition;
   readonly keys: readonly KeyCandidate[];
   readonly run: ScriptRun;
+  readonly isGuess: boolean;
 }
 
 /** One call of one script. */
@@ -72,6 +75,7 @@ function isPlainValue(spellings: readonly { pattern: Pattern }[], { keys }: Invo
 function patternOf(tracer: Tracer, invocation: Invocation, variant: Variant, entry: Item): Pattern {
   const { place } = invocation.draft;
   const presence = conditionOfGuards(tracer, entry.when);
+  variant.isGuess ||= entry.rounds.length > 0 && factsOf(presence).some(({ uncertain }) => uncertain);
   const spellings = patternsOf(tracer, entry.value, entry.place ?? place).map(({ pattern, when }) => ({
     pattern,
     when: all(presence, when),
@@ -128,7 +132,7 @@ function explore(tracer: Tracer, invocation: Invocation, limit: number, isExact:
     const keyChoices = variant.others.length;
     const argv = argumentsOf(tracer, invocation, variant, isExact).map((argument) => () => argument);
     const run = runScript({ source, functionName, keys, argv });
-    outcomes.push({ when: variant.when, keys, run });
+    outcomes.push({ when: variant.when, keys, run, isGuess: variant.isGuess });
     // A script that keeps to KEYS does so however they are spelled.
     pending.push(...variant.others.slice(keepsToKeys(run) && !isExact ? keyChoices : 0));
   }

@@ -9,6 +9,7 @@ import { LIMITS } from './limits.js';
 import { itemsOf, pair, passOver, repeatedIn } from './lists.js';
 import { entriesOf } from './members.js';
 import { renew } from './renewals.js';
+import { rewriteInPlace } from './rewriting.js';
 import { loopsOf, settle } from './rounds.js';
 import { findVariable, openScope, type Scope, type Variable } from './scope.js';
 import { execute, executeAll, goOnUnder, type Flow, type Outcome } from './statements.js';
@@ -162,6 +163,7 @@ export function runIteration(
 type CountingLoop = Oxc.ForStatement | Oxc.WhileStatement | Oxc.DoWhileStatement;
 
 export function runCountingLoop(tracer: Tracer, outer: Scope, node: CountingLoop): Flow {
+  if (node.type === 'ForStatement' && rewriteInPlace(tracer, outer, node)) return 'next';
   const scope = openScope(tracer, node, outer.module, outer);
   const { init, update } = node.type === 'ForStatement' ? node : { init: null, update: null };
   if (init?.type === 'VariableDeclaration') execute(tracer, scope, init);

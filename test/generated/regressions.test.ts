@@ -125,6 +125,10 @@ describe('lists', () => {
       'const found = new Found(); found.take(A); found.take(KEY); send(redis, found.all)',
       `${SEND} class Found { all = []; take(key) { this.all.push(key); } }`,
     ],
+    [
+      'a list that is rewritten in place',
+      "const keys = ['{x}' + KEY, ...itemIds.map((id) => '{x}' + A + id)]; for (let at = 0; at < keys.length; at++) keys[at] = keys[at].slice(3); redis.mget(keys)",
+    ],
     ['length = 0', "const keys = ['x']; keys.length = 0; keys.push(A, KEY); redis.mget(keys)"],
     ['Set delete', "const keys = new Set(['x', A, KEY]); keys.delete('x'); redis.mget([...keys])"],
     ['Set clear', "const keys = new Set(['x']); keys.clear(); keys.add(A).add(KEY); redis.mget([...keys])"],
@@ -278,6 +282,12 @@ describe('scripts', () => {
       READS_ARGUMENTS,
     ],
   ]);
+
+  test('arguments that may have been removed are no witness', () => {
+    const body =
+      'const keys = itemIds.map((id) => C + id); keys.length = userId; redis.eval(LUA, 1, A, ...keys)';
+    expect(verdictOn(body, READS_ARGUMENTS)).toMatch(/does not settle/);
+  });
 
   test('an id that a branch picks, in a key and as an argument', () => {
     const lua = `"redis.call('GET', 'b:{' .. ARGV[1] .. '}')"`;
