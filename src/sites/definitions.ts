@@ -42,6 +42,7 @@ const detached = (key: string, value: unknown): unknown => {
 };
 
 export function definitionsIn(project: Project, collect: () => readonly Definition[]): Definitions {
+  const parsed = new Map<string, Definition[]>();
   const all = (kind: Definition['kind'], name: string): Definition[] => {
     // As text, so that users of one name stay current when the definitions of others change.
     const text = project.derive(`defined ${kind} ${name}`, () =>
@@ -50,7 +51,9 @@ export function definitionsIn(project: Project, collect: () => readonly Definiti
         detached,
       ),
     );
-    return JSON.parse(text) as Definition[];
+    const definitions = parsed.get(text) ?? (JSON.parse(text) as Definition[]);
+    parsed.set(text, definitions);
+    return definitions;
   };
   const lookUp = (
     kind: Definition['kind'],

@@ -61,6 +61,8 @@ const isNamedLikeSetting = ({ label }: Hole): boolean =>
 const isAround = (outer: Routine, inner: Routine | undefined): boolean =>
   isClass(outer.node) || (outer.module === inner?.module && encloses(outer.node, inner.node));
 
+const STEPS_PER_SPELLING = 40;
+
 /** Collects what one run sees. */
 export class Recorder {
   observations: Observations = { sites: [], commands: [], definitions: [], connections: [] };
@@ -68,6 +70,8 @@ export class Recorder {
   isClusterOn: boolean;
   /** False in a run that is made for its keys alone. */
   isJudging = true;
+  /** Work outside the evaluator, such as running Lua, as so many of its steps. */
+  extraSteps = 0;
   /** The keys under WATCH, by client, until a transaction runs. */
   watched = new Map<string, KeyCandidate[]>();
 
@@ -188,6 +192,7 @@ export class Recorder {
     otherwise = PROVED,
   ): SlotVerdict<KeyCandidate> {
     if (!this.isJudging) return { status: 'same' };
+    this.extraSteps += STEPS_PER_SPELLING * draft.keys.length;
     const result = draft.given.judge(draft.keys);
     if (result.status === 'same') {
       this.site(draft, otherwise);

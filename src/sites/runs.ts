@@ -106,6 +106,7 @@ export class Runner {
       new RedisHost(this.project, this.watchlist, this.definitions, context).recorder;
     const { tracer } = recorder;
     recorder.isJudging = isJudging;
+    recorder.extraSteps = 0;
     const stop = this.execute(recorder, routine, maxSteps);
     if (canShare) this.keep(key, tracer.isDirty || stop !== undefined ? undefined : recorder);
     const observations = recorder.drain();
@@ -118,7 +119,7 @@ export class Runner {
       ...observations,
       link: linkOf(recorder, context),
       wasStopped: stop !== undefined,
-      steps: tracer.steps,
+      steps: tracer.steps + recorder.extraSteps,
     };
   }
 

@@ -2,7 +2,15 @@
 import { factsOf } from '../keys/condition.js';
 import { findTag } from '../keys/hash-tag.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
-import { constantText, holesOf, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
+import {
+  constantText,
+  holesOf,
+  placeId,
+  show,
+  type Hole,
+  type Pattern,
+  type Place,
+} from '../keys/pattern.js';
 import type { ScriptRun } from '../lua/script.js';
 import { stringOf } from '../trace/text.js';
 import { ABSENT, constant } from '../trace/values.js';
@@ -18,6 +26,9 @@ import { MAX_VARIANTS, runVariants, type Outcome } from './script-variants.js';
 import { sourcesOf, type ScriptRequest } from './scripts.js';
 import { judgeDatabase } from './unsupported.js';
 import type { Arguments } from './wire-arguments.js';
+
+/** Running this much Lua takes about as long as one step of the evaluator. */
+const CHARACTERS_PER_STEP = 4;
 
 type Undeclared = NonNullable<Site['undeclared']>;
 
@@ -151,6 +162,7 @@ export function judgeScriptBody(
       { source, functionName, keys: spellings, argv: args.others, draft },
       isRefused ? 1 : MAX_VARIANTS,
     );
+    recorder.extraSteps += (outcomes.length * show(source).length) / CHARACTERS_PER_STEP;
     for (const outcome of outcomes) recordLuaCommands(recorder, handle, outcome, draft.place);
     if (isRefused) continue;
     judgeOutcomes(recorder, draft, outcomes);
