@@ -9,8 +9,9 @@ import { COLLECTING, definitionsIn } from './definitions.js';
 import { collect, Exploration } from './exploration.js';
 import type { Analysis, Command, Site } from './model.js';
 import type { Definition, Refinable } from './observations.js';
+import { isWorse } from './outcomes.js';
 import { Runner } from './runs.js';
-import { isWorse, settle, worstOf } from './settle.js';
+import { settle } from './settle.js';
 import { Watchlist } from './watchlist.js';
 
 type FileAnalysis = Omit<Analysis, 'project'>;
@@ -123,11 +124,7 @@ function analyseFile(project: Project, file: string): FileAnalysis {
   ).map((routine) => new Exploration(runner, routine));
   const connections = roots.flatMap(({ run }) => run.connections);
   // Verdicts come first, since the search for callers has a budget.
-  const sites = roots.flatMap((root) =>
-    groupById(root.run.sites)
-      .flatMap((own) => worstOf(own) ?? [])
-      .flatMap((seen) => settle(root, seen)),
-  );
+  const sites = roots.flatMap(settle);
   const observed = roots.flatMap((root) =>
     groupById(root.run.commands).flatMap((own) => collect(root, own, (run) => run.commands)),
   );

@@ -1,13 +1,10 @@
 import type { Doubt } from '../keys/compare.js';
 import { all, factsOf, type Condition } from '../keys/condition.js';
-import { findTag, hashedPart } from '../keys/hash-tag.js';
-import { hidingHoles, isIdName, isWholeKey } from '../keys/hidden-tags.js';
 import { lineage } from '../keys/holes.js';
-import { contains, holesOf, isHole, placeId, type Hole, type Place } from '../keys/pattern.js';
+import { contains, placeId, type Hole, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import type { SlotVerdict } from '../keys/verdict.js';
 import type { Project } from '../project/project.js';
-import { encloses, isClass } from '../trace/syntax/nodes.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Frame, Tracer } from '../trace/tracer.js';
 import type { Batch } from './batches.js';
@@ -15,10 +12,11 @@ import { Circumstances } from './circumstances.js';
 import type { Definitions } from './definitions.js';
 import { SLOT } from './guards.js';
 import type { Handle } from './handle.js';
-import { decidingHoles, keyOf, NO_PREFIX, optionOf, type KeyCandidate, type Prefix } from './keys.js';
+import { keyOf, NO_PREFIX, optionOf, type KeyCandidate, type Prefix } from './keys.js';
 import type { Fault, Site, Verdict } from './model.js';
 import type { Observations, SiteObservation } from './observations.js';
 import { reasonFor, REASONS } from './reasons.js';
+import { passingOn, suppliersFor } from './suppliers.js';
 
 export const PROVED: Verdict = { status: 'proved' };
 export const unproved = (reason: string): Verdict => ({ status: 'unproved', reason });
@@ -43,23 +41,8 @@ const isSlotTest = (condition: Condition): boolean =>
     [...lineage(subject)].some(({ via }) => via === SLOT || /slot/i.test(via ?? '')),
   );
 
-function passingOn(keys: readonly KeyCandidate[]): SiteObservation['passesOn'] {
-  const isFromCaller = ({ passed }: KeyCandidate): boolean => passed.at(-1)?.hole?.origin === 'input';
-  if (keys.length === 0 || !keys.every(isFromCaller)) return undefined;
-  return keys.every(({ passed }) => isWholeKey(passed.filter((piece) => isHole(piece) || piece.text !== '')))
-    ? 'whole'
-    : 'prefixed';
-}
-
 const isGivingUp = (doubt: Doubt): boolean =>
   doubt.kind === 'hidden-tag' ? doubt.hole.origin === 'unseen' : doubt.kind !== 'possibly-equal';
-
-const isNamedLikeSetting = ({ label }: Hole): boolean =>
-  /prefix|namespace|tag|opt|config|setting/i.test(label);
-
-/** Whether a routine is a constructor, or a function that another is written in. */
-const isAround = (outer: Routine, inner: Routine | undefined): boolean =>
-  isClass(outer.node) || (outer.module === inner?.module && encloses(outer.node, inner.node));
 
 const STEPS_PER_SPELLING = 40;
 
@@ -134,55 +117,27 @@ export class Recorder {
   }
 
   /** Records a site with a verdict that needs no comparing of keys. */
-  site(
-    { handle, keys = [], given, holes = [], reportAt, isGivenUp, passesOn, ...draft }: Draft,
-    proposed: Verdict,
-  ): void {
+  site(draft: Draft, proposed: Verdict): void {
     if (!this.isJudging) return;
-    let verdict = proposed.status !== 'proved' && isPossible(given.full) ? proposed : PROVED;
+    const { kind, operation, place, undeclared, handle, keys = [], reportAt = place } = draft;
+    let verdict = proposed.status !== 'proved' && isPossible(draft.given.full) ? proposed : PROVED;
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
-    const isOpen = verdict.status !== 'proved';
-    const hiding = keys.flatMap(({ pattern }) => hidingHoles(pattern).map(({ hole }) => hole));
-    const branches = isOpen ? decidingHoles(keys) : [];
-    const ids = [...new Set([...keys.flatMap(({ pattern }) => holesOf(hashedPart(pattern))), ...branches])];
-    // A fault stands whatever ids callers pass, more often than not. Settings are another matter.
-    const isSetting = (hole: Hole): boolean =>
-      isNamedLikeSetting(hole) ||
-      (!isIdName(hole.label) &&
-        this.suppliersOf([hole]).some(
-          (routine) => routine !== this.tracer.observed && isAround(routine, this.tracer.observed),
-        ));
-    // While a key may hide a tag, ids settle nothing, but a branch that spells the key otherwise may.
-    const isHidden = keys.every(({ pattern }) => hidingHoles(pattern).length > 0);
-    const others = hiding.length === 0 ? ids : isHidden ? [] : branches;
-    const deciding = [...holes, ...hiding, ...(verdict.status === 'fails' ? ids.filter(isSetting) : others)];
     this.observations.sites.push({
-      id: `${draft.kind} ${placeId(draft.place)}`,
+      id: `${kind} ${placeId(place)}`,
       site: {
-        ...draft,
-        reportAt: reportAt ?? draft.place,
+        kind,
+        operation,
+        place,
+        undeclared,
+        reportAt,
         client: handle?.client,
         keys: keys.map(keyOf),
         verdict,
       },
-      suppliers: isOpen
-        ? [...new Set([...this.suppliersOf(deciding, handle), ...this.tracer.guessedFor])]
-        : this.suppliersOf([
-            ...holes,
-            ...(handle && this.prefixOf(handle).spellings.some(({ pattern }) => findTag(pattern))
-              ? this.prefixOf(handle).holes
-              : []),
-          ]),
-      idSuppliers:
-        verdict.status === 'fails'
-          ? this.tracer.identities.suppliersOf(
-              [...ids, ...factsOf(given.full).map(({ subject }) => subject)],
-              'identity',
-            )
-          : [],
-      passesOn: passesOn ?? passingOn(keys),
+      ...suppliersFor(this, draft, verdict),
+      passesOn: draft.passesOn ?? passingOn(keys),
       isDoubtful: handle?.isTentative,
-      isGivenUp,
+      isGivenUp: draft.isGivenUp,
     });
   }
 

@@ -1,75 +1,22 @@
 // Lets callers decide a site that its own function leaves open, or that they could make safe.
+import { groupBy } from '../keys/collections.js';
 import type { Doubt } from '../keys/compare.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
-import { show, type Place } from '../keys/pattern.js';
-import { callersOf, eachCaller, isPrivate } from '../trace/callers.js';
-import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
-import { isClass, placeOf } from '../trace/syntax/nodes.js';
+import { placeId, show, contains } from '../keys/pattern.js';
+import { eachCaller } from '../trace/callers.js';
+import { ownerOf } from '../trace/syntax/naming.js';
+import { isClass } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Exploration } from './exploration.js';
-import { mayHoldGuard } from './guards.js';
 import type { Site, Verdict } from './model.js';
 import type { SiteObservation } from './observations.js';
+import { combine, outcomeOf, statusOf, worstOf, type Branches, type Outcome } from './outcomes.js';
 import { reasonFor, REASONS } from './reasons.js';
 import { PROVED, unproved } from './recorder.js';
 
 /** How many callers deep a fault is checked against those that supply only its ids. */
 const MAX_ID_DEPTH = 2;
 const MAX_ID_CALLERS = 16;
-
-const SEVERITY = { proved: 0, unproved: 1, fails: 2 };
-
-export const isWorse = (a: Verdict, b: Verdict): boolean => SEVERITY[a.status] > SEVERITY[b.status];
-
-interface Outcome {
-  readonly site: Site;
-  /** The finding has moved to a caller. */
-  readonly isAtCaller?: boolean;
-  readonly isDoubtful?: boolean;
-  /** It is proved only in that these callers never come to the call. */
-  readonly isUnreached?: boolean;
-}
-
-/** One call that a run meets several times is as bad as its worst time. */
-export function worstOf(observations: readonly SiteObservation[]): SiteObservation | undefined {
-  return observations.reduce<SiteObservation | undefined>((worst, next) => {
-    if (!worst || isWorse(next.site.verdict, worst.site.verdict)) return next;
-    return isWorse(worst.site.verdict, next.site.verdict)
-      ? worst
-      : { ...worst, suppliers: [...new Set([...worst.suppliers, ...next.suppliers])] };
-  }, undefined);
-}
-
-const placeOfCall = ({ routine, node }: CallSite): Place =>
-  placeOf(routine.module, isClass(node) ? (node.superClass ?? node) : node);
-
-const outcomeOf = (
-  { context }: Exploration,
-  { site, isDoubtful }: SiteObservation,
-  verdict = site.verdict,
-): Outcome => ({
-  site: { ...site, verdict, callers: [...context.values()].map(placeOfCall) },
-  isDoubtful,
-});
-
-const statusOf = ({ site }: Outcome): Verdict['status'] => site.verdict.status;
-
-/** Whether code outside the project can call a routine. */
-function isPublic({ runner: { project } }: Exploration, routine: Routine): boolean {
-  const isMember = ownerOf(routine) !== undefined || isClass(routine.node);
-  return (
-    isMember &&
-    project.isPublished(routine.module.file) &&
-    !isPrivate(project, routine) &&
-    !nameOfDefinition(routine.trail)?.startsWith('_')
-  );
-}
-
-interface Branches {
-  readonly outcomes: { readonly caller: CallSite; readonly results: Outcome[] }[];
-  /** Why these callers may not be all. */
-  gap?: string;
-}
 
 /** The environment variable by which a caller overrides the default that a fault was found with. */
 function overrideIn(
@@ -136,52 +83,6 @@ function followCallers(
   return branches;
 }
 
-function combine(
-  node: Exploration,
-  seen: SiteObservation,
-  supplier: Routine,
-  { outcomes, gap }: Branches,
-  isIdOnly: boolean,
-): Outcome[] {
-  const results = outcomes.flatMap((branch) => branch.results);
-  const isMixed = outcomes.some((branch) => branch.results.every((result) => statusOf(result) === 'proved'));
-  const suppliesKeys =
-    !isClass(supplier.node) &&
-    seen.site.kind !== 'queue' &&
-    (seen.passesOn === 'whole' || (seen.passesOn === 'prefixed' && isMixed));
-  // Where callers even name the command, what cannot be proved is theirs too.
-  const isCallers = (result: Outcome): boolean =>
-    statusOf(result) === 'fails' ||
-    (suppliesKeys && seen.site.keys.length === 0 && statusOf(result) === 'unproved' && !result.isDoubtful);
-  const failures = outcomes.flatMap(({ caller, results: own }) =>
-    own
-      .filter(isCallers)
-      .map((result) =>
-        suppliesKeys && !result.isAtCaller
-          ? { site: { ...result.site, reportAt: placeOfCall(caller) }, isAtCaller: true }
-          : result,
-      ),
-  );
-  const unsettled = results.filter((result) => statusOf(result) === 'unproved' && !isCallers(result));
-  const open = unsettled.find((result) => !result.isDoubtful) ?? unsettled[0];
-  const [first] = failures;
-  if (first && !first.isAtCaller) return [isIdOnly ? outcomeOf(node, seen) : first];
-  if (first) return open ? [...failures, open] : failures;
-  if (open) return [open];
-  if (seen.site.verdict.status === 'proved') return results.slice(0, 1);
-  const unseen =
-    gap ??
-    (callersOf(node.runner.project, supplier).isIncomplete || isPublic(node, supplier)
-      ? REASONS.unseenCallers
-      : undefined);
-  if (unseen === undefined) return results.slice(0, 1);
-  // A feature that this project leaves switched off is no safer for those who switch it on.
-  const isSwitchedOff =
-    results.every(({ isUnreached }) => isUnreached) &&
-    !outcomes.some(({ caller }) => mayHoldGuard(caller.routine));
-  return [outcomeOf(node, seen, isSwitchedOff ? undefined : unproved(unseen))];
-}
-
 function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Outcome[] {
   const { status } = seen.site.verdict;
   // Any caller may stand behind a guard, and a subclass may override what a method calls.
@@ -235,9 +136,27 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
 }
 
 /** The sites that one call gives: itself, or one for each caller whose keys cross in it. */
-export function settle(node: Exploration, seen: SiteObservation): Site[] {
+function settleSite(node: Exploration, seen: SiteObservation): Site[] {
   const worthAWarning = /^(MGET|MSET|MULTI)$/.test(seen.site.operation);
   return settleAt(node, seen, 0)
     .filter((outcome) => !outcome.isDoubtful || (worthAWarning && statusOf(outcome) === 'unproved'))
     .map(({ site }) => site);
+}
+
+/** The sites of one routine. Lua cannot be judged before its KEYS are, so one call gives one finding. */
+export function settle(root: Exploration): Site[] {
+  const openScripts = new Map<string, Verdict['status']>();
+  return groupBy(root.run.sites, ({ id }) => id)
+    .flatMap((own) => worstOf(own) ?? [])
+    .flatMap((seen) => {
+      const { kind, place } = seen.site;
+      const ofKeys = kind === 'script-body' ? openScripts.get(placeId(place)) : undefined;
+      if (ofKeys === 'fails') return [];
+      const sites = settleSite(root, seen);
+      const open = sites.find(
+        ({ verdict, reportAt }) => verdict.status !== 'proved' && contains(place, reportAt),
+      );
+      if (kind === 'script' && open) openScripts.set(placeId(place), open.verdict.status);
+      return sites.filter(({ verdict }) => verdict.status !== ofKeys);
+    });
 }

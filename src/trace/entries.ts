@@ -1,6 +1,8 @@
 // Starts a routine: finds the scope that it closes over, its `this`, and arguments to call it with.
+import { isIdName } from '../keys/hidden-tags.js';
 import { invoke, type Call } from './calls.js';
 import { construct, constructorOf } from './classes.js';
+import { needsCall } from './conditions.js';
 import { closureOf } from './declared.js';
 import { evaluate } from './expressions.js';
 import { force } from './force.js';
@@ -15,6 +17,7 @@ import {
   isClass,
   isFunction,
   isOptional,
+  nameOf,
   namesIn,
   placeOf,
   type CallableNode,
@@ -232,6 +235,22 @@ const isConstructorFunction = (routine: Routine): boolean =>
   !ownerOf(routine) &&
   /^[A-Z]/.test(nameOfDefinition(routine.trail) ?? '');
 
+/** An id that a caller reads but nothing visible sets is set elsewhere. Taken as missing, it would make a call look dead. */
+function withIds(tracer: Tracer, call: Call): Call {
+  const args = call.args.map((entry, index) => {
+    const written = call.node?.arguments[index];
+    const name = written && call.args.length === call.node.arguments.length ? nameOf(written) : undefined;
+    if (name === undefined || !isIdName(name) || entry.isSpread) return entry;
+    const orUnknown = (plain: Value): Value =>
+      plain === ABSENT ? unknown('input', name, { isFresh: true }) : plain;
+    return {
+      ...entry,
+      value: tracer.lazyCall(() => orUnknown(force(tracer, entry.value)), needsCall(entry.value)),
+    };
+  });
+  return { ...call, args };
+}
+
 /** Sets up everything around a routine. The function that it returns runs the routine itself. */
 function prepare(
   tracer: Tracer,
@@ -265,7 +284,7 @@ function prepare(
   if (site && isClass(site.node)) return prepare(tracer, site.routine);
   const isBuilt = isClass(node) || isConstructorFunction(routine);
   const starts = site
-    ? ambushCalls(tracer, routine)
+    ? ambushCalls(tracer, routine).map((start) => ({ ...start, call: withIds(tracer, start.call) }))
     : tracer.at(unobserved(), () => {
         const scope = scopeOfRoutine(tracer, routine);
         const receiver = isBuilt ? ABSENT : receiverOf(tracer, routine, scope);
