@@ -19,7 +19,7 @@ import { childrenOf, keyName, nameOf, placeOf, sourceOf, unwrap, type Node } fro
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, choose, constant, isNullish, item, unknown, within } from './values.js';
+import { ABSENT, constant, isNullish, item, unknown, within } from './values.js';
 import type { Item, Part, Value } from './values.js';
 
 export const propertyKey = (tracer: Tracer, scope: Scope, key: Node, isComputed: boolean): string | Value =>
@@ -76,15 +76,7 @@ function evaluateObject(tracer: Tracer, scope: Scope, { properties }: Oxc.Object
   const isDeferred = tracer.moment.frame.isLoading && properties.length > LARGE_OBJECT;
   for (const property of properties) {
     if (property.type === 'SpreadElement') {
-      const source = evaluate(tracer, scope, property.argument);
-      // In `...(flag && { … })` the false side adds nothing.
-      copyInto(
-        tracer,
-        object,
-        source.kind === 'choice' && source.no === source.test
-          ? choose(source.test, source.yes, ABSENT)
-          : source,
-      );
+      copyInto(tracer, object, evaluate(tracer, scope, property.argument));
       continue;
     }
     const { kind } = property as { kind: string };

@@ -15,6 +15,7 @@ import { readUnknown } from './unknown-members.js';
 import {
   ABSENT,
   ALWAYS,
+  choose,
   coinToss,
   constant,
   FALSE,
@@ -52,8 +53,13 @@ export function recordOf(tracer: Tracer, members: Readonly<Record<string, Value>
 /** `Object.assign(target, source)`. */
 export function copyInto(tracer: Tracer, target: Dictionary, source: Value): void {
   if (!tracer.mayWrite(target.born, target)) return;
-  const current = peek(source);
-  const snapshot = current.kind === 'dictionary' ? { ...current, entries: [...current.entries] } : source;
+  const written = peek(source);
+  // In `...(flag && { … })` the false side adds nothing.
+  const current =
+    written.kind === 'choice' && written.no === written.test
+      ? choose(written.test, written.yes, ABSENT)
+      : written;
+  const snapshot = current.kind === 'dictionary' ? { ...current, entries: [...current.entries] } : current;
   target.entries.push({ ...tracer.since(target.born), value: snapshot });
 }
 

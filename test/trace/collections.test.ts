@@ -86,6 +86,7 @@ describe('objects', () => {
     ["Object.values({ a: 'b', c: 'd' })", 'b d'],
     ["Object.entries({ a: 'b' }).map((entry) => entry.join(':'))", 'a:b'],
     ["Object.assign({ a: 'b' }, { a: 'c' }).a", 'c'],
+    ["Object.assign({ a: 'b' }, other === 'x' && { a: 'c' }).a", 'c b'],
     ["Object.values({ ...{ a: 'b' }, a: 'c' })", 'c'],
     ['const all = { a: 1, b: 2 };\ndelete all.a;\nObject.keys(all)', 'b'],
     ['const { a, ...rest } = { a: 1, b: 2 };\nObject.keys(rest)', 'b'],
