@@ -15,6 +15,7 @@ import { commandOf, RAW_METHODS } from '../redis/methods.js';
 import type { Project } from '../project/project.js';
 import { argument, type Call } from '../trace/calls.js';
 import type { SourceModule } from '../trace/loader.js';
+import { alternatives } from '../trace/force.js';
 import type { Tracer } from '../trace/tracer.js';
 import { nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
 import { isCertain, peek, type Unknown, type Value } from '../trace/values.js';
@@ -184,7 +185,7 @@ function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
 
 /** What the name of one of the project's scripts says about a receiver. Locks and pools have a `release` too. */
 function evidenceOfScript(
-  { definitions }: Recorder,
+  { definitions, tracer }: Recorder,
   receiver: Unknown,
   method: string,
   { args }: Call,
@@ -192,7 +193,12 @@ function evidenceOfScript(
   if (isNamedLikeRedis(lastName(receiver.label))) return 'only Redis';
   const mayFit = ({ count }: Definition): boolean =>
     args.length >= (typeof count === 'number' ? count : 1) ||
-    args.some((entry) => entry.isSpread === true || !isCertain(entry) || peek(entry.value).kind === 'list');
+    args.some(
+      (entry) =>
+        entry.isSpread === true ||
+        !isCertain(entry) ||
+        alternatives(tracer, entry.value).some(({ kind }) => kind === 'list'),
+    );
   const isForeign = receiver.packageName !== undefined && !isNamedLikeRedis(receiver.packageName);
   if (isForeign || !definitions.all('script', method.replace(/Buffer$/, '')).some(mayFit)) return undefined;
   // A wrapper often has the name of its script.

@@ -2,7 +2,7 @@
 import { groupBy } from '../keys/collections.js';
 import type { Doubt } from '../keys/compare.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
-import { placeId, show, contains } from '../keys/pattern.js';
+import { placeId, samePlace, show, contains } from '../keys/pattern.js';
 import { eachCaller } from '../trace/callers.js';
 import { ownerOf } from '../trace/syntax/naming.js';
 import { isClass } from '../trace/syntax/nodes.js';
@@ -49,6 +49,11 @@ function outcomesOf(
   return override ? [outcomeOf(child, own, unproved(reasonFor(override)))] : settleAt(child, own, idDepth);
 }
 
+/** A command that only callers name may turn out to be a script or a scan. */
+const isSameCall = ({ id, site }: SiteObservation, other: SiteObservation): boolean =>
+  id === other.id ||
+  (site.kind === 'command' && site.keys.length === 0 && samePlace(site.place, other.site.place));
+
 function followCallers(
   node: Exploration,
   seen: SiteObservation,
@@ -65,7 +70,7 @@ function followCallers(
       isGlance && ++count > MAX_ID_CALLERS
         ? undefined
         : node.through(supplier, caller, isGlance ? 'glance' : 'full');
-    const own = worstOf(child?.run.sites.filter(({ id }) => id === seen.id) ?? []);
+    const own = worstOf(child?.run.sites.filter((other) => isSameCall(seen, other)) ?? []);
     // An id that is this hard to trace comes from data, and changes nothing.
     if (isIdOnly && (child?.run.wasStopped || own?.isGivenUp))
       return { outcomes: [{ caller, results: [outcomeOf(node, seen)] }] };
