@@ -30,6 +30,10 @@ export class Exploration {
   ) {}
 
   get run(): Run {
+    return this.start();
+  }
+
+  private start(): Run {
     if (!this.result) {
       this.result = this.runner.run(
         this.routine,
@@ -65,6 +69,13 @@ export class Exploration {
     const child = new Exploration(this.runner, this.routine, deeper, spent, look);
     this.children.set(site, child);
     return child;
+  }
+
+  /** Runs every caller now, so that the callers of the first cannot use up the budget of the others. */
+  runThroughEach(supplier: Routine, sites: Iterable<CallSite>): CallSite[] {
+    const all = [...sites];
+    for (const site of all) this.through(supplier, site)?.start();
+    return all;
   }
 }
 

@@ -63,9 +63,9 @@ function followCallers(
   isIdOnly: boolean,
 ): Branches {
   const branches: Branches = { outcomes: [] };
+  const isGlance = isIdOnly || seen.site.kind === 'unsupported';
   let count = 0;
-  for (const caller of sites) {
-    const isGlance = isIdOnly || seen.site.kind === 'unsupported';
+  for (const caller of seen.passesOn && !isGlance ? node.runThroughEach(supplier, sites) : sites) {
     const child =
       isGlance && ++count > MAX_ID_CALLERS
         ? undefined

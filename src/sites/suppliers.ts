@@ -31,8 +31,11 @@ function isSetting(recorder: Recorder, hole: Hole): boolean {
   );
 }
 
-/** A proof that rests on a tag in the default prefix falls with a caller that sets another. */
-function suppliersOfProof(recorder: Recorder, { handle, holes = [] }: Draft): Routine[] {
+/** A proof falls with a caller that sets another prefix, if it rests on a tag in the prefix or on there being none. */
+function suppliersOfProof(recorder: Recorder, { handle, holes = [], keys = [] }: Draft): Routine[] {
+  // `{user:1}:a` and `user:1` share a slot only for as long as nothing stands before them.
+  if (new Set(keys.map(({ pattern }) => findTag(pattern) === undefined)).size > 1)
+    return recorder.suppliersOf(holes, handle);
   const prefix = handle && recorder.prefixOf(handle);
   const isTagged = prefix?.spellings.some(({ pattern }) => findTag(pattern));
   return recorder.suppliersOf(prefix && isTagged ? [...holes, ...prefix.holes] : holes);

@@ -199,6 +199,14 @@ describe('calls', () => {
     ],
   ]);
 
+  test('a prefix on a client that is handed in parts a key from the tag that spells it', () => {
+    const send = 'const send = (connection, id) => connection.mget(`{user:${id}}:a`, `user:${id}`);';
+    const code = main('send(redis, userId)', `import { redis } from './client.js'; ${send}`);
+    expect(verdictOf({ ...clientFiles(CLIENTS['ioredis 6'], "keyPrefix: 'app:'"), 'main.ts': code })).toBe(
+      'fails',
+    );
+  });
+
   test('a function whose name starts with a dollar', () => {
     const files = {
       'send.ts': 'export function $send(store, keys) { store.mget(keys); }',
