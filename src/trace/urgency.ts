@@ -193,6 +193,8 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
   )
     return 'urgent';
   if (!tracer.moment.isShared && tracer.host.givesTracked(name, call.scope.module)) return 'urgent';
+  // The body of a compiled `async` function.
+  if (name === '__awaiter') return 'urgent';
   if (isEmptyCollection(known, call)) return 'now';
   const isOnTracked = isAtHand(self, isTracked) || isTracked(peek(known));
   if (!isLog && !isLoading && takesEmptyList(call)) return 'tried';

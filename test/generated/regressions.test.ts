@@ -175,6 +175,11 @@ describe('calls', () => {
       'send([A, KEY])',
       "import { cache } from 'react'; const send = cache((keys) => redis.del(keys));",
     ],
+    [
+      'a class in a callback of a compiled async function',
+      'return __awaiter(this, void 0, void 0, function* () { let keys = []; keys = keys.concat(A, KEY); return now(() => { class Own extends Base { wanted() { return keys; } } return new Own(redis).send(); }); })',
+      'var __awaiter; const now = (work) => work(); class Base { constructor(store) { this.store = store; } send() { const tx = this.store.multi(); for (const key of this.wanted()) tx.get(key); tx.exec(); } }',
+    ],
     ['apply', 'redis.mget.apply(redis, [A, KEY])'],
     ['a method name in a constant', "const method = 'unlink'; redis[method](A, KEY)"],
     [
