@@ -25,7 +25,7 @@ process.on('exit', () => {
 });
 
 const script = (name: string): string[] => [process.execPath, fileURLToPath(new URL(name, import.meta.url))];
-const commandIn = (cwd: string): Job => ({ command: script('../src/cli/bin.js'), cwd });
+const commandIn = (cwd: string): Job => ({ command: script('../command/bin.js'), cwd });
 
 function row(measure: string, target: string, [time = '', memory = '']: readonly string[]): void {
   console.log(`| ${measure} | ${time} | ${memory} | ${target} |`);

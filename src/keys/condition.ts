@@ -26,7 +26,12 @@ export interface Compound {
 
 export type Condition = boolean | Fact | Compound;
 
-const compound = (kind: Compound['kind'], operands: readonly Condition[]): Compound => ({ kind, operands, facts: undefined, diagram: undefined });
+const compound = (kind: Compound['kind'], operands: readonly Condition[]): Compound => ({
+  kind,
+  operands,
+  facts: undefined,
+  diagram: undefined,
+});
 
 export function not(operand: Condition): Condition {
   if (typeof operand === 'boolean') return !operand;

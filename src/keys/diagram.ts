@@ -74,7 +74,11 @@ function ofAll(operands: readonly Condition[]): Diagram | undefined {
 
 const SERIAL = /#(\d+)/;
 
-const variableOf = (fact: Fact): Variable => ({ fact, id: factId(fact), rank: Number(SERIAL.exec(fact.subject.id)?.[1] ?? 0) });
+const variableOf = (fact: Fact): Variable => ({
+  fact,
+  id: factId(fact),
+  rank: Number(SERIAL.exec(fact.subject.id)?.[1] ?? 0),
+});
 
 function build({ kind, operands }: Compound): Diagram | undefined {
   const whole = ofAll(operands);

@@ -230,11 +230,11 @@ const callsWhereWritten = ({ node, parent }: Routine): CallSite[] =>
 export function* eachCaller(
   loader: ModuleLoader,
   routine: Routine,
-  { inTests = false, isWanted = (_file: string): boolean => true } = {},
+  { inTests, isWanted }: { inTests?: boolean; isWanted?: (file: string) => boolean } = {},
 ): Generator<CallSite> {
   if (!inTests) yield* callsWhereWritten(routine);
   for (const file of callerFilesOf(loader, routine, inTests).slice(0, LIMITS.callerFiles))
-    if (isWanted(file)) yield* callersIn(loader, routine, file).sites;
+    if (isWanted?.(file) ?? true) yield* callersIn(loader, routine, file).sites;
 }
 
 /** All callers that are not tests. */

@@ -1,5 +1,5 @@
 // Follows one exported name through re-exports and barrels, parsing only the files that mention it.
-import type { ModuleLoader } from './loader.js';
+import type { ModuleLoader, Resolution } from './loader.js';
 import { declarationsOf, exportsOf, type ImportedName } from './syntax/declarations.js';
 
 /** Where an import leads. A `name` of `*` is the module as a whole. */
@@ -18,18 +18,26 @@ export type Origin =
 const MAX_FILES_SEARCHED = 1000;
 const TOO_FAR: Origin = { kind: 'unseen', reason: 'it is re-exported too many times' };
 
+type Imported = Omit<ImportedName, 'type'>;
+
+const outsideProject = (
+  target: Exclude<Resolution, { kind: 'file' }>,
+  { specifier, name }: Imported,
+): Origin =>
+  target.kind === 'missing'
+    ? { kind: 'unseen', reason: `the import of '${specifier}' does not resolve` }
+    : { kind: 'package', packageName: target.name, subpath: target.subpath, name };
+
 function follow(
   loader: ModuleLoader,
   importer: string,
-  { specifier, name }: Omit<ImportedName, 'type'>,
+  imported: Imported,
   seen: Set<string>,
 ): Origin | undefined {
-  const target = loader.resolve(specifier, importer);
-  if (target.kind === 'missing')
-    return { kind: 'unseen', reason: `the import of '${specifier}' does not resolve` };
-  if (target.kind === 'package')
-    return { kind: 'package', packageName: target.name, subpath: target.subpath, name };
-  return search(loader, target.file, name, seen);
+  const target = loader.resolve(imported.specifier, importer);
+  return target.kind === 'file'
+    ? search(loader, target.file, imported.name, seen)
+    : outsideProject(target, imported);
 }
 
 function searchStars(
@@ -95,12 +103,9 @@ export function originOfExport(loader: ModuleLoader, file: string, name: string)
   );
 }
 
-export function originOfImport(
-  loader: ModuleLoader,
-  importer: string,
-  imported: Omit<ImportedName, 'type'>,
-): Origin {
+export function originOfImport(loader: ModuleLoader, importer: string, imported: Imported): Origin {
   const target = loader.resolve(imported.specifier, importer);
-  if (target.kind === 'file') return originOfExport(loader, target.file, imported.name);
-  return follow(loader, importer, imported, new Set())!;
+  return target.kind === 'file'
+    ? originOfExport(loader, target.file, imported.name)
+    : outsideProject(target, imported);
 }

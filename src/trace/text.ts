@@ -37,7 +37,10 @@ export interface Spelling {
 export const text = (parts: readonly Part[]): Text => ({ kind: 'text', parts });
 
 const only = (part: Part, value: Constant | Unknown): Spelling[] => [
-  { parts: [{ ...part, value, place: (value.kind === 'constant' && value.place) || part.place }], when: [] },
+  {
+    parts: [{ ...part, value, place: (value.kind === 'constant' ? value.place : undefined) ?? part.place }],
+    when: [],
+  },
 ];
 
 const givenUp = (part: Part, reason: string): Spelling[] =>

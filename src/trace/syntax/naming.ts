@@ -96,5 +96,5 @@ export function ownerOf({ trail, parent }: Routine): Owner | undefined {
   if (place?.type === 'AssignmentExpression') return ownerThrough(place.left);
   const isAssigned =
     place?.type === 'CallExpression' && nameOf(place) === 'assign' && place.arguments[0] !== object.node;
-  return ownerThrough((isAssigned && place.arguments[0]) || object.node, nameOfDefinition(object));
+  return ownerThrough((isAssigned ? place.arguments[0] : undefined) ?? object.node, nameOfDefinition(object));
 }
