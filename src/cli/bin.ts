@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './tuning.js';
 import { main } from './main.js';
 import { COULD_NOT_RUN } from './terminal.js';
 

@@ -45,12 +45,12 @@ export function toEslintRule(
       schema: rule.options ? [optionsSchema(rule)] : [],
       defaultOptions: rule.options && [rule.options.defaults],
     },
-    create: (context) => ({
-      Program(program): void {
-        const linted = identify(context, program);
-        const findings = linted && runRule(linted.analysis, rule, context.options[0]).get(linted.file);
-        for (const finding of findings ?? []) report(context, finding);
-      },
-    }),
+    create(context) {
+      const linted = identify(context, context.sourceCode.ast);
+      const findings = linted && runRule(linted.analysis, rule, context.options[0]).get(linted.file);
+      // Nearly all files have no finding, and any listener makes ESLint's walk of a tree slower.
+      if (!findings) return {};
+      return { Program: () => findings.forEach((finding) => report(context, finding)) };
+    },
   });
 }

@@ -88,8 +88,8 @@ function filesToSearch(loader: ModuleLoader, routine: Routine, name: string, isD
   const isMethod = ownerOf(routine) !== undefined;
   let mentions = name === 'default' ? [] : loader.filesMentioning(name);
   if (mentions.length > COMMON_NAME_FILES && (isMethod || !/[a-z][A-Z]/.test(name))) {
-    const words = wordsFor(loader, routine);
-    mentions = mentions.filter((other) => words.some((word) => loader.mentions(other, word)));
+    const related = new Set(wordsFor(loader, routine).flatMap((word) => loader.filesMentioning(word)));
+    mentions = mentions.filter((other) => related.has(other));
   }
   const used = new RegExp(
     String.raw`(?<![\w$])${escaped(name)}\b${isMethod ? String.raw`\s*(?:[(<,)}]|\?\.|\.(?:bind|call|apply))` : ''}`,
