@@ -37,3 +37,7 @@ export function firstAtOrAfter<Item>(
   }
   return low;
 }
+
+/** Looks a name from the user's code up in a table, where `constructor` and `toString` must find nothing. */
+export const ownValue = <T>(table: Readonly<Record<string, T>>, name: string): T | undefined =>
+  Object.hasOwn(table, name) ? table[name] : undefined;

@@ -95,6 +95,9 @@ export const show = (pattern: Pattern): string => fill(pattern, ({ hole }) => `\
 /** Equal for two patterns exactly when they always give the same string. */
 export const signature = (pattern: Pattern): string => fill(pattern, ({ hole }) => `\0${hole.id}\0`);
 
+/** The place of something that no source spells out. */
+export const NOWHERE: Place = { file: '', start: 0, end: 0 };
+
 export const samePlace = (a: Place, b: Place): boolean =>
   a.file === b.file && a.start === b.start && a.end === b.end;
 

@@ -1,6 +1,14 @@
 // A script's text may hold holes. Each is spelled as a name, which parses in a string and in an expression.
 import type { Chunk, Identifier, Node, StringLiteral } from 'luaparse';
-import { isHole, type Hole, type HolePiece, type Pattern, type Piece, type Place } from '../keys/pattern.js';
+import {
+  isHole,
+  NOWHERE,
+  type Hole,
+  type HolePiece,
+  type Pattern,
+  type Piece,
+  type Place,
+} from '../keys/pattern.js';
 import { MAX_FRAGMENTS } from './limits.js';
 import { parseLua, rangeOf } from './parse.js';
 
@@ -46,7 +54,7 @@ export class Source {
   }
 
   placeOf(node: Node): Place {
-    return this.spans[this.spanAt(rangeOf(node)[0])]?.piece.place ?? { file: '', start: 0, end: 0 };
+    return this.spans[this.spanAt(rangeOf(node)[0])]?.piece.place ?? NOWHERE;
   }
 
   /** The hole that a name stands for. */

@@ -16,8 +16,9 @@ import { callBack, type Call } from '../trace/calls.js';
 import { needsCall } from '../trace/conditions.js';
 import { evaluate } from '../trace/expressions.js';
 import { elementOf } from '../trace/lists.js';
+import { patternsOf } from '../trace/patterns.js';
 import { unwrap } from '../trace/syntax/nodes.js';
-import { patternsOf, stringOf } from '../trace/text.js';
+import { stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import {
   constant,

@@ -5,7 +5,7 @@ import { isPossible } from '../keys/solve.js';
 import type { ScriptArgument, ScriptCall, ScriptRun } from '../lua/model.js';
 import { runScript } from '../lua/script.js';
 import { conditionOfGuards } from '../trace/conditions.js';
-import { patternsOf } from '../trace/text.js';
+import { patternsOf } from '../trace/patterns.js';
 import type { Tracer } from '../trace/tracer.js';
 import { peek, unknown, type Item } from '../trace/values.js';
 import type { KeyCandidate } from './keys.js';

@@ -1,22 +1,23 @@
 // What a cluster refuses whatever the keys are: other databases, and SORT patterns outside the key's slot.
 import { compareKeys } from '../keys/compare.js';
+import { all } from '../keys/condition.js';
 import { cutAt, findTag } from '../keys/hash-tag.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
 import { constantText, holesOf, type Pattern } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
-import { all } from '../keys/condition.js';
 import { withClues } from '../project/project.js';
 import { sortPatternPositions } from '../redis/commands.js';
 import { alternatives } from '../trace/force.js';
 import { itemAt, itemsOf } from '../trace/lists.js';
 import { readMember } from '../trace/members.js';
-import { patternsOf, stringOf } from '../trace/text.js';
+import { patternsOf } from '../trace/patterns.js';
+import { stringOf } from '../trace/text.js';
 import { ABSENT, isNullish, type Value } from '../trace/values.js';
+import { REDIS_WORDS } from './clues.js';
 import { decidingHoles, optionOf, type KeyCandidate } from './keys.js';
 import type { Verdict } from './model.js';
 import { fails, PROVED, unproved, type Draft, type Recorder } from './recorder.js';
 import type { Request } from './requests.js';
-import { REDIS_WORDS } from './clues.js';
 import type { Arguments } from './wire-arguments.js';
 
 /** Without such an option anywhere, there is no point in asking every caller of a client factory. */

@@ -7,7 +7,7 @@ import { LIMITS } from './limits.js';
 import { equals } from './operators.js';
 import { loopsOf } from './rounds.js';
 import type { Scope } from './scope.js';
-import { isFunction, nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
+import { isFunction, nameOf, placeOf, sourceOf, textAt, unwrap, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { isFollowed } from './urgency.js';
 import { coinToss, peek, TRUE, type Guard, type Presence } from './values.js';
@@ -15,6 +15,9 @@ import { coinToss, peek, TRUE, type Guard, type Presence } from './values.js';
 const ASSERTS = /^(assert|invariant|assert\.(ok|equal|strictEqual))$/;
 /** A function of the project that may be there to throw. */
 const CHECKS = /^[#_]?(assert|ensure|check|verify|validate|require)[A-Z]/;
+
+/** A body that starts with `if (a !== b) throw …`. */
+const THROWS_IF_UNEQUAL = /^[^;]*!==[^;]*\bthrow\b/;
 
 function calleeName(statement: Node): string {
   const call = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
@@ -26,7 +29,7 @@ function calleeName(statement: Node): string {
 /** Whether a statement may be there to throw unless something holds. */
 export const makesSure = ({ module }: Scope, statement: Node): boolean =>
   statement.type === 'ForOfStatement'
-    ? /^[^;]*!==[^;]*\bthrow\b/.test(module.text.slice(statement.body.start, statement.end))
+    ? THROWS_IF_UNEQUAL.test(textAt(module, statement.body))
     : [ASSERTS, CHECKS].some((names) => names.test(calleeName(statement)));
 
 /** The guards that a function's own `throw` statements leave for its caller. */

@@ -1,7 +1,9 @@
+// Declarations and assignments: takes values apart by patterns, and stores them in variables and members.
 import type * as Oxc from 'oxc-parser';
 import { evaluate, propertyKey } from './expressions.js';
 import { distribute, force, transform } from './force.js';
-import { append, blur, itemsOf } from './lists.js';
+import { append, blur } from './list-writes.js';
+import { itemsOf } from './lists.js';
 import { copyInto, readMember, removeEntry, writeMember } from './members.js';
 import { isUndefined, withFallback } from './operators.js';
 import { initialise, writeVariable, type Scope } from './scope.js';

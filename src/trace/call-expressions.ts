@@ -16,9 +16,19 @@ import { nameOf, placeOf, sourceOf, unwrap, type CallNode } from './syntax/nodes
 import { literalOf } from './text.js';
 import type { Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { isFollowed, ITERATES, timingOf } from './urgency.js';
-import { ABSENT, constant, isNullish, item, NEVER, peek, unknown, unseen } from './values.js';
-import type { Plain, Value } from './values.js';
+import { isFollowed, ITERATES, timingOf, type WrittenCall } from './urgency.js';
+import {
+  ABSENT,
+  constant,
+  isNullish,
+  item,
+  NEVER,
+  peek,
+  unknown,
+  unseen,
+  type Plain,
+  type Value,
+} from './values.js';
 
 /** Runs a call for what it may do to its arguments. One that takes long counts as unseen code. */
 const tryOut = (tracer: Tracer, callee: Callee, call: Call): Value =>
@@ -27,6 +37,10 @@ const tryOut = (tracer: Tracer, callee: Callee, call: Call): Value =>
     () => callee.dispatch(call),
     () => callOpaque(tracer, unseen(call.label, 'it takes too long to follow'), call),
   );
+
+const LAST_MEMBER = /\??\.[^.]*$/;
+
+const PASSES_OVER_LIST = /^(map|flatMap|filter|forEach)$/;
 
 /** A receiver that may be an unset global is whatever the other alternatives say it is. */
 function callOnAlternatives(
@@ -41,19 +55,12 @@ function callOnAlternatives(
   const isKnown = choices.some((value) => !isNullish(value) && !isAmbient(value));
   if (choices.every(isNullish) && !isOptional && tracer.moment.frame.isObserved) {
     // The code would throw here, so something that we cannot see has set the receiver.
-    return callMethod(
-      tracer,
-      unknown('input', call.label.replace(/\??\.[^.]*$/, ''), { isAmbient: true }),
-      name,
-      call,
-    );
+    const label = call.label.replace(LAST_MEMBER, '');
+    return callMethod(tracer, unknown('input', label, { isAmbient: true }), name, call);
   }
   // One list with conditional items, rather than a list for each branch, keeps their positions in step.
-  if (
-    choices.length > 1 &&
-    /^(map|flatMap|filter|forEach)$/.test(name) &&
-    choices.every(({ kind }) => kind === 'list')
-  )
+  const areLists = choices.length > 1 && choices.every(({ kind }) => kind === 'list');
+  if (areLists && PASSES_OVER_LIST.test(name))
     return callMethod(tracer, tracer.list([...itemsOf(tracer, receiver)]), name, call);
   return distribute(tracer, receiver, (plain) => {
     if (isKnown && isAmbient(plain)) return NEVER;
@@ -98,14 +105,14 @@ function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression):
     });
   };
   // An object that this function has made may be changed by its methods.
-  const made =
+  const isMade =
     node.object.type === 'Identifier' &&
     isFollowed(tracer.moment.frame) &&
     tracer.moment.frame.isNeeded?.(node) !== false &&
     isMadeHere(scope, node.object.name);
-  const isOwn =
-    (made ? force(tracer, object) : node.object.type === 'ThisExpression' ? peek(object) : ABSENT).kind ===
-    'dictionary';
+  const isOwn = isMade
+    ? force(tracer, object).kind === 'dictionary'
+    : node.object.type === 'ThisExpression' && peek(object).kind === 'dictionary';
   return { known: isOwn ? readMember(tracer, object, key) : ABSENT, receiver: object, dispatch };
 }
 
@@ -146,14 +153,28 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
   else result = timing === 'tried' ? tryOut(tracer, callee, call) : callee.dispatch(call);
   if (isDiscarded) noteTimeSet(tracer, call);
   if (!ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
-  // `container.resolve<Cluster>('kv')` is asked for a value of a type.
-  const asked = /^(get|resolve|inject)$/.test(name) ? node.typeArguments?.params[0] : undefined;
-  if (asked) result = withType(tracer, result, { node: asked, scope });
+  return asCalled(tracer, call, name, asRequested(tracer, call, name, result));
+}
+
+const LOOKS_UP_SERVICE = /^(get|resolve|inject)$/;
+
+/** `container.resolve<Cluster>('kv')` is asked for a value of a type. */
+function asRequested(tracer: Tracer, { scope, node }: WrittenCall, name: string, result: Value): Value {
+  const type = LOOKS_UP_SERVICE.test(name) ? node.typeArguments?.params[0] : undefined;
+  return withType(tracer, result, type && { node: type, scope });
+}
+
+/** Lets the host overrule a result by the function's name, or by the setting's in `config.get('name')`. */
+function asCalled(tracer: Tracer, call: WrittenCall, name: string, result: Value): Value {
+  const { node } = call;
   const setting = name === 'get' ? node.arguments[0] : undefined;
   const spelling = setting?.type === 'Literal' && typeof setting.value === 'string' ? setting.value : name;
   if (node.type === 'NewExpression' || !tracer.host.knowsName(spelling)) return result;
   return tracer.host.reinterpret(spelling === name ? call.label : spelling, result, call);
 }
+
+/** Tags that only mark a language, or strip indentation. */
+const KEEPS_ITS_TEXT = /^(raw|lua|dedent|stripIndents?|outdent)$/i;
 
 export function evaluateTaggedTemplate(
   tracer: Tracer,
@@ -161,8 +182,7 @@ export function evaluateTaggedTemplate(
   { tag, quasi }: Oxc.TaggedTemplateExpression,
 ): Value {
   const name = nameOf(tag) ?? '';
-  // Tags that only mark a language, or strip indentation, leave the text as it is.
-  if (/^(raw|lua|dedent|stripIndents?|outdent)$/i.test(name))
+  if (KEEPS_ITS_TEXT.test(name))
     return evaluateTemplate(tracer, scope, quasi, name === 'raw' ? 'raw' : 'cooked');
   const place = placeOf(scope.module, quasi);
   const texts = pair(tracer, ...quasi.quasis.map(({ value: { cooked } }) => constant(cooked ?? '', place)));

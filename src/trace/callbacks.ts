@@ -4,7 +4,7 @@ import { callBack, callValue, type Call } from './calls.js';
 import { given } from './force.js';
 import { itemsOf, repeatedIn } from './lists.js';
 import { functionScope } from './scope.js';
-import { encloses, isFunction } from './syntax/nodes.js';
+import { encloses, isFunction, textAt } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { assignsOuterVariable, hasEffects, type WrittenCall } from './urgency.js';
 import { ABSENT, ALWAYS, coinToss, item, peek, unknown, type Closure, type Value } from './values.js';
@@ -53,7 +53,7 @@ function setsSharedState({ moment }: Tracer, callback: Closure, call: Call): boo
     moment.rehearsal !== undefined || (self?.kind === 'dictionary' && self.isUnderConstruction === true);
   return (
     ((isSettingUp || moment.frame.isLoading === true) && assignsOuterVariable(callback)) ||
-    (isSettingUp && SETS_FIELD.test(scope.module.text.slice(node.start, node.end)))
+    (isSettingUp && SETS_FIELD.test(textAt(scope.module, node)))
   );
 }
 
@@ -73,13 +73,9 @@ function runSomeTime(tracer: Tracer, callback: Closure, call: Call): void {
 export function runIgnoredCallbacks(tracer: Tracer, call: WrittenCall): void {
   for (const { value } of call.args) {
     const callback = peek(value);
-    if (
-      callback.kind !== 'closure' ||
-      callback.wasCalled ||
-      callback.scope.module !== call.scope.module ||
-      !encloses(call.node, callback.node)
-    )
-      continue;
+    if (callback.kind !== 'closure' || callback.wasCalled) continue;
+    const isWrittenInCall = callback.scope.module === call.scope.module && encloses(call.node, callback.node);
+    if (!isWrittenInCall) continue;
     if (call.isUrgent && !tracer.moment.frame.isLoading && hasEffects(tracer, callback))
       runCallback(tracer, callback, call);
     else if (setsSharedState(tracer, callback, call)) runSomeTime(tracer, callback, call);

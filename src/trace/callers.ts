@@ -1,6 +1,5 @@
 // Finds the calls that may go to a routine, by name. Running them shows which really do.
 import path from 'node:path';
-import { memberInTypings } from './field-types.js';
 import { LIMITS } from './limits.js';
 import type { ModuleLoader, SourceModule } from './loader.js';
 import { declarationsOf, exportsOf } from './syntax/declarations.js';
@@ -8,6 +7,7 @@ import { holderOf, nameOfDefinition, ownerOf } from './syntax/naming.js';
 import { isClass, nameOf } from './syntax/nodes.js';
 import { isCollection, type CallSite, type Routine } from './syntax/outline.js';
 import { requiredBy, usesIn } from './syntax/uses.js';
+import { memberInTypings } from './typings.js';
 
 export interface Callers {
   readonly sites: readonly CallSite[];

@@ -1,4 +1,6 @@
-import { samePlace, type Place } from '../keys/pattern.js';
+// Calls a value: binds the parameters, runs the body in a new frame, and gathers the result.
+import { NOWHERE, type Place } from '../keys/pattern.js';
+import { isCaught } from './ambushes.js';
 import { declarePattern } from './bindings.js';
 import { construct } from './classes.js';
 import { declaredParameterType } from './field-types.js';
@@ -7,15 +9,29 @@ import { documentedType } from './jsdoc.js';
 import { LIMITS } from './limits.js';
 import { flatten, itemAt } from './lists.js';
 import { callOpaque, callOutside, callUnknownMethod } from './opaque.js';
-import { settle } from './rounds.js';
+import { loopsOf, settle } from './rounds.js';
 import { openScope, type Scope } from './scope.js';
 import { executeAll, recordReturn, type Flow } from './statements.js';
-import { isClass, placeOf, type CallNode, type FunctionNode } from './syntax/nodes.js';
-import { callsIn, outlineOf, type CallSite, type Routine } from './syntax/outline.js';
+import { isClass, placeOf, textAt, type CallNode, type FunctionNode } from './syntax/nodes.js';
+import { callsIn, outlineOf } from './syntax/outline.js';
 import type { Frame, Moment, Tracer } from './tracer.js';
 import { returnTyped, withType } from './types.js';
-import { ABSENT, constant, guarded, isCertain, item, NEVER, peek, unseen } from './values.js';
-import type { Closure, Guard, Item, Plain, Unknown, Value } from './values.js';
+import {
+  ABSENT,
+  constant,
+  guarded,
+  isCertain,
+  item,
+  NEVER,
+  peek,
+  unseen,
+  type Closure,
+  type Guard,
+  type Item,
+  type Plain,
+  type Unknown,
+  type Value,
+} from './values.js';
 
 export interface Call {
   readonly args: readonly Item[];
@@ -49,7 +65,7 @@ export function bareCall(tracer: Tracer, callee: Value, args: readonly Value[]):
   return {
     args: args.map((value) => item(value)),
     label: 'function',
-    place: place ?? { file: '', start: 0, end: 0 },
+    place: place ?? NOWHERE,
   };
 }
 
@@ -80,21 +96,12 @@ function bindParameters(tracer: Tracer, scope: Scope, node: FunctionNode, args: 
 function resultOf(tracer: Tracer, node: FunctionNode, { returns, yields }: Frame, flow: Flow): Value {
   if (node.generator && returns.every(({ value }) => value === ABSENT)) return tracer.list(yields);
   return returns.reduceRight<Value>(
-    (later, { value, when, rounds }) =>
-      guarded(
-        when,
-        settle(
-          tracer,
-          value,
-          rounds.flatMap(({ loops }) => loops),
-          constant('found'),
-        ),
-        later,
-      ),
+    (later, exit) => guarded(exit.when, settle(tracer, exit.value, loopsOf(exit), constant('found')), later),
     flow === 'next' ? ABSENT : NEVER,
   );
 }
 
+/** Why a function is not run, if it is not. */
 function refusal(tracer: Tracer, { node }: Closure): string | undefined {
   const { frame } = tracer.moment;
   if (frame.depth >= LIMITS.callDepth) return `it is more than ${LIMITS.callDepth} calls deep`;
@@ -173,40 +180,13 @@ export function invoke(
   );
 }
 
-/** A callback is called from the place of the call that it was handed to. */
-const isMadeAt = ({ routine, node }: CallSite, { place }: Call): boolean =>
-  samePlace(placeOf(routine.module, node), place);
-
-/** A function that is handed to a wrapper where it is written is called through that wrapper. */
-export const isArgument = ({ trail }: Routine): boolean => trail.parent?.node.type === 'CallExpression';
-
-/** Whether a call is the one at a site, or one that a wrapper makes for it. */
-const isMadeThrough = (frame: Frame | undefined, site: CallSite, call: Call): boolean =>
-  isMadeAt(site, call) || (frame?.call !== undefined && isMadeThrough(frame.caller, site, frame.call));
-
-/** Hands a call to an ambush that waits for it. */
-export function isCaught(tracer: Tracer, closure: Closure, call: Call): boolean {
-  const ambush = tracer.ambushes.find(
-    ({ site, routine, isOver }) =>
-      !isOver &&
-      routine.node === closure.node &&
-      isMadeThrough(isArgument(routine) ? tracer.moment.frame : undefined, site, call),
-  );
-  const args = call.args.map((entry) => {
-    const value = peek(entry.value);
-    return value.kind === 'list' ? { ...entry, value: { ...value, items: [...value.items] } } : entry;
-  });
-  ambush?.caught.push({ closure, call: { ...call, args }, moment: tracer.moment });
-  return ambush !== undefined;
-}
+const START_OF_LOOP = /\bfor \(|\.(forEach|map|reduce)\(/;
 
 /** Whether a function calls itself from a loop, as a deep merge or copy does. */
 function walksTree({ node, scope: { module } }: Closure): boolean {
   const name = node.id?.name;
-  const loop =
-    name === undefined
-      ? -1
-      : module.text.slice(node.start, node.end).search(/\bfor \(|\.(forEach|map|reduce)\(/);
+  if (name === undefined) return false;
+  const loop = textAt(module, node).search(START_OF_LOOP);
   return (
     loop >= 0 &&
     [...callsIn(module, node)].some(

@@ -1,5 +1,7 @@
+// Classes: their members, their construction, `super` and `instanceof`.
 import type * as Oxc from 'oxc-parser';
-import { enterFrame, invoke, isCaught, type Call } from './calls.js';
+import { isCaught } from './ambushes.js';
+import { enterFrame, invoke, type Call } from './calls.js';
 import { closureOf } from './declared.js';
 import { evaluate, propertyKey } from './expressions.js';
 import { declaredFieldType } from './field-types.js';
@@ -11,8 +13,19 @@ import type { TypeRef } from './shapes.js';
 import { execute } from './statements.js';
 import { isClass, isFunction, namesIn, placeOf } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
-import { ABSENT, FALSE, NEVER, peek, TRUE, unknown } from './values.js';
-import type { Closure, Dictionary, Plain, Unknown, Value } from './values.js';
+import {
+  ABSENT,
+  FALSE,
+  NEVER,
+  peek,
+  TRUE,
+  unknown,
+  type Closure,
+  type Dictionary,
+  type Plain,
+  type Unknown,
+  type Value,
+} from './values.js';
 
 type ClassClosure = Closure & { readonly node: Oxc.Class };
 
@@ -103,18 +116,17 @@ export const fieldType = (tracer: Tracer, closure: Closure, name: string): TypeR
     );
   });
 
+const isOpenToAll = ({ key, readonly, accessibility }: Oxc.PropertyDefinition): boolean =>
+  !readonly && (accessibility ?? 'public') === 'public' && key.type !== 'PrivateIdentifier';
+
 function initialiseFields(tracer: Tracer, closure: ClassClosure, instance: Dictionary): void {
   const scope = memberScope(tracer, closure, instance);
   for (const member of closure.node.body.body) {
     if (member.type !== 'PropertyDefinition' || member.static || !member.value) continue;
     const value = evaluate(tracer, scope, member.value);
     // In an object that was handed in, a blank public field is one that something else fills in.
-    const isBlank =
-      value.kind === 'constant' &&
-      !value.value &&
-      !member.readonly &&
-      (member.accessibility ?? 'public') === 'public';
-    if (isBlank && instance.rest?.label !== 'this' && member.key.type !== 'PrivateIdentifier') continue;
+    const isBlank = value.kind === 'constant' && !value.value;
+    if (isBlank && isOpenToAll(member) && instance.rest?.label !== 'this') continue;
     writeEntry(tracer, instance, propertyKey(tracer, scope, member.key, member.computed), value);
   }
 }

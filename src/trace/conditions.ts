@@ -1,9 +1,10 @@
+// Turns the values that code tests into conditions that the verdict can reason about.
 import { all, either, factsOf, not, type Condition, type Fact } from '../keys/condition.js';
-import { signature } from '../keys/pattern.js';
+import { NOWHERE, signature } from '../keys/pattern.js';
 import { severalRounds } from '../keys/verdict.js';
 import { resolve } from './force.js';
 import { LIMITS } from './limits.js';
-import { patternsOf } from './text.js';
+import { patternsOf } from './patterns.js';
 import type { Tracer } from './tracer.js';
 import { coinToss, peek, type Choice, type Guard, type Unknown, type Value } from './values.js';
 
@@ -49,6 +50,7 @@ export const conditionOfGuards = (tracer: Tracer, guards: readonly Guard[]): Con
     ...guards.map(({ test, holds }) => (holds ? conditionOf(tracer, test) : not(conditionOf(tracer, test)))),
   );
 
+/** A fact that may hold or not, and is no witness either way. */
 function opaqueFact(tracer: Tracer, parts: readonly Fact[]): Fact {
   const subject = {
     ...tracer.identities.holeOf(coinToss('a long condition')),
@@ -97,7 +99,7 @@ function ofUnknown(tracer: Tracer, value: Unknown): Condition {
     uncertain: value.isUncertain ?? subject.isUncertain,
   };
   if (question?.test !== 'equals') return fact;
-  const [first, ...others] = patternsOf(tracer, question.other, { file: '', start: 0, end: 0 });
+  const [first, ...others] = patternsOf(tracer, question.other, NOWHERE);
   return first && others.length === 0
     ? { ...fact, other: first.pattern, otherId: signature(first.pattern) }
     : { ...fact, otherId: tracer.identities.of(question.other) };

@@ -1,3 +1,4 @@
+// The values of declarations: functions, classes, enums, namespaces, imports and variables.
 import type * as Oxc from 'oxc-parser';
 import { bind } from './bindings.js';
 import { compilerHelper } from './builtins/compiled.js';

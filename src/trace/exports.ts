@@ -1,5 +1,5 @@
 // Follows one exported name through re-exports and barrels, parsing only the files that mention it.
-import type { ModuleLoader, Resolution } from './loader.js';
+import type { LoadProblem, ModuleLoader, Resolution } from './loader.js';
 import { declarationsOf, exportsOf, type ImportedName } from './syntax/declarations.js';
 
 /** Where an import leads. A `name` of `*` is the module as a whole. */
@@ -17,6 +17,12 @@ export type Origin =
 
 const MAX_FILES_SEARCHED = 1000;
 const TOO_FAR: Origin = { kind: 'unseen', reason: 'it is re-exported too many times' };
+
+/** Why a value from a file that cannot be used is unknown. */
+export const leftOut = ({ problem }: LoadProblem): string =>
+  `the file that it comes from is left out: ${problem}`;
+
+const DECLARING_WORDS = ['const', 'function', 'async function', 'class', 'enum', 'type', 'interface', 'let'];
 
 type Imported = Omit<ImportedName, 'type'>;
 
@@ -49,23 +55,14 @@ function searchStars(
 ): Origin | undefined {
   const targets = stars.map((specifier) => ({ specifier, target: loader.resolve(specifier, file) }));
   // Many files mention a name, so those that plainly declare it come first.
-  const declarations = [
-    'const',
-    'function',
-    'async function',
-    'class',
-    'enum',
-    'type',
-    'interface',
-    'let',
-  ].map((kind) => `export ${kind} ${name}`);
+  const declarations = DECLARING_WORDS.map((kind) => `export ${kind} ${name}`);
   for (const clues of [declarations, [name], ['export *']]) {
     for (const { target } of targets) {
-      const found =
-        target.kind === 'file' &&
-        (clues !== declarations || loader.mentions(target.file, name)) &&
-        clues.some((clue) => loader.mentions(target.file, clue)) &&
-        search(loader, target.file, name, seen);
+      if (target.kind !== 'file') continue;
+      const mentions = (clue: string): boolean => loader.mentions(target.file, clue);
+      // One search for the name rules most files out before the many for its declarations.
+      const isPromising = (clues !== declarations || mentions(name)) && clues.some(mentions);
+      const found = isPromising ? search(loader, target.file, name, seen) : undefined;
       if (found === TOO_FAR) return found;
       if (found && found.kind !== 'unseen' && (found.kind !== 'package' || clues[0] === name)) return found;
     }
@@ -80,8 +77,7 @@ function search(loader: ModuleLoader, file: string, name: string, seen: Set<stri
   if (seen.size > MAX_FILES_SEARCHED) return TOO_FAR;
   seen.add(`${file} ${name}`);
   const module = loader.load(file);
-  if ('problem' in module)
-    return { kind: 'unseen', reason: `the file that it comes from is left out: ${module.problem}` };
+  if ('problem' in module) return { kind: 'unseen', reason: leftOut(module) };
   const { named, stars, isEsm, defaultNode } = exportsOf(module.program);
   if (!isEsm || (name === 'default' && defaultNode)) return { kind: 'export', file, name };
   const local = named.get(name);

@@ -1,3 +1,4 @@
+// Evaluates an expression to a value. Calls and operators have files of their own.
 import type * as Oxc from 'oxc-parser';
 import { evaluateCall, evaluateTaggedTemplate } from './call-expressions.js';
 import { superOf } from './classes.js';
@@ -19,8 +20,17 @@ import { childrenOf, keyName, nameOf, placeOf, sourceOf, unwrap, type Node } fro
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, constant, isNullish, item, unknown, within } from './values.js';
-import type { Item, Part, Value } from './values.js';
+import {
+  ABSENT,
+  constant,
+  isNullish,
+  item,
+  unknown,
+  within,
+  type Item,
+  type Part,
+  type Value,
+} from './values.js';
 
 export const propertyKey = (tracer: Tracer, scope: Scope, key: Node, isComputed: boolean): string | Value =>
   keyName(key, isComputed) ?? evaluate(tracer, scope, key);

@@ -1,10 +1,22 @@
+// Works deferred values out, and takes choices apart into their alternatives.
 import { conditionOf } from './conditions.js';
 import { LIMITS } from './limits.js';
 import type { Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
-import { choose, christen, peek, unseen } from './values.js';
-import type { Choice, Guard, Lazy, Plain, Presence, Value } from './values.js';
+import {
+  choose,
+  christen,
+  peek,
+  unseen,
+  type Choice,
+  type Guard,
+  type Lazy,
+  type Plain,
+  type Presence,
+  type Value,
+} from './values.js';
 
+/** `decide` is asked at every branch, so it only glances into nested choices. */
 const MAX_DECISION_DEPTH = 2;
 
 /** The truth of a value, if that is plain from what has been worked out and from the branches taken. */
@@ -61,7 +73,8 @@ export function noteDecision(
   sides: { consequent: Node; alternate: Node | null },
 ): Value {
   const decided = tracer.moment.frame.isObserved ? decide(tracer, test) : undefined;
-  const unused = decided === undefined ? null : decided ? sides.alternate : sides.consequent;
+  if (decided === undefined) return test;
+  const unused = decided ? sides.alternate : sides.consequent;
   if (unused) tracer.ruledOut.push(unused);
   return test;
 }
@@ -136,6 +149,7 @@ export function transform(tracer: Tracer, root: Value, apply: (value: Plain) => 
     let result = done.get(current);
     if (result) return result;
     tracer.enter();
+    // Both the forks and the leaves of a choice count as visits.
     if (++visits > 2 * LIMITS.choices) result = tooManyChoices();
     else if (current.kind === 'lazy')
       result = tracer.lazyCall(() => visit(force(tracer, current)), current.isCall === true);

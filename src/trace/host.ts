@@ -1,3 +1,4 @@
+// The seam between the tracer, which knows JavaScript, and its host, which knows Redis.
 import type { Call } from './calls.js';
 import type { SourceModule } from './loader.js';
 import type { Unknown, Value } from './values.js';

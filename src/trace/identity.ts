@@ -1,6 +1,8 @@
+// Tells which values are the same one, by naming each after what it was made from.
 import type { Hole } from '../keys/pattern.js';
 import { conditionOf, needsCall } from './conditions.js';
 import { resolve } from './force.js';
+import { loopsOf } from './rounds.js';
 import type { Routine } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
 import { isCertain, peek, type Presence, type Unknown, type Value } from './values.js';
@@ -34,11 +36,11 @@ function atHand(argument: Value): Value[] {
     if (value.kind === 'list') found.push(...value.items.filter(isCertain).map((entry) => entry.value));
     if (found.length > MAX_SOURCES) break;
   }
-  return found.filter(
-    (value) =>
-      !/dictionary|list/.test(peek(value).kind) &&
-      !(needsCall(value) && (value !== argument || peek(value).kind === 'choice')),
-  );
+  return found.filter((deferred) => {
+    const { kind } = peek(deferred);
+    if (kind === 'dictionary' || kind === 'list') return false;
+    return !needsCall(deferred) || (deferred === argument && kind !== 'choice');
+  });
 }
 
 /** Gives equal values equal names, and turns unknown values into the holes that keys are made of. */
@@ -124,7 +126,7 @@ export class Identities {
     if (values.length === 0) return { id: tag, holes: NOTHING, loops: NOTHING };
     const parts = values.map((value) => this.summarise(value));
     // A list as a whole does not change in the loop that filled it.
-    const filledIn = presences.flatMap(({ rounds }) => rounds.flatMap(({ loops }) => loops));
+    const filledIn = presences.flatMap(loopsOf);
     return {
       id: this.intern(`${tag}(${parts.map(({ id }) => id).join()})`),
       holes: union(parts.map(({ holes }) => holes)).slice(0, MAX_SOURCES),

@@ -1,3 +1,4 @@
+// Guesses the class behind a value that is known only by its interface.
 import { classOfRoutine, instanceOfClass } from './entries.js';
 import type { ModuleLoader } from './loader.js';
 import { memberOfShapes } from './shapes.js';

@@ -1,3 +1,4 @@
+// Reads the types in JSDoc comments, by rewriting them as TypeScript.
 import { parseSync, type TSType } from 'oxc-parser';
 import type { SourceModule } from './loader.js';
 import type { Scope } from './scope.js';
@@ -6,6 +7,7 @@ import { isFunction, namesIn, perNode, type Node } from './syntax/nodes.js';
 import type { TypeRef } from './shapes.js';
 
 const MAX_TYPE_LENGTH = 300;
+/** A type in braces on one line, with one level of braces inside it. */
 const TYPE = String.raw`\{((?:[^{}\n]|\{[^{}\n]*\}){1,${MAX_TYPE_LENGTH}})\}`;
 /** What may stand between a comment and the function or variable that it describes. */
 const LEAD_IN = /^\s*(?:[\w$#.*]+[ \t]*[=:]?[ \t]*){0,6}$/;
@@ -14,9 +16,12 @@ const MAX_LEAD_IN = 100;
 const parseTypes = (source: string): Declarations =>
   declarationsOf(parseSync('jsdoc.ts', source, { preserveParens: false }).program);
 
+const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
+
+const TYPED_TAG = /@(param|type|returns?) \{/;
+
 const isDocumented = perNode(
-  ({ file, text }: SourceModule): boolean =>
-    !/\.[cm]?tsx?$/.test(file) && /@(param|type|returns?) \{/.test(text),
+  ({ file, text }: SourceModule): boolean => !TYPESCRIPT_FILE.test(file) && TYPED_TAG.test(text),
 );
 
 function commentBefore({ text }: SourceModule, node: Node): string {
@@ -27,8 +32,10 @@ function commentBefore({ text }: SourceModule, node: Node): string {
   return text.slice(text.lastIndexOf('/*', end), end);
 }
 
+/** Drops the marks for nullable, non-null and optional: `?T`, `!T` and `T=`. */
 const bare = (type: string | undefined): string | undefined => type?.replace(/^[?!]|=$/, '');
 
+/** `@param {T} name`, `@param {T} [name]` or `@param {T} name.key`. */
 const PARAMETER = new RegExp(String.raw`@param ${TYPE} \[?([\w$]+)(?:\.([\w$]+))?(?![\w$.[])`, 'g');
 
 /** A parameter's type, or one made of the tags for its properties. A pattern has no name, so it goes by position. */
@@ -75,13 +82,13 @@ export function documentedType(scope: Scope, node: Node, parameter?: Node): Type
   return type ? { node: type, scope } : undefined;
 }
 
+const IMPORT_TAG = /@(import [^\n]{1,300}? from ['"][^'"\n]+['"])/g;
+
 /** The types that a module's `@typedef` and `@import` tags name. */
 export const documentedDeclarations = perNode(({ text }: SourceModule): Declarations => {
   const aliases = [...text.matchAll(new RegExp(String.raw`@typedef ${TYPE} (\w+)`, 'g'))].map(
     ([, type, name]) => `type ${name} = ${type}`,
   );
-  const imports = [...text.matchAll(/@(import [^\n]{1,300}? from ['"][^'"\n]+['"])/g)].map(
-    ([, statement]) => statement,
-  );
+  const imports = [...text.matchAll(IMPORT_TAG)].map(([, statement]) => statement);
   return parseTypes([...imports, ...aliases].join(';\n'));
 });

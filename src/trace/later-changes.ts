@@ -6,8 +6,14 @@ import { scopeOf, type Scope } from './scope.js';
 import { isFunction, nameOf, perNode, type Node } from './syntax/nodes.js';
 import { ADDING_METHODS, callsIn } from './syntax/outline.js';
 
-const CHANGE =
-  /\.(?:push|unshift|pop|shift|splice|add|delete|clear|reverse|sort)\((?<=([\w$]{1,80})\.\w+\()|\s?=(?![=>])(?<=([\w$]{1,80})(?:\.\w{1,80}|\[[^\n[\]]{0,80}\])\s?=)/g;
+// Each pattern finds the operator first and looks back for the name, which is far quicker than trying every name.
+const NAME = String.raw`([\w$]{1,80})`;
+const MEMBER = String.raw`(?:\.\w{1,80}|\[[^\n[\]]{0,80}\])`;
+/** `name.push(` and its kin. */
+const CHANGING_CALL = String.raw`\.(?:push|unshift|pop|shift|splice|add|delete|clear|reverse|sort)\((?<=${NAME}\.\w+\()`;
+/** `name.key =` and `name[key] =`. */
+const MEMBER_ASSIGNMENT = String.raw`\s?=(?![=>])(?<=${NAME}${MEMBER}\s?=)`;
+const CHANGE = new RegExp(`${CHANGING_CALL}|${MEMBER_ASSIGNMENT}`, 'g');
 
 /** For each name, the offsets at which the text changes what it holds. */
 const changesOf = perNode(({ text }: SourceModule): Map<string, number[]> => {
@@ -18,8 +24,9 @@ const changesOf = perNode(({ text }: SourceModule): Map<string, number[]> => {
 
 /** Whether a node names a variable of a function, and code after it changes what that variable holds. */
 export function isChangedLater(scope: Scope, node: Node): boolean {
-  const home = node.type === 'Identifier' ? scopeOf(scope, node.name) : undefined;
-  if (!home?.parent || node.type !== 'Identifier') return false;
+  if (node.type !== 'Identifier') return false;
+  const home = scopeOf(scope, node.name);
+  if (!home?.parent) return false;
   const offsets = changesOf(scope.module).get(node.name) ?? [];
   return (offsets[firstAtOrAfter(offsets, node.end + 1, Number)] ?? Infinity) < home.node.end;
 }

@@ -1,3 +1,4 @@
+// The bounds that keep evaluation quick on any input.
 /** Bounds on the work for one function. Past one, a value is unknown or the function's sites are unproved. */
 export const LIMITS = {
   /** Evaluation steps for one function with everything that it calls. */

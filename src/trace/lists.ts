@@ -1,3 +1,4 @@
+// Reads lists. An item may be there only under a condition, and may stand for every round of a loop.
 import type { Place } from '../keys/pattern.js';
 import { conditionOf, conditionOfGuards } from './conditions.js';
 import { force, given, transform } from './force.js';
@@ -5,19 +6,17 @@ import { LimitExceeded, LIMITS } from './limits.js';
 import { entriesOf } from './members.js';
 import type { Property } from './properties.js';
 import { changesIn, loopsOf, metAgain, settle } from './rounds.js';
-import { stringOf, text } from './text.js';
+import { stringOf } from './text.js';
 import type { Tracer } from './tracer.js';
 import { elementTyped } from './types.js';
 import {
   ABSENT,
   choose,
-  coinToss,
   conjunction,
   constant,
   FALSE,
   guarded,
   isCertain,
-  isNullish,
   item,
   NEVER,
   peek,
@@ -25,8 +24,14 @@ import {
   unknown,
   unseen,
   within,
+  type Guard,
+  type Item,
+  type List,
+  type Plain,
+  type Presence,
+  type Unknown,
+  type Value,
 } from './values.js';
-import type { Guard, Item, List, Part, Plain, Presence, Unknown, Value } from './values.js';
 
 export const repeatedIn = (loop: string): Presence => ({ when: [], rounds: [{ loops: [loop] }] });
 
@@ -142,48 +147,7 @@ export function present(tracer: Tracer, items: readonly Item[]): Item[] {
     }));
 }
 
-export function append(tracer: Tracer, list: List, items: readonly Item[], atStart = false): void {
-  if (!tracer.mayWrite(list.born, list)) return;
-  const presence = tracer.since(list.born);
-  const added = items.map((entry) => within(presence, entry));
-  if (atStart) list.items.unshift(...added);
-  else list.items.push(...added);
-  bounded(list.items);
-}
-
 export const copyOf = (list: List): List => ({ ...list, items: [...list.items] });
-
-const onlyIf = (test: Value, entry: Item): Item =>
-  within({ when: [{ test, holds: true }], rounds: [] }, entry);
-
-const mayShrink = (tracer: Tracer, list: List): boolean =>
-  tracer.mayWrite(list.born, list) && !tracer.moment.rehearsal;
-
-export function keepIf(tracer: Tracer, list: List, testOf: (entry: Item) => Value): void {
-  if (mayShrink(tracer, list))
-    list.items = flatten(tracer, list.items).map((entry) => onlyIf(testOf(entry), entry));
-}
-
-/** Gives a list other items, on the branches taken since it was made. */
-export function replaceItems(tracer: Tracer, list: List, items: readonly Item[]): void {
-  if (!mayShrink(tracer, list)) return;
-  const isReplaced = conjunction(tracer.since(list.born).when);
-  if (isReplaced === TRUE) list.items = [...items];
-  else list.items = spreadOf(choose(isReplaced, tracer.list([...items]), copyOf(list)));
-}
-
-/** Cuts a list to a length. In a loop it fills again in later rounds, and so stays as it is. */
-export function truncate(tracer: Tracer, list: List, length: number | undefined): void {
-  const kept = length === 0 ? [] : flatten(tracer, list.items).slice(0, length);
-  if (length === undefined || !kept.every(isCertain)) blur(tracer, list);
-  else if (tracer.since(list.born).rounds.length === 0) replaceItems(tracer, list, kept);
-}
-
-/** For a change that is not followed exactly: the items may be gone, so none of them is a witness. */
-export function blur(tracer: Tracer, list: List): void {
-  const isLeft = coinToss('what is left in the list', { isUncertain: true });
-  if (mayShrink(tracer, list)) list.items = list.items.map((entry) => onlyIf(isLeft, entry));
-}
 
 /** Any one of some items; `which` tells one pick from another. */
 export function anyOf(tracer: Tracer, items: readonly Item[], which: Value): Value {
@@ -237,19 +201,23 @@ export function readIndex(tracer: Tracer, list: List, index: Value): Value {
   return tracer.lazy(() => transform(tracer, index, read));
 }
 
+/** In a loop, an empty list from outside it may hold what earlier rounds have added. */
+export const mayHaveGrown = (tracer: Tracer, list: List): boolean =>
+  list.items.length === 0 && tracer.isInLoopSince(list.born);
+
 export function lengthOf(tracer: Tracer, list: List): Value {
   const snapshot = copyOf(list);
-  // In a loop, a list from outside it may hold what earlier rounds added.
-  const mayHaveGrown = list.items.length === 0 && tracer.since(list.born).rounds.length > 0;
+  const isOpen = mayHaveGrown(tracer, list);
   const measure = (items: readonly Item[]): Value =>
-    items.every(isCertain) && !mayHaveGrown
+    items.every(isCertain) && !isOpen
       ? constant(items.length)
-      : unknown('number', 'length', { from: [snapshot], lengthOf: mayHaveGrown ? undefined : snapshot });
+      : unknown('number', 'length', { from: [snapshot], lengthOf: isOpen ? undefined : snapshot });
   if (snapshot.items.every((entry) => !entry.isSpread && entry.when.length === 0))
     return measure(snapshot.items);
   return tracer.lazy(() => measure(present(tracer, flatten(tracer, snapshot.items))));
 }
 
+/** Every two items give one way to have several, so longer lists are not counted. */
 const MAX_COUNTED_ITEMS = 8;
 
 /** The boolean that says whether a list has two or more elements. */
@@ -266,35 +234,4 @@ export function hasSeveral(tracer: Tracer, list: Value): Value {
     ...items.slice(0, index).map((earlier) => [...guardsOf(earlier), ...guardsOf(entry)]),
   ]);
   return ways.reduce<Value>((rest, guards) => choose(conjunction(guards), TRUE, rest), FALSE);
-}
-
-export function joinList(tracer: Tracer, list: Value, separator: Value, place: Place): Value {
-  const parts: Part[] = [];
-  let hasStarted: Value = FALSE;
-  for (const entry of present(tracer, itemsOf(tracer, list))) {
-    const value = transform(tracer, entry.value, (plain) => (isNullish(plain) ? constant('') : plain));
-    const shown =
-      entry.rounds.length > 0 ? joinedRounds(tracer, { ...entry, value }, separator, place) : value;
-    const own: Part[] = [{ value: shown, place: entry.place ?? place }];
-    if (hasStarted !== FALSE) own.unshift({ value: choose(hasStarted, separator, text([])), place });
-    if (entry.when.length === 0) parts.push(...own);
-    else parts.push({ value: guarded(entry.when, text(own), text([])), place });
-    hasStarted = hasStarted === TRUE ? TRUE : choose(conjunction(entry.when), TRUE, hasStarted);
-  }
-  return text(parts);
-}
-
-/** The first round's text, which may hold the key's tag, and a hole for all the later rounds. */
-function joinedRounds(tracer: Tracer, entry: Item, separator: Value, place: Place): Value {
-  const all = tracer.list([entry]);
-  const element = peek(entry.value);
-  if (element.kind === 'unknown') {
-    return unknown(element.origin, element.owner?.label ?? element.label, {
-      via: 'join',
-      from: [all, separator],
-    });
-  }
-  const first = settle(tracer, entry.value, loopsOf(entry), constant(0));
-  const later = unknown('input', 'rest', { via: 'join', from: [all, separator] });
-  return text([first, later].map((value) => ({ value, place })));
 }

@@ -1,3 +1,4 @@
+// The seam between the tracer and the files of a project.
 import type { Program } from 'oxc-parser';
 
 /** A parsed file. The object stays the same for as long as the file's text does. */

@@ -1,5 +1,5 @@
 // An object is a log of writes. Reading a key searches it from the latest, allowing for keys that are not known.
-import type { Place } from '../keys/pattern.js';
+import { NOWHERE, type Place } from '../keys/pattern.js';
 import { bareCall, callValue } from './calls.js';
 import { staticsOf } from './classes.js';
 import { conditionOf } from './conditions.js';
@@ -11,8 +11,21 @@ import { loopsOf, settle, substitute, type Bindings } from './rounds.js';
 import { literalOf, mapSpellings, spell, type FlatPart } from './text.js';
 import type { Tracer } from './tracer.js';
 import { declaresMember } from './types.js';
-import { ABSENT, choose, constant, FALSE, guarded, TRUE, unknown, within } from './values.js';
-import type { Dictionary, Entry, Presence, Repetition, Value } from './values.js';
+import {
+  ABSENT,
+  choose,
+  constant,
+  FALSE,
+  guarded,
+  TRUE,
+  unknown,
+  within,
+  type Dictionary,
+  type Entry,
+  type Presence,
+  type Repetition,
+  type Value,
+} from './values.js';
 
 export const asValue = (key: Key): Value => (typeof key === 'string' ? constant(key) : key);
 
@@ -52,8 +65,6 @@ function bindingsFor(
     pieces && new Map(holes.map(({ value }, index) => [tracer.identities.of(value), pieces[index] ?? value]))
   );
 }
-
-const NOWHERE: Place = { file: '', start: 0, end: 0 };
 
 /** The value of an entry, given that its key turns out to be the wanted one. That makes a cache transparent. */
 function valueUnder(tracer: Tracer, value: Value, stored: Value, wanted: Value): Value {
@@ -103,6 +114,14 @@ function fromSpread(tracer: Tracer, source: Value, key: Key, receiver: Value, ea
   });
 }
 
+/** The position of the latest among `count` writes that is not plainly to another key. */
+function lastCandidate({ entries }: Dictionary, key: Key, count: number): number {
+  let index = count - 1;
+  if (typeof key !== 'string') return index;
+  while (typeof entries[index]?.key === 'string' && entries[index]?.key !== key) index--;
+  return index;
+}
+
 /** Reads a key from the first `count` writes to an object, latest first. */
 export function lookUp(
   tracer: Tracer,
@@ -112,11 +131,7 @@ export function lookUp(
   count: number,
   missing: () => Value,
 ): Value {
-  let index = count - 1;
-  if (typeof key === 'string') {
-    for (let other = object.entries[index]?.key; typeof other === 'string' && other !== key;)
-      other = object.entries[--index]?.key;
-  }
+  const index = lastCandidate(object, key, count);
   const entry = object.entries[index];
   if (!entry) return missing();
   tracer.enter();

@@ -1,3 +1,4 @@
+// Runs loops: round by round where the count is small and known, else one round that stands for all.
 import type * as Oxc from 'oxc-parser';
 import { assuredOfAll } from './assertions.js';
 import { assignPattern, declarePattern } from './bindings.js';
@@ -16,8 +17,21 @@ import { execute, executeAll, goOnUnder, type Flow, type Outcome } from './state
 import { nameOf, type Node } from './syntax/nodes.js';
 import { assignedIn, callsIn } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
-import { constant, isCertain, isNullish, item, peek, TRUE, unknown, within } from './values.js';
-import type { Item, Presence, Repetition, Value } from './values.js';
+import {
+  ALWAYS,
+  constant,
+  isCertain,
+  isNullish,
+  item,
+  peek,
+  TRUE,
+  unknown,
+  within,
+  type Item,
+  type Presence,
+  type Repetition,
+  type Value,
+} from './values.js';
 
 /** What a value left by a loop depends on, so that the same call on the same arguments gives the same one. */
 const inputsOfCall = (tracer: Tracer): Value[] =>
@@ -74,7 +88,8 @@ export function runRounds<T>(tracer: Tracer, scope: Scope, body: Node, presence:
     const variable = findVariable(tracer, scope, name);
     if (!variable || !tracer.mayWrite(variable.scope.born)) continue;
     const before = variable.value;
-    const isContainer = /list|dictionary|native/.test(peek(before).kind);
+    const { kind } = peek(before);
+    const isContainer = kind === 'list' || kind === 'dictionary' || kind === 'native';
     const during = isContainer
       ? before
       : leftByEarlierRounds(tracer, name, before, `${scope.module.file}:${body.start}`, loops);
@@ -150,8 +165,7 @@ export function runIteration(
       else assignPattern(tracer, scope, node.left, entry.value);
       return runBody(tracer, scope, node.body, entry);
     });
-    if (endsLoop(flow) && entry.when.length + entry.rounds.length === 0)
-      return flow === 'break' ? 'next' : flow;
+    if (endsLoop(flow) && isCertain(entry)) return flow === 'break' ? 'next' : flow;
     const isAssured =
       guards.length > 0 && entry.when.length === 0 && guards.every((guard) => guard.isAssured);
     if (isAssured)
@@ -179,7 +193,7 @@ export function runCountingLoop(tracer: Tracer, outer: Scope, node: CountingLoop
     const goesOn = conditionOf(tracer, test());
     if (goesOn === false) return 'next';
     if (goesOn !== true || !isShort(tracer, scope, node.test)) break;
-    const flow = round({ when: [], rounds: [] });
+    const flow = round(ALWAYS);
     if (endsLoop(flow)) return flow === 'break' ? 'next' : flow;
   }
   const presence = repeatedIn(`${scope.module.file}:${node.start}`);
@@ -187,9 +201,7 @@ export function runCountingLoop(tracer: Tracer, outer: Scope, node: CountingLoop
     const goesOn = node.type === 'DoWhileStatement' ? TRUE : test();
     const decided = decide(tracer, goesOn);
     // A test that is false now may turn true in the rounds that this one stands for.
-    tracer.under(decided === undefined ? given(goesOn, true) : { when: [], rounds: [] }, () =>
-      round(presence),
-    );
+    tracer.under(decided === undefined ? given(goesOn, true) : ALWAYS, () => round(presence));
   });
   return 'next';
 }

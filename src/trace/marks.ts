@@ -4,6 +4,9 @@ import { text, type FlatPart } from './text.js';
 import { constant, unknown, type Part, type Value } from './values.js';
 
 export const MARK = /[\uE000-\uF8FF]/g;
+
+const CAPTURED_MARK = new RegExp(`(${MARK.source})`);
+
 const FIRST_MARK = 0xe000;
 
 export const textOf = ({ value }: FlatPart): string | undefined =>
@@ -12,11 +15,16 @@ export const textOf = ({ value }: FlatPart): string | undefined =>
 export const encode = (parts: readonly FlatPart[]): string =>
   parts.map((part, index) => textOf(part) ?? String.fromCharCode(FIRST_MARK + index)).join('');
 
+/** Where a text's first brace is written. What is cut from the text keeps that place, for findings on its tag. */
+export const placeOfTag = (parts: readonly FlatPart[]): Place | undefined =>
+  parts.find((part) => textOf(part)?.includes('{'))?.place;
+
 export function decode(encoded: string, parts: readonly FlatPart[], fallback: Place): Part[] {
-  const place = parts.find((part) => textOf(part)?.includes('{'))?.place ?? fallback;
-  return encoded.split(/([\uE000-\uF8FF])/).flatMap((chunk, index): Part[] => {
+  const place = placeOfTag(parts) ?? fallback;
+  return encoded.split(CAPTURED_MARK).flatMap((chunk, index): Part[] => {
     const hole = index % 2 === 1 ? parts[chunk.charCodeAt(0) - FIRST_MARK] : undefined;
-    return hole ? [hole] : chunk === '' ? [] : [{ value: constant(chunk, place), place }];
+    if (hole) return [hole];
+    return chunk === '' ? [] : [{ value: constant(chunk, place), place }];
   });
 }
 

@@ -1,8 +1,10 @@
+// Reads and writes the members of a value of any kind.
 import { bareCall, callValue } from './calls.js';
 import { fieldType, staticsOf } from './classes.js';
 import { distribute, transform } from './force.js';
 import { LIMITS } from './limits.js';
-import { append, blur, expand, lengthOf, readIndex, truncate } from './lists.js';
+import { append, blur, truncate } from './list-writes.js';
+import { expand, lengthOf, readIndex } from './lists.js';
 import { asValue, lookUp, readInherited } from './lookup.js';
 import { methodOf } from './methods.js';
 import { isNullishValue } from './operators.js';
@@ -28,11 +30,17 @@ import {
   peek,
   TRUE,
   unknown,
+  type Dictionary,
+  type List,
+  type Native,
+  type Plain,
+  type Unknown,
+  type Value,
 } from './values.js';
-import type { Dictionary, List, Native, Plain, Unknown, Value } from './values.js';
 
 export type Key = string | Value;
 
+/** A key as a string, where it is a constant that is at hand. */
 function simplify(key: Key): Key {
   const value = typeof key === 'string' ? undefined : peek(key);
   return value?.kind === 'constant' ? String(value.value) : key;
@@ -161,12 +169,8 @@ function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): void {
   }
   const index = typeof key === 'string' ? Number(key) : NaN;
   // A loop that fills `new Array(length)` leaves none of its gaps.
-  if (
-    Number.isNaN(index) &&
-    list.items.every((entry) => entry.value === ABSENT) &&
-    tracer.mayWrite(list.born)
-  )
-    list.items = [];
+  const fillsGaps = Number.isNaN(index) && list.items.every((entry) => entry.value === ABSENT);
+  if (fillsGaps && tracer.mayWrite(list.born)) list.items = [];
   const old = list.items[index];
   const presence = tracer.since(list.born);
   if (old && list.items.slice(0, index + 1).every(isCertain) && presence.rounds.length === 0) {

@@ -1,7 +1,8 @@
+// Modules as values: runs their top level, and gives what `import` and `require` get from them.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { builtInPackage } from './builtins/packages.js';
-import { originOfExport, originOfImport, type Origin } from './exports.js';
+import { leftOut, originOfExport, originOfImport, type Origin } from './exports.js';
 import { evaluate } from './expressions.js';
 import { distribute, transform } from './force.js';
 import type { SourceModule } from './loader.js';
@@ -124,7 +125,7 @@ export function valueOfOrigin(tracer: Tracer, importer: SourceModule, origin: Or
   if (origin.kind === 'package')
     return interop(tracer, packageValue(tracer, importer, origin.packageName, origin.subpath), origin.name);
   const module = tracer.loader.load(origin.file);
-  if ('problem' in module) return unseen(label, `the file that it comes from is left out: ${module.problem}`);
+  if ('problem' in module) return unseen(label, leftOut(module));
   return origin.kind === 'export'
     ? exportOf(tracer, module, origin.name)
     : readVariable(tracer, loadModule(tracer, module), origin.name);

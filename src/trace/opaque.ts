@@ -8,13 +8,14 @@ import { callTextMethod, isTextMethod } from './builtins/strings.js';
 import { argument, callValue, type Call } from './calls.js';
 import { alternatives, distribute, transform } from './force.js';
 import { implementationsOf } from './implementations.js';
-import { append, elementOf } from './lists.js';
+import { append } from './list-writes.js';
+import { elementOf } from './lists.js';
 import { writtenMember } from './members.js';
 import { callMethod } from './methods.js';
 import { equals } from './operators.js';
 import { loopsOf } from './rounds.js';
 import type { Tracer } from './tracer.js';
-import { resultTyped, typeOfShapes } from './types.js';
+import { mayBeArray, resultTyped, typeOfShapes } from './types.js';
 import { ABSENT, item, peek, unknown, unseen, type Plain, type Unknown, type Value } from './values.js';
 
 /** What some well-known functions give, wherever they are imported from. */
@@ -26,6 +27,9 @@ const ORIGIN_BY_NAME: readonly (readonly [RegExp, HoleOrigin])[] = [
     'digest',
   ],
 ];
+
+/** What a method gives is of the same sort as a receiver of one of these origins. */
+const INHERITED_ORIGINS = new Set<HoleOrigin>(['random', 'clock', 'digest', 'number', 'unseen']);
 
 /** Notes that a list or a batch has gone to code that may add to it. */
 function letEscape(tracer: Tracer, call: Call): void {
@@ -49,7 +53,7 @@ export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: s
   letEscape(tracer, call);
   for (const ambush of tracer.ambushes) if (ambush.site.node === call.node) ambush.missedUnknown = true;
   const base = source.kind === 'unknown' ? source : undefined;
-  const isKept = base && /^(random|clock|digest|number|unseen)$/.test(base.origin);
+  const isKept = base && INHERITED_ORIGINS.has(base.origin);
   const origin =
     ORIGIN_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? (isKept ? base.origin : 'call');
   const isPure =
@@ -82,19 +86,19 @@ export function callOutside(tracer: Tracer, source: Plain, call: Call, method?: 
   );
 }
 
+const NAMED_LIKE_LIST = /(s|list|array|batch|chunk)$/i;
+
 const looksLikeList = ({ shapes, label }: Unknown): boolean =>
-  shapes?.some(({ kind }) => kind === 'array') ?? /(s|list|array|batch|chunk)$/i.test(lastName(label));
+  mayBeArray(shapes) ?? NAMED_LIKE_LIST.test(lastName(label));
 
 function callByName(tracer: Tracer, receiver: Unknown, name: string, call: Call): Value | undefined {
   const [isForList, isForText] = [isListMethod(name, call), isTextMethod(name)];
   const isText =
     isForText && (!isForList || typeOfShapes(receiver.shapes) === 'string' || !looksLikeList(receiver));
   if (isText) return callTextMethod(tracer, receiver, name, call);
-  if (
-    !isForList ||
-    (/^(keys|values|entries)$/.test(name) && !receiver.shapes?.some(({ kind }) => kind === 'array'))
-  )
-    return undefined;
+  // Maps and many other things have these too.
+  const needsArrayType = name === 'keys' || name === 'values' || name === 'entries';
+  if (!isForList || (needsArrayType && !mayBeArray(receiver.shapes))) return undefined;
   return callListMethod(tracer, tracer.list([elementOf(tracer, receiver)]), name, call);
 }
 

@@ -11,7 +11,7 @@ import type { Scope } from './scope.js';
 import { nameOf, placeOf, sourceOf, unwrap, type Node } from './syntax/nodes.js';
 import { literalOf, text } from './text.js';
 import type { Tracer } from './tracer.js';
-import { ABSENT, constant, negate, TRUE, type Part, type Value } from './values.js';
+import { ABSENT, constant, negate, TRUE, type Part, type Unknown, type Value } from './values.js';
 
 function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): Value {
   // Along the left edge in a loop: a script may be a thousand lines joined by `+`.
@@ -35,6 +35,13 @@ function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): 
   return ownParts ? text(ownParts) : sum.value;
 }
 
+/** `Cluster` for `Mode.Cluster`. */
+const enumMemberName = (node: Node): string | undefined =>
+  node.type === 'MemberExpression' && /^[A-Z]/.test(nameOf(node.object) ?? '') ? nameOf(node) : undefined;
+
+const EQUALITIES = new Set(['===', '!==', '==', '!=']);
+const SHORT_CIRCUITS = new Set(['&&', '||', '??']);
+
 /** `subject === other`, where `value` is what the subject gave. The host may settle it by its spelling. */
 export function evaluateEquality(
   tracer: Tracer,
@@ -45,13 +52,8 @@ export function evaluateEquality(
   isLoose = false,
 ): Value {
   const right = evaluate(tracer, scope, other);
-  const isEnumMember = other.type === 'MemberExpression' && /^[A-Z]/.test(nameOf(other.object) ?? '');
   const word =
-    right.kind === 'constant' && typeof right.value === 'string'
-      ? right.value
-      : isEnumMember
-        ? nameOf(other)
-        : undefined;
+    right.kind === 'constant' && typeof right.value === 'string' ? right.value : enumMemberName(other);
   const settled =
     word === undefined ? undefined : tracer.host.compareToText(sourceOf(scope.module, subject), word);
   // `id[0] === '{'`.
@@ -66,15 +68,16 @@ export function evaluateBinary(
   node: Oxc.BinaryExpression | Oxc.PrivateInExpression,
 ): Value {
   if (node.operator === '+') return evaluateSum(tracer, scope, node);
-  if (/^[!=]==?$/.test(node.operator)) {
+  if (EQUALITIES.has(node.operator)) {
     const [subject, other] = node.left.type === 'Literal' ? [node.right, node.left] : [node.left, node.right];
+    const isLoose = node.operator === '==' || node.operator === '!=';
     const isEqual = evaluateEquality(
       tracer,
       scope,
       subject,
       evaluate(tracer, scope, subject),
       other,
-      node.operator.length === 2,
+      isLoose,
     );
     return node.operator.startsWith('!') ? negate(isEqual) : isEqual;
   }
@@ -108,12 +111,10 @@ export function evaluateLogical(
   // `values[i] ?? ''` is for the end of the list, and `id ?? ''` for the type checker. Verdicts are for ids that are there.
   const isElement =
     left.type === 'MemberExpression' && left.computed && !/^(Template)?Literal$/.test(left.property.type);
+  const isThere = ({ origin, label }: Unknown): boolean =>
+    origin !== 'environment' && ((isElement && !label.endsWith(']')) || isIdName(label));
   return transform(tracer, value, (plain) =>
-    plain.kind === 'unknown' &&
-    plain.origin !== 'environment' &&
-    ((isElement && !plain.label.endsWith(']')) || isIdName(plain.label))
-      ? plain
-      : shortCircuit(tracer, operator, plain, fallback),
+    plain.kind === 'unknown' && isThere(plain) ? plain : shortCircuit(tracer, operator, plain, fallback),
   );
 }
 
@@ -127,7 +128,7 @@ export function evaluateAssignment(tracer: Tracer, scope: Scope, node: Oxc.Assig
   const right = (): Value =>
     tracer.at(momentOfAssignment(tracer, scope, node), () => evaluate(tracer, scope, node.right));
   if (operator === '') return store(right());
-  if (/^(&&|\|\||\?\?)$/.test(operator))
+  if (SHORT_CIRCUITS.has(operator))
     return shortCircuit(tracer, operator, target.read(), () => store(right()));
   const label = sourceOf(scope.module, node.left);
   if (operator !== '+') return store(operate(tracer, operator, target.read(), right(), label));

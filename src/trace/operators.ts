@@ -1,4 +1,5 @@
-import type { Place } from '../keys/pattern.js';
+// What JavaScript's operators do to values that may be only partly known.
+import type { HoleOrigin, Place } from '../keys/pattern.js';
 import { isInstanceOf } from './classes.js';
 import { branch, decide, given, transform } from './force.js';
 import { hasSeveral } from './lists.js';
@@ -7,17 +8,33 @@ import { hasMember } from './members.js';
 import { literalOfParts, mapSpellings, text, type FlatPart } from './text.js';
 import type { Tracer } from './tracer.js';
 import { typeOfShapes } from './types.js';
-import { assume, choose, constant, FALSE, isNullish, negate, NEVER, TRUE, unknown } from './values.js';
-import type { Part, Plain, Primitive, Unknown, Value } from './values.js';
+import {
+  assume,
+  choose,
+  constant,
+  FALSE,
+  isNullish,
+  negate,
+  NEVER,
+  TRUE,
+  unknown,
+  type Part,
+  type Plain,
+  type Primitive,
+  type Unknown,
+  type Value,
+} from './values.js';
 
 const truth = (holds: boolean): Value => (holds ? TRUE : FALSE);
 
 const both = (tracer: Tracer, a: Value, b: Value, apply: (left: Plain, right: Plain) => Value): Value =>
   transform(tracer, a, (left) => transform(tracer, b, (right) => apply(left, right)));
 
+const NEVER_NULLISH = new Set<HoleOrigin>(['number', 'random', 'clock', 'digest', 'scan']);
+
 function askNullish(tracer: Tracer, subject: Unknown): Value {
   if (subject.assumed !== undefined) return assume(!subject.assumed, subject.label);
-  if (subject.isSet === true || /^(number|random|clock|digest|scan)$/.test(subject.origin)) return FALSE;
+  if (subject.isSet === true || NEVER_NULLISH.has(subject.origin)) return FALSE;
   const traits = { via: 'nullish', from: [subject], question: { test: 'nullish', subject } } as const;
   return tracer.once(askNullish, subject, () => unknown('input', subject.label, traits));
 }
@@ -58,6 +75,7 @@ export function withFallback(
   });
 }
 
+/** The texts that a flag is compared with to see whether it is on. */
 const MEANS_ON = /^(true|1|yes|y|on|enabled?|cluster)$/i;
 
 function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
@@ -145,19 +163,28 @@ const isNumber = (value: Plain): boolean =>
     : value.kind === 'unknown' &&
       (value.origin === 'number' || value.origin === 'clock' || typeOfShapes(value.shapes) === 'number');
 
-function calculate(tracer: Tracer, operator: string, left: Plain, right: Plain, label: string): Value {
-  const [a, b] = [left, right].map((side) => (side.kind === 'constant' ? side.value : undefined));
-  if (left.kind === 'constant' && right.kind === 'constant')
-    return constant(ARITHMETIC[operator]?.(a as number, b as number));
-  if (operator === '<') {
-    if (a === 0 && right.kind === 'unknown' && right.lengthOf) return right;
-    if (a === 1 && right.kind === 'unknown' && right.lengthOf) return hasSeveral(tracer, right.lengthOf);
-    if (b === 2 && left.kind === 'unknown' && left.lengthOf) return negate(hasSeveral(tracer, left.lengthOf));
-    // Ids are compared to put them in order, so `b < a` is the opposite of `a < b`.
-    const areIds = left.kind === 'unknown' && right.kind === 'unknown' && !isNumber(left) && !isNumber(right);
-    if (areIds && tracer.identities.of(left) > tracer.identities.of(right))
-      return negate(calculate(tracer, '<', right, left, label));
+const constantIn = (value: Plain): Primitive => (value.kind === 'constant' ? value.value : undefined);
+
+/** `left < right`, where that is another way to ask a question that has a usual form. */
+function lessThan(tracer: Tracer, left: Plain, right: Plain, label: string): Value | undefined {
+  if (right.kind === 'unknown' && right.lengthOf) {
+    if (constantIn(left) === 0) return right;
+    if (constantIn(left) === 1) return hasSeveral(tracer, right.lengthOf);
   }
+  if (left.kind === 'unknown' && left.lengthOf && constantIn(right) === 2)
+    return negate(hasSeveral(tracer, left.lengthOf));
+  // Ids are compared to put them in order, so `b < a` is the opposite of `a < b`.
+  const areIds = left.kind === 'unknown' && right.kind === 'unknown' && !isNumber(left) && !isNumber(right);
+  const isReversed = areIds && tracer.identities.of(left) > tracer.identities.of(right);
+  return isReversed ? negate(calculate(tracer, '<', right, left, label)) : undefined;
+}
+
+function calculate(tracer: Tracer, operator: string, left: Plain, right: Plain, label: string): Value {
+  if (left.kind === 'constant' && right.kind === 'constant')
+    return constant(ARITHMETIC[operator]?.(left.value as number, right.value as number));
+  const comparison = operator === '<' ? lessThan(tracer, left, right, label) : undefined;
+  if (comparison) return comparison;
+  const b = constantIn(right);
   const isTime = [left, right].some((side) => side.kind === 'unknown' && side.origin === 'clock');
   const origin = isTime ? 'clock' : 'number';
   if (typeof b === 'number' && (operator === '+' || operator === '-') && left.kind === 'unknown') {

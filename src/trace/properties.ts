@@ -7,8 +7,22 @@ import { entriesOf, isSetterKey, readMember, readOwn } from './members.js';
 import { equals } from './operators.js';
 import { indexOf } from './rounds.js';
 import type { Tracer } from './tracer.js';
-import { constant, FALSE, guarded, negate, TRUE, unknown, within } from './values.js';
-import type { Dictionary, Entry, Plain, Presence, Unknown, Value } from './values.js';
+import {
+  constant,
+  FALSE,
+  guarded,
+  negate,
+  onlyIf,
+  TRUE,
+  unknown,
+  within,
+  type Dictionary,
+  type Entry,
+  type Plain,
+  type Presence,
+  type Unknown,
+  type Value,
+} from './values.js';
 
 export interface Property extends Presence {
   readonly key: Value;
@@ -21,7 +35,7 @@ function without(tracer: Tracer, properties: readonly Property[], removal: Prese
     const isRemoved = guarded(removal.when, equals(tracer, property.key, key), FALSE);
     const test = force(tracer, negate(isRemoved));
     if (test.kind === 'constant') return test.value ? property : [];
-    return within({ when: [{ test, holds: true }], rounds: [] }, property);
+    return onlyIf(test, property);
   });
 }
 
@@ -39,9 +53,10 @@ function writtenBy(tracer: Tracer, entry: Entry): readonly Property[] {
 function merged(tracer: Tracer, object: Dictionary, writes: [Property, ...Property[]]): Property {
   const [first] = writes;
   if (first.key.kind !== 'constant') return first;
+  const value = readOwn(tracer, object, first.key);
+  if (writes.length === 1) return { ...first, value };
   const test = writes.reduce<Value>((rest, { when }) => guarded(when, TRUE, rest), FALSE);
-  const when = writes.length === 1 ? first.when : test === TRUE ? [] : [{ test, holds: true }];
-  return { ...first, when, value: readOwn(tracer, object, first.key) };
+  return { ...first, when: test === TRUE ? [] : [{ test, holds: true }], value };
 }
 
 function ofDictionary(tracer: Tracer, object: Dictionary): Property[] {

@@ -63,14 +63,12 @@ export function momentOfAssignment(
   { left, operator }: Oxc.AssignmentExpression,
 ): Moment {
   const { moment } = tracer;
-  if (moment.rounds.length > 0 && left.type === 'MemberExpression' && /^(\?\?|\|\|)=$/.test(operator)) {
+  if (moment.rounds.length === 0) return moment;
+  if (left.type === 'MemberExpression' && (operator === '??=' || operator === '||=')) {
     const chunks = peek(evaluate(tracer, scope, left.object));
     return chunks.kind === 'list' ? { ...moment, rounds: chunks.born.rounds } : moment;
   }
-  const variable =
-    moment.rounds.length > 0 && left.type === 'Identifier'
-      ? findVariable(tracer, scope, left.name)
-      : undefined;
+  const variable = left.type === 'Identifier' ? findVariable(tracer, scope, left.name) : undefined;
   if (!variable) return moment;
   const isUnset =
     operator === '??=' ||

@@ -2,17 +2,20 @@
 import type * as Oxc from 'oxc-parser';
 import { evaluate } from './expressions.js';
 import { force } from './force.js';
-import { itemsOf, pair, replaceItems } from './lists.js';
+import { replaceItems } from './list-writes.js';
+import { itemsOf, pair } from './lists.js';
 import { loopsOf } from './rounds.js';
 import { openScope, readVariable, type Scope } from './scope.js';
+import { textAt } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { isCertain, unknown, type Item, type Value } from './values.js';
 
+/** `for (let i = 0; i < keys.length; i++)`. The groups are the index and the list. */
 const HEAD = /^for ?\((?:let|var) ([\w$]+) ?= ?0; ?\1 ?< ?([\w$]+)\.length; ?(?:\1\+\+|\+\+\1|\1 \+= 1)\)/;
 
 /** Runs `for (let i = 0; i < keys.length; i++) keys[i] = change(keys[i])`, and tells whether the loop is one. */
 export function rewriteInPlace(tracer: Tracer, scope: Scope, loop: Oxc.ForStatement): boolean {
-  const sourceAt = ({ start, end }: Oxc.Span): string => scope.module.text.slice(start, end);
+  const sourceAt = (span: Oxc.Span): string => textAt(scope.module, span);
   const [, index, name] = HEAD.exec(sourceAt({ ...loop, end: loop.body.start })) ?? [];
   const [statement, second] = loop.body.type === 'BlockStatement' ? loop.body.body : [loop.body];
   const write = statement?.type === 'ExpressionStatement' && !second ? statement.expression : undefined;
@@ -25,7 +28,7 @@ export function rewriteInPlace(tracer: Tracer, scope: Scope, loop: Oxc.ForStatem
   if (sourceAt(write.left) !== element || !change.includes(element) || readsOthers) return false;
 
   const list = force(tracer, readVariable(tracer, scope, name));
-  if (list.kind !== 'list' || tracer.since(list.born).rounds.length > 0) return false;
+  if (list.kind !== 'list' || tracer.isInLoopSince(list.born)) return false;
   const items = itemsOf(tracer, list);
   if (items.every(isCertain)) return false;
   const rewrite = (entry: Item, position: number): Value => {

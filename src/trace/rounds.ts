@@ -4,8 +4,15 @@ import type { Hole } from '../keys/pattern.js';
 import { transform } from './force.js';
 import { text } from './text.js';
 import type { Tracer } from './tracer.js';
-import { constant, unknown } from './values.js';
-import type { Item, Plain, Presence, Unknown, Value } from './values.js';
+import {
+  constant,
+  unknown,
+  type Item,
+  type Plain,
+  type Presence,
+  type Unknown,
+  type Value,
+} from './values.js';
 
 export const loopsOf = ({ rounds }: Pick<Presence, 'rounds'>): string[] =>
   rounds.flatMap(({ loops }) => loops);

@@ -1,3 +1,4 @@
+// Scopes and their variables. A variable comes into being when it is first used.
 import { globalNamed } from './builtins/globals.js';
 import { valueOfDeclaration } from './declared.js';
 import { narrow } from './force.js';

@@ -51,6 +51,8 @@ const KEYWORDS: Readonly<Record<string, Shape[]>> = {
 const KEEPS_ITS_ARGUMENT = /^(Promise|Awaited|Readonly|Partial|Required|NonNullable|Pick|Omit|InstanceType)$/;
 const HOLDS_ITS_ARGUMENT = /^(Array|ReadonlyArray|Set|ReadonlySet|Iterable)$/;
 
+const HOLDS_ITS_SECOND_ARGUMENT = /^(Readonly|Weak)?Map$|^Record$/;
+
 function pathOf(name: Node): string[] {
   if (name.type === 'TSQualifiedName') return [...pathOf(name.left), name.right.name];
   if (name.type === 'MemberExpression') return [...pathOf(name.object), keyName(name.property) ?? ''];
@@ -153,7 +155,7 @@ function ofReference(
   const first = typeArguments?.params[0];
   const generic = first && path.length === 1 ? (path[0] ?? '') : '';
   if (first && HOLDS_ITS_ARGUMENT.test(generic)) return [{ kind: 'array', element: { node: first, scope } }];
-  const held = /^(Readonly|Weak)?Map$|^Record$/.test(generic) ? typeArguments?.params[1] : undefined;
+  const held = HOLDS_ITS_SECOND_ARGUMENT.test(generic) ? typeArguments?.params[1] : undefined;
   if (held) return [{ kind: 'opaque', entry: { node: held, scope } }];
   if (first && KEEPS_ITS_ARGUMENT.test(generic)) {
     const shapes = shapesOf(tracer, { node: first, scope });
@@ -177,11 +179,9 @@ export function memberOfShapes(
   name: string,
 ): { node: Node; scope: Scope } | undefined {
   for (const shape of shapes) {
-    const node =
-      shape.kind === 'members'
-        ? shape.members.find((member) => 'key' in member && keyName(member.key) === name)
-        : undefined;
-    if (node && shape.kind === 'members') return { node, scope: shape.scope };
+    if (shape.kind !== 'members') continue;
+    const node = shape.members.find((member) => 'key' in member && keyName(member.key) === name);
+    if (node) return { node, scope: shape.scope };
   }
   return undefined;
 }

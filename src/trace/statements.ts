@@ -1,4 +1,6 @@
+// Runs statements, and keeps track of the conditions under which control goes on.
 import type * as Oxc from 'oxc-parser';
+import { isPastAmbush } from './ambushes.js';
 import { assuredBy, makesSure } from './assertions.js';
 import { declarePattern } from './bindings.js';
 import { compilerHelper } from './builtins/compiled.js';
@@ -10,8 +12,17 @@ import { evaluateEquality } from './operator-expressions.js';
 import { openScope, type Scope } from './scope.js';
 import { nameOf, placeOf, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
-import { ABSENT, choose, coinToss, conjunction, FALSE, item, TRUE } from './values.js';
-import type { Guard, Value } from './values.js';
+import {
+  ABSENT,
+  choose,
+  coinToss,
+  conjunction,
+  FALSE,
+  item,
+  TRUE,
+  type Guard,
+  type Value,
+} from './values.js';
 
 /**
  * How a statement ends. `next` means that control may go on; where it does so only sometimes, the
@@ -50,30 +61,21 @@ export function goOnUnder(tracer: Tracer, guards: readonly Guard[]): void {
   if (guards.length > 0) tracer.moment = { ...tracer.moment, path: [...tracer.moment.path, ...guards] };
 }
 
+/** One flow for two sides that both leave. Where they differ, it is the one after which more code runs. */
+function commonEnd(yes: Flow, no: Flow): Flow {
+  if (yes === no || no === 'throw') return yes;
+  if (yes === 'throw') return no;
+  return yes === 'continue' || no === 'continue' ? 'continue' : 'break';
+}
+
 /** Runs one or both sides of a conditional statement. Writes on each side are guarded, so nothing is merged. */
 function fork(tracer: Tracer, test: Value, runYes: () => Flow, runNo: () => Flow): Flow {
   const decided = decide(tracer, test);
   if (decided !== undefined) return decided ? runYes() : runNo();
   const [yes, no] = [runSide(tracer, test, true, runYes), runSide(tracer, test, false, runNo)];
-  if (yes.flow !== 'next' && no.flow !== 'next') {
-    if (yes.flow === no.flow || no.flow === 'throw') return yes.flow;
-    if (yes.flow === 'throw') return no.flow;
-    return [yes.flow, no.flow].includes('continue') ? 'continue' : 'break';
-  }
+  if (yes.flow !== 'next' && no.flow !== 'next') return commonEnd(yes.flow, no.flow);
   goOnUnder(tracer, guardsAfter(test, yes, no));
   return 'next';
-}
-
-/** A function that runs only to show one call's arguments need not run past that call. */
-function isPastAmbush(tracer: Tracer, { module }: Scope, statement: Node): boolean {
-  const ambush = tracer.ambushes.at(-1);
-  if (!ambush?.caught.length || ambush.isOver) return false;
-  const { routine, node } = ambush.site;
-  return (
-    routine.module === module &&
-    routine.node === tracer.moment.frame.closure?.node &&
-    statement.start > node.end
-  );
 }
 
 export function executeAll(tracer: Tracer, scope: Scope, statements: readonly Node[]): Flow {
@@ -91,14 +93,9 @@ function executeSwitch(tracer: Tracer, outer: Scope, node: Oxc.SwitchStatement):
   const runFrom = (index: number): Flow => {
     const { moment } = tracer;
     const { breaks } = moment.frame;
-    const flow =
-      index < 0
-        ? 'next'
-        : executeAll(
-            tracer,
-            scope,
-            node.cases.slice(index).flatMap(({ consequent }) => consequent),
-          );
+    const cases = index < 0 ? [] : node.cases.slice(index);
+    const statements = cases.flatMap(({ consequent }) => consequent);
+    const flow = executeAll(tracer, scope, statements);
     if (moment.frame.breaks === breaks) return flow;
     tracer.moment = moment;
     return 'next';

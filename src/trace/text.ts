@@ -1,15 +1,13 @@
+// Spells a value out: the strings that it may be, as literal text and unknown parts, each with its condition.
 import { groupBy } from '../keys/collections.js';
-import type { Condition } from '../keys/condition.js';
-import type { Pattern, Piece, Place } from '../keys/pattern.js';
-import { isPossible } from '../keys/solve.js';
+import type { Place } from '../keys/pattern.js';
 import { bareCall, callValue } from './calls.js';
-import { conditionOf, conditionOfGuards } from './conditions.js';
+import { conditionOf } from './conditions.js';
 import { resolve } from './force.js';
+import { joinList } from './joining.js';
 import { LIMITS } from './limits.js';
-import { joinList } from './lists.js';
 import { readMember } from './members.js';
 import type { Tracer } from './tracer.js';
-import { domainOf, domainOfShapes } from './types.js';
 import {
   ABSENT,
   choose,
@@ -21,8 +19,14 @@ import {
   TRUE,
   unknown,
   unseen,
+  type Constant,
+  type Guard,
+  type Part,
+  type Primitive,
+  type Text,
+  type Unknown,
+  type Value,
 } from './values.js';
-import type { Constant, Guard, Part, Primitive, Text, Unknown, Value } from './values.js';
 
 export interface FlatPart extends Part {
   readonly value: Constant | Unknown;
@@ -46,11 +50,14 @@ const only = (part: Part, value: Constant | Unknown): Spelling[] => [
 const givenUp = (part: Part, reason: string): Spelling[] =>
   only(part, unseen(part.expression ?? 'value', reason, [part.value]));
 
-const openness = ({ parts, when }: Spelling): number =>
-  100 * parts.filter(({ value }) => value.kind === 'unknown').length + when.length;
+const countUnknown = ({ parts }: Spelling): number =>
+  parts.filter(({ value }) => value.kind === 'unknown').length;
+
+const bestKnownFirst = (a: Spelling, b: Spelling): number =>
+  countUnknown(a) - countUnknown(b) || a.when.length - b.when.length;
 
 /** Up to this many, spellings keep their own simple conditions, even where two give the same text. */
-const FEW = 6;
+const FEW_SPELLINGS = 6;
 
 function withoutRepeats({ identities }: Tracer, spellings: readonly Spelling[]): Spelling[] {
   const textOf = ({ parts }: Spelling): string =>
@@ -72,9 +79,9 @@ function withoutRepeats({ identities }: Tracer, spellings: readonly Spelling[]):
 
 /** Keeps the spellings that are most likely to be witnesses. One unknown stands for all the others. */
 function trimmed(tracer: Tracer, part: Part, all: Spelling[]): Spelling[] {
-  const spellings = all.length > FEW ? withoutRepeats(tracer, all) : all;
+  const spellings = all.length > FEW_SPELLINGS ? withoutRepeats(tracer, all) : all;
   if (spellings.length <= LIMITS.spellings) return spellings;
-  const kept = spellings.toSorted((a, b) => openness(a) - openness(b)).slice(0, LIMITS.spellings / 2);
+  const kept = spellings.toSorted(bestKnownFirst).slice(0, LIMITS.spellings / 2);
   return [...kept, ...givenUp(part, `it has more than ${LIMITS.spellings} spellings`)];
 }
 
@@ -92,6 +99,7 @@ const hasTag = ({ parts }: Spelling): boolean =>
 const isGap = ({ parts }: Spelling): boolean =>
   parts.some(({ value }) => value === ABSENT || value === NEVER);
 
+/** A part counts too, so that a text of very many empty parts is also too long. */
 const lengthOf = ({ parts }: Spelling): number =>
   parts.reduce((sum, { value }) => sum + (value.kind === 'constant' ? String(value.value).length : 1) + 1, 0);
 
@@ -125,7 +133,7 @@ function spellText(tracer: Tracer, whole: Part, parts: readonly Part[]): Spellin
           .map((end) => ({ parts: [...start.parts, ...end.parts], when: joinGuards(start.when, end.when) })),
       );
     const product = join(endings);
-    const joined = product.length > FEW ? withoutRepeats(tracer, product) : product;
+    const joined = product.length > FEW_SPELLINGS ? withoutRepeats(tracer, product) : product;
     // After a complete tag, the rest of a key need not be spelled out.
     const isSettled = joined.length > LIMITS.spellings && results.every(hasTag);
     results = isSettled
@@ -211,31 +219,4 @@ export function stringOf(tracer: Tracer, value: Value): string | undefined {
 export function numberOf(tracer: Tracer, value: Value): number | undefined {
   const literal = literalOf(tracer, value);
   return typeof literal === 'number' ? literal : undefined;
-}
-
-function pieceOf(tracer: Tracer, { value, place, expression, type }: FlatPart, isInTag: boolean): Piece {
-  const declared = isInTag && type ? domainOf(tracer, type) : undefined;
-  if (value.kind === 'constant') return { text: String(value.value), place, expression, domain: declared };
-  const domain = declared ?? (value.shapes && domainOfShapes(value.shapes));
-  return { hole: tracer.identities.holeOf(value), place, expression, domain };
-}
-
-/** Every pattern that a value may be, each with its condition. */
-export function patternsOf(
-  tracer: Tracer,
-  value: Value,
-  place: Place,
-): { pattern: Pattern; when: Condition }[] {
-  return spell(tracer, value, place).flatMap(({ parts, when: guards }) => {
-    const when = conditionOfGuards(tracer, guards);
-    if (!isPossible(when)) return [];
-    let isInTag = false;
-    const pattern = parts.map((part) => {
-      const piece = pieceOf(tracer, part, isInTag);
-      if (!piece.hole && /[{}]/.test(piece.text))
-        isInTag = piece.text.lastIndexOf('{') > piece.text.lastIndexOf('}');
-      return piece;
-    });
-    return [{ pattern, when }];
-  });
 }

@@ -1,3 +1,4 @@
+// The state of one evaluation: where it stands, what it has worked out, and how much work it has left.
 import type { Condition } from '../keys/condition.js';
 import type { Place } from '../keys/pattern.js';
 import type { Call } from './calls.js';
@@ -108,7 +109,7 @@ export function rootMoment(
   return { frame, path: START.path, rounds: START.rounds, isShared, rehearsal: undefined };
 }
 
-/** The state of one evaluation. The functions that act on it are in the other files of this folder. */
+/** The functions that act on it are in the other files of this folder. */
 export class Tracer {
   moment = rootMoment({ isObserved: false }, true);
   /** The function under analysis. */
@@ -205,6 +206,11 @@ export class Tracer {
     const guards = suffixAfter(earlier.path, this.moment.path);
     const when = guards.length > 0 ? guards.filter((guard) => !guard.isAssured) : guards;
     return { when, rounds: suffixAfter(earlier.rounds, this.moment.rounds) };
+  }
+
+  /** Whether a loop has been entered since an earlier moment, so that this may happen many times over. */
+  isInLoopSince(earlier: Moment): boolean {
+    return suffixAfter(earlier.rounds, this.moment.rounds).length > 0;
   }
 
   /** Whether a write to something made at `born` takes effect. A rehearsal leaves all else as it was. */

@@ -56,6 +56,7 @@ function embody(tracer: Tracer, value: Unknown, shapes: readonly Shape[]): Value
 }
 
 const SAYS_NOTHING = /^TS(Any|Unknown|Void|Never|Object)Keyword$/;
+/** Types that name nothing, and so cost nothing to read at once. */
 const IS_PLAIN = /^TS(\w+Keyword|ArrayType|TypeLiteral|FunctionType)$/;
 
 const MAX_GLANCE_DEPTH = 4;
@@ -122,19 +123,20 @@ export function returnTyped(tracer: Tracer, callee: Unknown, result: Unknown): V
   return withType(tracer, result, callee.shapes?.find((shape) => shape.kind === 'primitive')?.result);
 }
 
+const listsAllMembers = (shape: Shape): boolean =>
+  shape.kind === 'members' && shape.members.every(({ type }) => type !== 'TSIndexSignature');
+
 /** Whether a value's type has a member, if the type is known well enough to say. */
 export function declaresMember({ shapes }: Unknown, name: string): boolean | undefined {
-  if (
-    !shapes?.length ||
-    shapes.some(
-      (shape) => shape.kind !== 'members' || shape.members.some(({ type }) => type === 'TSIndexSignature'),
-    )
-  )
-    return undefined;
+  if (!shapes?.length || !shapes.every(listsAllMembers)) return undefined;
   const member = memberOfShapes(shapes, name)?.node;
   if (!member) return false;
   return shapes.length === 1 && !('optional' in member && member.optional) ? true : undefined;
 }
+
+/** Whether a type allows an array. Nothing, if there is no type. */
+export const mayBeArray = (shapes: readonly Shape[] | undefined): boolean | undefined =>
+  shapes?.some(({ kind }) => kind === 'array');
 
 function typeOfShape(shape: Shape): string | undefined {
   if (shape.kind === 'primitive') return shape.name;

@@ -6,10 +6,11 @@ import type { Tracer } from './tracer.js';
 import { memberTyped } from './types.js';
 import { unknown, type Unknown, type Value } from './values.js';
 
+const IDENTIFIER = /^(?!\d)[\w$#]+$/;
+
 function memberOfUnknown(tracer: Tracer, owner: Unknown, name: string): Value {
   const { origin, reason, packageName, isUncertain, isAmbient, isUnnamed } = owner;
-  const label =
-    /^[\w$#]+$/.test(name) && !/^\d/.test(name) ? `${owner.label}.${name}` : `${owner.label}[${name}]`;
+  const label = IDENTIFIER.test(name) ? `${owner.label}.${name}` : `${owner.label}[${name}]`;
   if (name === 'length')
     return unknown('number', label, { via: name, from: [owner], lengthOf: owner, assumed: owner.assumed });
   const traits = { via: name, owner, reason, packageName, isUncertain, isAmbient, isUnnamed };

@@ -1,12 +1,22 @@
 // Decides which calls run at once and which wait until their result is needed. Most never run.
-import { isArgument, type Call } from './calls.js';
+import { isAwaited } from './ambushes.js';
+import type { Call } from './calls.js';
 import { isChangedLater, isFilledLater } from './later-changes.js';
 import { functionScope, scopeOf, type Scope } from './scope.js';
 import { declarationsOf } from './syntax/declarations.js';
-import { encloses, isFunction, nameOf, unwrap, type CallNode, type Node } from './syntax/nodes.js';
+import {
+  callsItsReceiver,
+  encloses,
+  isFunction,
+  nameOf,
+  textAt,
+  unwrap,
+  type CallNode,
+  type Node,
+} from './syntax/nodes.js';
 import { ADDING_METHODS, assignedIn, callsIn, isCollection } from './syntax/outline.js';
 import type { Frame, Tracer } from './tracer.js';
-import { ABSENT, peek, type Closure, type Value } from './values.js';
+import { ABSENT, peek, type Closure, type Dictionary, type Value } from './values.js';
 
 /**
  * `urgent` runs the callee's body for its effects, and `tried` does so within a budget. `now` makes the call,
@@ -17,8 +27,11 @@ export type Timing = 'urgent' | 'tried' | 'now' | 'later';
 /** A call as the source spells it. */
 export type WrittenCall = Call & { readonly scope: Scope; readonly node: CallNode };
 
-const CHANGES_ITS_ARGUMENT =
-  /^(assign|definePropert(y|ies)|inherits|_*(export(Star|_star)?|extends|create_?[cC]lass|publicField|define_?[pP]roperty|classPrivateFieldSet)|merge|defaults|extend)$/;
+const CHANGES_ITS_ARGUMENT = /^(assign|definePropert(y|ies)|inherits|merge|defaults|extend)$/;
+/** The helpers in compiled code that do the same. */
+const HELPER_CHANGES_ITS_ARGUMENT =
+  /^_*(export(Star|_star)?|extends|create_?[cC]lass|publicField|define_?[pP]roperty|classPrivateFieldSet)$/;
+const SEARCHES = /^(includes|has|indexOf|some|every)$/;
 const REMOVES = /^(pop|shift|delete|clear|reverse|sort)$/;
 export const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;
 const WRITES_TO_THIS = /\bthis\.[\w#$]+\s*(=[^=]|\.(push|add|set)\()/;
@@ -52,11 +65,15 @@ export function hasEffects(tracer: Tracer, closure: Closure): boolean {
   );
 }
 
+const MAX_GLANCE_DEPTH = 3;
+
 /** Whether a value, or one of its nearest alternatives, passes a test. Nothing is worked out. */
 function isAtHand(deferred: Value, test: (value: Value) => boolean, depth = 0): boolean {
   const value = peek(deferred);
   if (value.kind !== 'choice') return test(value);
-  return depth < 3 && (isAtHand(value.yes, test, depth + 1) || isAtHand(value.no, test, depth + 1));
+  return (
+    depth < MAX_GLANCE_DEPTH && (isAtHand(value.yes, test, depth + 1) || isAtHand(value.no, test, depth + 1))
+  );
 }
 
 /** Something that the host keeps track of, such as a batch. */
@@ -66,6 +83,12 @@ const holdsTracked = (value: Value): boolean =>
   value.kind === 'dictionary' &&
   (!value.builtBy || isFollowed(value.born.frame)) &&
   value.entries.some((entry) => isAtHand(entry.value, isTracked));
+
+const takesTracked = ({ args }: Call): boolean =>
+  args.some(({ value }) => isAtHand(value, isTracked) || holdsTracked(peek(value)));
+
+/** A function that is called where it is written, or the body of a compiled `async` function. */
+const runsInlineBody = (callee: Node, name: string): boolean => isFunction(callee) || name === '__awaiter';
 
 const isContainer = (value: Value): boolean =>
   value.kind === 'list' || (value.kind === 'dictionary' && value.isMap === true);
@@ -115,6 +138,13 @@ function hangsOnArgument({ scope, node, args, isDiscarded }: WrittenCall): boole
 const isEmptyCollection = (callee: Value, { args }: Call): boolean =>
   callee.kind === 'native' && args.length === 0 && /^(Map|Set)$/.test(callee.label);
 
+/** Whether the code that makes a call has made an object, or has it as `this`, and its changes are followed. */
+function isCallersObject({ moment }: Tracer, object: Dictionary, { scope }: WrittenCall): boolean {
+  if (isFollowed(object.born.frame)) return isFollowed(moment.frame);
+  const isThis = object === functionScope(scope).receiver;
+  return isThis && (object.isUnderConstruction === true || moment.frame.isObserved);
+}
+
 /** Whether a callee that is at hand may change the variables or the object of its caller. */
 function changesCaller(tracer: Tracer, deferred: Value, call: WrittenCall): boolean {
   const callee = peek(deferred);
@@ -123,15 +153,8 @@ function changesCaller(tracer: Tracer, deferred: Value, call: WrittenCall): bool
   const { frame } = callee.scope.born;
   if (frame.depth > 0 && !frame.isDone && callee.scope.node.type !== 'ClassDeclaration') return true;
   const self = call.receiver && peek(call.receiver);
-  return (
-    self?.kind === 'dictionary' &&
-    call.isDiscarded === true &&
-    (isFollowed(self.born.frame)
-      ? isFollowed(tracer.moment.frame)
-      : self === functionScope(call.scope).receiver &&
-        (self.isUnderConstruction === true || tracer.moment.frame.isObserved)) &&
-    WRITES_TO_THIS.test(callee.scope.module.text.slice(callee.node.start, callee.node.end))
-  );
+  if (self?.kind !== 'dictionary' || !call.isDiscarded) return false;
+  return isCallersObject(tracer, self, call) && WRITES_TO_THIS.test(textAt(callee.scope.module, callee.node));
 }
 
 /** Whether a call changes its receiver, or must see it before something else does. */
@@ -154,25 +177,19 @@ function isWatched(
 ): boolean {
   const { isObserved, isLoading } = moment.frame;
   if (isLoading || !(isObserved || isDiscarded)) return false;
-  const isIndirect = receiver !== undefined && /^(call|apply)$/.test(name);
+  const isIndirect = receiver !== undefined && callsItsReceiver(name);
   return (
     host.watches(name, receiver, scope.module) ||
     (isIndirect && host.watches(receiver, undefined, scope.module))
   );
 }
 
-/** Whether an ambush waits for this call, or for a call of a wrapper that has led to it. */
-const isAwaited = ({ ambushes }: Tracer, { node }: WrittenCall, known: Value): boolean =>
-  ambushes.some(
-    ({ site, routine, isOver }) =>
-      site.node === node ||
-      (!isOver && known.kind === 'closure' && known.node === routine.node && isArgument(routine)),
-  );
+const COMPARISON = /[!=]==|\.equals\(/;
 
 /** `users.every((user) => user.org === org)` may be what puts the keys of a list in one slot. */
 const comparesAll = ({ scope, node }: WrittenCall, name: string): boolean =>
   (name === 'every' || name === 'some') &&
-  /[!=]==|\.equals\(/.test(scope.module.text.slice(node.callee.end, node.end));
+  COMPARISON.test(scope.module.text.slice(node.callee.end, node.end));
 
 /** `known` is the function that is called, where that is at hand without any work. */
 export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timing {
@@ -183,25 +200,20 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
   const self = peek(call.receiver ?? ABSENT);
   const { isNeeded, isLoading } = tracer.moment.frame;
 
-  const takesTracked =
-    !isLog && call.args.some(({ value }) => isAtHand(value, isTracked) || holdsTracked(peek(value)));
-  if (
-    takesTracked ||
-    (self.kind === 'dictionary' && self.builtBy && holdsTracked(self)) ||
-    isFunction(callee) ||
-    isAwaited(tracer, call, peek(known))
-  )
-    return 'urgent';
-  if (!tracer.moment.isShared && tracer.host.givesTracked(name, call.scope.module)) return 'urgent';
-  // The body of a compiled `async` function.
-  if (name === '__awaiter') return 'urgent';
+  const mustRun =
+    (!isLog && takesTracked(call)) ||
+    (self.kind === 'dictionary' && self.builtBy !== undefined && holdsTracked(self)) ||
+    runsInlineBody(callee, name) ||
+    isAwaited(tracer, call, peek(known)) ||
+    (!tracer.moment.isShared && tracer.host.givesTracked(name, call.scope.module));
+  if (mustRun) return 'urgent';
   if (isEmptyCollection(known, call)) return 'now';
   const isOnTracked = isAtHand(self, isTracked) || isTracked(peek(known));
   if (!isLog && !isLoading && takesEmptyList(call)) return 'tried';
   if (comparesAll(call, name) && isFollowed(tracer.moment.frame)) return 'now';
   if (isNeeded?.(call.node) === false && !isOnTracked) {
     // A test such as `keys.includes(key)` is in no slice, yet may be asked for after the list has grown.
-    const isQuestion = /^(includes|has|indexOf|some|every)$/.test(name) && isAtHand(self, isContainer);
+    const isQuestion = SEARCHES.test(name) && isAtHand(self, isContainer);
     return isQuestion ? 'now' : 'later';
   }
   if (changesCaller(tracer, known, call) || (!isLog && takesCallback(tracer, call, name))) return 'urgent';
@@ -209,6 +221,7 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
     isOnTracked ||
     hangsOnReceiver(call, callee, name) ||
     CHANGES_ITS_ARGUMENT.test(name) ||
+    HELPER_CHANGES_ITS_ARGUMENT.test(name) ||
     isWatched(tracer, call, name, receiver);
   if (isLog || isLoading || !hangsOnArgument(call)) return isNow ? 'now' : 'later';
   if (!isNow) return 'tried';

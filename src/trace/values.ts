@@ -1,3 +1,4 @@
+// The values that evaluation works with, and the operations on them that need no tracer.
 import type { Hole, HoleOrigin, Place } from '../keys/pattern.js';
 import type { Call } from './calls.js';
 import type { SourceModule } from './loader.js';
@@ -232,6 +233,7 @@ export const conjunction = (guards: readonly Guard[]): Value =>
     TRUE,
   );
 
+/** `value` where all guards hold, else `otherwise`. */
 export const guarded = (when: readonly Guard[], value: Value, otherwise: Value): Value =>
   choose(conjunction(when), value, otherwise);
 
@@ -242,8 +244,13 @@ export const item = (value: Value, presence: Presence = ALWAYS, place?: Place): 
   place,
 });
 
+export const onlyIf = <T extends Presence>(test: Value, entry: T): T =>
+  within({ when: [{ test, holds: true }], rounds: [] }, entry);
+
+/** Whether something is there exactly once, on every path. */
 export const isCertain = ({ when, rounds }: Presence): boolean => when.length === 0 && rounds.length === 0;
 
+/** Puts something under further conditions and in further loops. */
 export function within<T extends Presence>(outer: Presence, inner: T): T {
   if (isCertain(outer)) return inner;
   return { ...inner, when: [...outer.when, ...inner.when], rounds: [...outer.rounds, ...inner.rounds] };
@@ -267,6 +274,7 @@ export const unseen = (label: string, reason: string, from?: readonly Value[]): 
 export const coinToss = (label: string, traits: Traits = {}): Unknown =>
   unknown('random', label, { isFresh: true, ...traits });
 
+/** A boolean that the host takes for granted. */
 export const assume = (truth: boolean, label: string): Unknown => unknown('input', label, { assumed: truth });
 
 export const nativeFunction = (label: string, call: (call: Call) => Value): Native => ({

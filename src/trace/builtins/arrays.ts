@@ -1,5 +1,8 @@
+// The methods of arrays and sets. Those that search or change a list have files of their own.
+import { ownValue } from '../../keys/collections.js';
 import { argument, callBack, type Call } from '../calls.js';
 import { alternatives, force } from '../force.js';
+import { joinList } from '../joining.js';
 import {
   anyOf,
   bounded,
@@ -9,7 +12,6 @@ import {
   flatten,
   itemAt,
   itemsOf,
-  joinList,
   pair,
   shareChunks,
 } from '../lists.js';
@@ -18,15 +20,32 @@ import { operate } from '../operators.js';
 import { indexOf } from '../rounds.js';
 import { numberOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, choose, conjunction, constant, isCertain, item, peek, unknown, within } from '../values.js';
-import type { Item, List, Plain, Value } from '../values.js';
+import { mayBeArray } from '../types.js';
+import {
+  ABSENT,
+  choose,
+  conjunction,
+  constant,
+  isCertain,
+  item,
+  peek,
+  unknown,
+  within,
+  type Item,
+  type List,
+  type Plain,
+  type Value,
+} from '../values.js';
 import { CHANGES } from './list-changes.js';
 import { boundOf, mapped, someOf, sorted, type ListMethod } from './list-methods.js';
 import { SEARCHES } from './list-searches.js';
 
+/** `keys`, `getKeys()` and `keyList`, but not `address` or `status`. */
+const NAMED_LIKE_LIST = /[^su]s(\(\))?$|list$/i;
+
 const isList = (value: Plain): boolean =>
   value.kind === 'unknown'
-    ? (value.shapes?.some(({ kind }) => kind === 'array') ?? /[^su]s(\(\))?$|list$/i.test(value.label))
+    ? (mayBeArray(value.shapes) ?? NAMED_LIKE_LIST.test(value.label))
     : value.kind === 'list';
 
 /** Spreads the items that are lists, and keeps the others. */
@@ -154,25 +173,28 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
   ...SEARCHES,
 };
 
+const COMMON_ELSEWHERE = /^(add|has|push|toArray|delete|clear|with)$/;
+
+const TAKES_CALLBACK = /^(map|filter|find|forEach|some|every|reduce)$/;
+
 /** Whether a method, called like this on a value of unknown type, is an array's. */
 export function isListMethod(name: string, call: Call): boolean {
-  if (!Object.hasOwn(METHODS, name) || /^(add|has|push|toArray|delete|clear|with)$/.test(name)) return false;
+  if (!Object.hasOwn(METHODS, name) || COMMON_ELSEWHERE.test(name)) return false;
+  if (!TAKES_CALLBACK.test(name)) return true;
   const first = call.args[0] && peek(call.args[0].value).kind;
-  return (
-    !/^(map|filter|find|forEach|some|every|reduce)$/.test(name) ||
-    first === 'closure' ||
-    first === 'native' ||
-    first === 'lazy'
-  );
+  return first === 'closure' || first === 'native' || first === 'lazy';
 }
 
 export const callListMethod = (tracer: Tracer, list: List, name: string, call: Call): Value | undefined =>
-  Object.hasOwn(METHODS, name) ? METHODS[name]?.(tracer, list, call) : undefined;
+  ownValue(METHODS, name)?.(tracer, list, call);
+
+/** A longer blank list is one item that stands for all. */
+const MAX_BLANK_ITEMS = 16;
 
 /** `Array(length)` and `Array.from({ length })`. */
 export function blankList(tracer: Tracer, length: Value): List {
   const count = numberOf(tracer, length);
-  if (count !== undefined && count >= 0 && count <= 16)
+  if (count !== undefined && count >= 0 && count <= MAX_BLANK_ITEMS)
     return tracer.list(Array.from({ length: count }, () => item(ABSENT)));
   return tracer.list([
     { ...elementOf(tracer, unknown('number', 'range', { from: [length] })), value: ABSENT },

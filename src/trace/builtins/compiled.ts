@@ -1,3 +1,5 @@
+// The helpers that TypeScript, Babel, SWC and esbuild emit, known by name so that their bodies need not be run.
+import { ownValue } from '../../keys/collections.js';
 import { argument, callValue, type Call } from '../calls.js';
 import { force } from '../force.js';
 import { spreadOf } from '../lists.js';
@@ -5,23 +7,29 @@ import { readMember, recordOf, writeMember } from '../members.js';
 import { defaultExportOf } from '../modules.js';
 import { nameOf } from '../syntax/nodes.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, nativeFunction, type Native, type Value } from '../values.js';
-import { assign, inherit } from './globals.js';
-import { firstArgument } from './library.js';
+import { ABSENT, nativeFunction, type Native } from '../values.js';
+import { firstArgument, type Functions } from './library.js';
+import { assign, inherit } from './objects.js';
 
 /** A private field becomes a WeakMap, whose variable names it well enough. */
 const privateName = ({ node }: Call): string => `#${(node?.arguments[1] && nameOf(node.arguments[1])) ?? ''}`;
 
-/** What compilers put in the code that they emit, known by name so that their bodies need not be run. */
-export function compilerHelper(tracer: Tracer, name: string): Native | undefined {
-  if (
-    !/^(__|_interop|_export|_define_?[pP]roperty|_create_?[cC]lass|_to_?[cC]onsumable|_sliced_?[tT]o|_object_?[sS]pread)/.test(
-      name,
-    )
-  )
-    return undefined;
+/** Asked of every top-level name, so it spares most of them the table. */
+const MAY_BE_HELPER =
+  /^(__|_interop|_export|_define_?[pP]roperty|_create_?[cC]lass|_to_?[cC]onsumable|_sliced_?[tT]o|_object_?[sS]pread)/;
+
+const SYNONYMS: Readonly<Record<string, string>> = {
+  interopRequireDefault: 'importDefault',
+  interopRequireWildcard: 'importStar',
+  toESM: 'importStar',
+  objectSpread: 'assign',
+  objectSpreadProps: 'assign',
+  defineProperty: 'publicField',
+};
+
+function helpers(tracer: Tracer): Functions {
   const first = firstArgument(tracer);
-  const helpers: Record<string, (call: Call) => Value> = {
+  return {
     importDefault: (call) => recordOf(tracer, { default: defaultExportOf(tracer, first(call)) }),
     importStar: (call) => {
       const namespace = recordOf(tracer, { default: defaultExportOf(tracer, first(call)) });
@@ -72,16 +80,11 @@ export function compilerHelper(tracer: Tracer, name: string): Native | undefined
       return first(call);
     },
   };
-  const synonyms: Record<string, string> = {
-    interopRequireDefault: 'importDefault',
-    interopRequireWildcard: 'importStar',
-    toESM: 'importStar',
-    objectSpread: 'assign',
-    objectSpreadProps: 'assign',
-    defineProperty: 'publicField',
-  };
+}
+
+export function compilerHelper(tracer: Tracer, name: string): Native | undefined {
+  if (!MAY_BE_HELPER.test(name)) return undefined;
   const bare = name.replace(/^_+/, '').replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
-  const key = Object.hasOwn(synonyms, bare) ? (synonyms[bare] ?? '') : bare;
-  const helper = Object.hasOwn(helpers, key) ? helpers[key] : undefined;
+  const helper = ownValue(helpers(tracer), ownValue(SYNONYMS, bare) ?? bare);
   return helper && nativeFunction(name, helper);
 }

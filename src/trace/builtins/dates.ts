@@ -20,12 +20,8 @@ export const datesSetIn = (module: SourceModule, node: Node): string[] =>
 /** After `date.setDate(…)` the variable holds another date. */
 export function noteTimeSet(tracer: Tracer, { scope, node, args }: WrittenCall): void {
   const { callee } = node;
-  if (
-    callee.type !== 'MemberExpression' ||
-    callee.object.type !== 'Identifier' ||
-    !SETS_TIME.test(nameOf(callee) ?? '')
-  )
-    return;
+  if (callee.type !== 'MemberExpression' || callee.object.type !== 'Identifier') return;
+  if (!SETS_TIME.test(nameOf(callee) ?? '')) return;
   const { name } = callee.object;
   const from = [readVariable(tracer, scope, name), ...args.map(({ value }) => value)];
   writeVariable(tracer, scope, name, unknown('clock', name, { via: 'set', from }));

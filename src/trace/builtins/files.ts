@@ -2,7 +2,8 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { argument, type Call } from '../calls.js';
-import { flatten, joinList, pair } from '../lists.js';
+import { joinList } from '../joining.js';
+import { flatten, pair } from '../lists.js';
 import { recordOf } from '../members.js';
 import { callOpaque } from '../opaque.js';
 import { stringOf } from '../text.js';
@@ -21,6 +22,7 @@ function onStrings(tracer: Tracer, compute: (...args: string[]) => Value | undef
   };
 }
 
+/** A URL that `fileURLToPath` takes without throwing: no host, no escaped slash and no broken escape. */
 const LOCAL_FILE_URL = /^file:\/\/\/(?!.*%(2f|5c|[^\da-f]|.[^\da-f]))/i;
 
 export const resolveUrl = (tracer: Tracer, call: Call): Value =>

@@ -1,53 +1,35 @@
+// The global names of JavaScript and Node.
 import path from 'node:path';
 import { argument, callBack, type Call } from '../calls.js';
-import { staticsOf } from '../classes.js';
 import { alternatives, distribute, transform } from '../force.js';
 import { flatten, itemsOf, spreadOf } from '../lists.js';
-import { copyInto, hasMember, readMember, writable, writeMember } from '../members.js';
+import { readMember } from '../members.js';
 import { methodOf } from '../methods.js';
 import { instanceOfModule, requireModule } from '../modules.js';
 import type { Scope } from '../scope.js';
 import { literalOf, stringOf, text } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { typeOfShapes } from '../types.js';
-import { ABSENT, choose, constant, FALSE, nativeFunction, peek, TRUE, unknown } from '../values.js';
-import type { Native, Plain, Value } from '../values.js';
+import {
+  choose,
+  constant,
+  FALSE,
+  nativeFunction,
+  peek,
+  TRUE,
+  unknown,
+  type Native,
+  type Plain,
+  type Unknown,
+  type Value,
+} from '../values.js';
 import { blankList } from './arrays.js';
 import { resolveUrl } from './files.js';
-import { firstArgument, library, pureNumber } from './library.js';
+import { firstArgument, library, pureNumber, type Functions } from './library.js';
 import { mapItems } from './list-methods.js';
-import { fromEntries, groupItems, viewOf } from './maps.js';
+import { fromEntries, groupItems } from './maps.js';
+import { objectGlobal } from './objects.js';
 import { promiseGlobal } from './promises.js';
-
-export function assign(tracer: Tracer, call: Call): Value {
-  const [target, ...sources] = flatten(tracer, call.args);
-  return distribute(tracer, target?.value ?? ABSENT, (plain) => {
-    const object = writable(tracer, plain);
-    if (object) for (const { value } of sources) copyInto(tracer, object, value);
-    return plain;
-  });
-}
-
-function defineProperty(tracer: Tracer, call: Call): Value {
-  const [target, key, descriptor] = [
-    argument(tracer, call, 0),
-    argument(tracer, call, 1),
-    argument(tracer, call, 2),
-  ];
-  const getter = peek(readMember(tracer, descriptor, 'get'));
-  const isGetter = getter.kind === 'closure';
-  writeMember(tracer, target, key, isGetter ? getter : readMember(tracer, descriptor, 'value'), isGetter);
-  return target;
-}
-
-export function inherit(tracer: Tracer, call: Call): Value {
-  for (const child of alternatives(tracer, argument(tracer, call, 0))) {
-    const prototype = child.kind === 'closure' ? staticsOf(tracer, child).entries[0]?.value : undefined;
-    if (prototype?.kind === 'dictionary')
-      prototype.prototype = readMember(tracer, argument(tracer, call, 1), 'prototype');
-  }
-  return ABSENT;
-}
 
 export function isArray(value: Plain): Value {
   if (value.kind !== 'unknown') return value.kind === 'list' && !value.isSet ? TRUE : FALSE;
@@ -87,14 +69,11 @@ function toNumber(tracer: Tracer, call: Call): Value {
   });
 }
 
-function round(
-  tracer: Tracer,
-  name: 'floor' | 'ceil' | 'round' | 'abs' | 'min' | 'max',
-): (call: Call) => Value {
+const MATH_FUNCTIONS = ['floor', 'ceil', 'round', 'abs', 'min', 'max'] as const;
+
+function mathFunction(tracer: Tracer, name: (typeof MATH_FUNCTIONS)[number]): (call: Call) => Value {
   return (call) => {
-    const values = flatten(tracer, call.args)
-      .map(({ value }) => alternatives(tracer, value))
-      .flat();
+    const values = flatten(tracer, call.args).flatMap(({ value }) => alternatives(tracer, value));
     const numbers = values.map((value) => literalOf(tracer, value));
     if (values.length === call.args.length && numbers.every((number) => typeof number === 'number'))
       return constant(Math[name](...(numbers as [number])));
@@ -124,44 +103,51 @@ function encodeComponent(tracer: Tracer, call: Call): Value {
   });
 }
 
+function arrayGlobal(tracer: Tracer): Native {
+  const first = firstArgument(tracer);
+  const construct = (call: Call): Value =>
+    call.args.length === 1 ? blankList(tracer, first(call)) : tracer.list([...call.args]);
+  const prototype = (): Native => ({
+    kind: 'native',
+    label: 'prototype',
+    member: (method) => methodOf(tracer, tracer.list([]), method),
+  });
+  const functions: Functions = {
+    from: (call) => arrayFrom(tracer, call),
+    fromAsync: (call) => arrayFrom(tracer, call),
+    of: (call) => tracer.list([...call.args]),
+    isArray: (call) => transform(tracer, first(call), isArray),
+  };
+  return library('Array', functions, {
+    call: construct,
+    construct,
+    hasInstance: (value) => transform(tracer, value, isArray),
+    member: (key) => (key === 'prototype' ? prototype() : undefined),
+  });
+}
+
+function jsonGlobal(tracer: Tracer): Native {
+  const first = firstArgument(tracer);
+  const parse = (source: Plain): Value => {
+    const { origin = 'call', assumed }: Partial<Unknown> = source.kind === 'unknown' ? source : {};
+    return unknown(origin, 'JSON.parse()', { from: [source], isUnnamed: true, assumed });
+  };
+  return library('JSON', {
+    parse: (call) => transform(tracer, first(call), parse),
+    stringify: (call) => unknown('cut', 'JSON.stringify()', { from: [first(call)], isUnnamed: true }),
+  });
+}
+
+export const environment = (tracer: Tracer): Value =>
+  tracer.once(environment, undefined, () => unknown('environment', 'process.env'));
+
 function createGlobal(tracer: Tracer, name: string): Value {
   const first = firstArgument(tracer);
-  const newArray = (call: Call): Value =>
-    call.args.length === 1 ? blankList(tracer, first(call)) : tracer.list([...call.args]);
   switch (name) {
     case 'Object':
-      return library(name, {
-        keys: (call) => viewOf(tracer, first(call), 'keys'),
-        values: (call) => viewOf(tracer, first(call), 'values'),
-        entries: (call) => viewOf(tracer, first(call), 'entries'),
-        fromEntries: (call) => fromEntries(tracer, first(call), false),
-        groupBy: (call) => groupItems(tracer, call, false),
-        assign: (call) => assign(tracer, call),
-        defineProperty: (call) => defineProperty(tracer, call),
-        create: (call) => Object.assign(tracer.dictionary(), { prototype: first(call) }),
-        hasOwn: (call) => hasMember(tracer, first(call), argument(tracer, call, 1)),
-        freeze: first,
-        seal: first,
-      });
+      return objectGlobal(tracer);
     case 'Array':
-      return library(
-        name,
-        {
-          from: (call) => arrayFrom(tracer, call),
-          fromAsync: (call) => arrayFrom(tracer, call),
-          of: (call) => tracer.list([...call.args]),
-          isArray: (call) => transform(tracer, first(call), isArray),
-        },
-        {
-          call: newArray,
-          construct: newArray,
-          hasInstance: (value) => transform(tracer, value, isArray),
-          member: (key) =>
-            key === 'prototype'
-              ? { kind: 'native', label: key, member: (method) => methodOf(tracer, tracer.list([]), method) }
-              : undefined,
-        },
-      );
+      return arrayGlobal(tracer);
     case 'Set':
       return library(
         name,
@@ -206,33 +192,17 @@ function createGlobal(tracer: Tracer, name: string): Value {
         { call: (call) => toNumber(tracer, call) },
       );
     case 'Math':
-      return library(
-        name,
-        Object.fromEntries(
-          (['floor', 'ceil', 'round', 'abs', 'min', 'max'] as const).map((key) => [key, round(tracer, key)]),
-        ),
-      );
+      return library(name, Object.fromEntries(MATH_FUNCTIONS.map((key) => [key, mathFunction(tracer, key)])));
     case 'Buffer':
       return library(name, { from: first });
     case 'JSON':
-      return library(name, {
-        parse: (call) =>
-          transform(tracer, first(call), (source) =>
-            unknown(source.kind === 'unknown' ? source.origin : 'call', 'JSON.parse()', {
-              from: [source],
-              isUnnamed: true,
-              assumed: source.kind === 'unknown' ? source.assumed : undefined,
-            }),
-          ),
-        stringify: (call) => unknown('cut', 'JSON.stringify()', { from: [first(call)], isUnnamed: true }),
-      });
+      return jsonGlobal(tracer);
     case 'process':
       return library(
         name,
         { cwd: ({ place }) => constant(tracer.loader.packageDirectory(place.file)) },
         {
-          member: (key) =>
-            key === 'env' ? tracer.once(name, key, () => unknown('environment', 'process.env')) : undefined,
+          member: (key) => (key === 'env' ? environment(tracer) : undefined),
         },
       );
     case 'setTimeout':

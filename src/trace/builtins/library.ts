@@ -1,3 +1,5 @@
+// What the built-in libraries are put together from.
+import { ownValue } from '../../keys/collections.js';
 import { argument, type Call } from '../calls.js';
 import type { Tracer } from '../tracer.js';
 import { nativeFunction, unknown, type Native, type Value } from '../values.js';
@@ -9,7 +11,7 @@ export function library(label: string, functions: Functions, traits: Partial<Nat
   const others = new Map<string, Value>();
   const member = (name: string): Value | undefined => {
     if (name === 'default' || name === 'then') return undefined;
-    const known = Object.hasOwn(functions, name) ? functions[name] : undefined;
+    const known = ownValue(functions, name);
     if (!others.has(name))
       others.set(
         name,

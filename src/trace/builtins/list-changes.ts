@@ -2,12 +2,23 @@
 import { argument, type Call } from '../calls.js';
 import { decide } from '../force.js';
 import { isFilledLater } from '../later-changes.js';
-import { anyOf, append, blur, itemsOf, keepIf, pair, present, replaceItems, truncate } from '../lists.js';
+import { append, blur, keepIf, replaceItems, truncate } from '../list-writes.js';
+import { anyOf, itemsOf, pair, present } from '../lists.js';
 import { equals } from '../operators.js';
 import { loopsOf } from '../rounds.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, coinToss, FALSE, guarded, isCertain, negate, unknown } from '../values.js';
-import type { Item, List, Value } from '../values.js';
+import {
+  ABSENT,
+  coinToss,
+  FALSE,
+  guarded,
+  isCertain,
+  negate,
+  unknown,
+  type Item,
+  type List,
+  type Value,
+} from '../values.js';
 import { boundOf, someOf, sorted, type ListMethod } from './list-methods.js';
 
 const add =
@@ -31,7 +42,7 @@ const anyTaken = (tracer: Tracer, items: readonly Item[]): Value =>
 const isWorkList = (tracer: Tracer, list: List, { scope, node }: Call): boolean =>
   scope !== undefined &&
   node?.callee.type === 'MemberExpression' &&
-  tracer.since(list.born).rounds.length > 0 &&
+  tracer.isInLoopSince(list.born) &&
   isFilledLater(scope, node.callee);
 
 const take =
@@ -41,8 +52,7 @@ const take =
     if (isWorkList(tracer, list, call))
       return unknown('input', 'element', { isFresh: true, isUnnamed: true, loops: loopsOf(tracer.moment) });
     const entry = items.at(fromEnd ? -1 : 0);
-    if (!entry || !isCertain(entry) || tracer.since(list.born).rounds.length > 0)
-      return anyTaken(tracer, items);
+    if (!entry || !isCertain(entry) || tracer.isInLoopSince(list.born)) return anyTaken(tracer, items);
     replaceItems(tracer, list, fromEnd ? items.slice(0, -1) : items.slice(1));
     return entry.value;
   };
@@ -50,7 +60,7 @@ const take =
 const splice: ListMethod = (tracer, list, call) => {
   const [start = -1, count] = [boundOf(tracer, call, 0, 0), boundOf(tracer, call, 1, Infinity)];
   const items = itemsNow(tracer, list);
-  const isRepeated = tracer.since(list.born).rounds.length > 0;
+  const isRepeated = tracer.isInLoopSince(list.born);
   const passed = count === Infinity ? start : start + (count ?? 0);
   if (!isRepeated && count !== undefined && start >= 0 && items.slice(0, passed).every(isCertain)) {
     const removed = items.splice(start, count, ...call.args.slice(2));

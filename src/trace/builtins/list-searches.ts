@@ -4,7 +4,7 @@ import { argument, type Call } from '../calls.js';
 import { conditionOf } from '../conditions.js';
 import { force } from '../force.js';
 import { LIMITS } from '../limits.js';
-import { anyOf, copyOf, itemsOf, passOver } from '../lists.js';
+import { anyOf, copyOf, itemsOf, mayHaveGrown, passOver } from '../lists.js';
 import { equals } from '../operators.js';
 import type { Tracer } from '../tracer.js';
 import {
@@ -16,11 +16,14 @@ import {
   guarded,
   isCertain,
   negate,
+  onlyIf,
   TRUE,
   unknown,
-  within,
+  type Item,
+  type List,
+  type Unknown,
+  type Value,
 } from '../values.js';
-import type { Item, List, Unknown, Value } from '../values.js';
 import { mapItems, mapped, type ListMethod } from './list-methods.js';
 
 /** What `every` says of each element of a list of unknown length when it is true, or `some` when it is false. */
@@ -35,8 +38,7 @@ const ask =
   (tracer, list, call) => {
     const [snapshot, wanted] = [copyOf(list), argument(tracer, call, 0)];
     const tested = call.isUrgent && takes === 'test' ? mapped(tracer, list, call) : undefined;
-    // In a loop, an empty list from outside it may hold what earlier rounds have added.
-    const mayHaveGrown = list.items.length === 0 && tracer.since(list.born).rounds.length > 0;
+    const isOpen = mayHaveGrown(tracer, list);
     const ofAll = /^(every|some)$/.test(name)
       ? claimOfAll(tracer, snapshot, call, name === 'every')
       : undefined;
@@ -44,7 +46,7 @@ const ask =
     return tracer.lazy(() => {
       const items = itemsOf(tracer, snapshot);
       const isKnown = gives === 'position' ? isCertain : ({ rounds }: Item): boolean => rounds.length === 0;
-      if (mayHaveGrown || items.length > LIMITS.factsInOneTest || !items.every(isKnown))
+      if (isOpen || items.length > LIMITS.factsInOneTest || !items.every(isKnown))
         return unknown('number', `${call.label}()`, { via: name, from: [snapshot, wanted] });
       const tests =
         takes === 'test'
@@ -98,7 +100,7 @@ const filter: ListMethod = (tracer, list, call) => {
     items.map((entry, index) => {
       const own = tests[index] ?? ABSENT;
       const test = tracer.lazyCall(() => (asksForPresence(tracer, entry.value, own) ? TRUE : own));
-      return within({ when: [{ test, holds: true }], rounds: [] }, entry);
+      return onlyIf(test, entry);
     }),
   );
 };

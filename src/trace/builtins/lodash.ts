@@ -1,4 +1,5 @@
 // Lodash and its relatives, as far as lists of keys and settings pass through them.
+import { ownValue } from '../../keys/collections.js';
 import { argument, callBack, type Call } from '../calls.js';
 import { transform } from '../force.js';
 import { itemsOf, pair, repeatedIn } from '../lists.js';
@@ -8,10 +9,11 @@ import { numberOf, stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { isNullish, item, nativeFunction, type List, type Native, type Value } from '../values.js';
 import { blankList } from './arrays.js';
-import { assign, isArray } from './globals.js';
+import { isArray } from './globals.js';
 import { firstArgument, library, type Functions } from './library.js';
 import { mapItems } from './list-methods.js';
 import { fromEntries, groupItems, viewOf } from './maps.js';
+import { assign } from './objects.js';
 
 /** The second argument as a function. A string stands for reading that property. */
 function iterateeOf(tracer: Tracer, call: Call): Value {
@@ -41,9 +43,7 @@ function mapProperties(tracer: Tracer, call: Call, part: 'key' | 'value'): Value
 function chainOf(functions: Functions, value: Value, isExplicit: boolean): Native {
   const method = (name: string, call: Call): Value | undefined => {
     if (name === 'value') return value;
-    const result = Object.hasOwn(functions, name)
-      ? functions[name]?.({ ...call, args: [item(value), ...call.args] })
-      : undefined;
+    const result = ownValue(functions, name)?.({ ...call, args: [item(value), ...call.args] });
     return (
       result &&
       (isExplicit || !/^(join|reduce)$/.test(name) ? chainOf(functions, result, isExplicit) : result)
@@ -51,6 +51,9 @@ function chainOf(functions: Functions, value: Value, isExplicit: boolean): Nativ
   };
   return { kind: 'native', label: 'chain', method };
 }
+
+const table = (names: readonly string[], functionFor: (name: string) => (call: Call) => Value): Functions =>
+  Object.fromEntries(names.map((name) => [name, functionFor(name)]));
 
 function lodashFunctions(tracer: Tracer): Functions {
   const first = firstArgument(tracer);
@@ -75,22 +78,10 @@ function lodashFunctions(tracer: Tracer): Functions {
   };
   const indexes = (call: Call): Value => callMethod(tracer, blankList(tracer, first(call)), 'keys', call);
   return {
-    ...Object.fromEntries(
-      ['map', 'flatMap', 'filter', 'forEach', 'concat', 'join', 'reduce', 'slice'].map((name) => [
-        name,
-        asMethod(name),
-      ]),
-    ),
-    ...Object.fromEntries(
-      ['uniq', 'uniqBy', 'sortBy', 'compact', 'difference', 'without', 'shuffle'].map((name) => [
-        name,
-        listOf,
-      ]),
-    ),
-    ...Object.fromEntries(['clone', 'cloneDeep', 'memoize', 'once', 'omit'].map((name) => [name, first])),
-    ...Object.fromEntries(
-      ['assign', 'extend', 'merge'].map((name) => [name, (call: Call) => assign(tracer, call)]),
-    ),
+    ...table(['map', 'flatMap', 'filter', 'forEach', 'concat', 'join', 'reduce', 'slice'], asMethod),
+    ...table(['uniq', 'uniqBy', 'sortBy', 'compact', 'difference', 'without', 'shuffle'], () => listOf),
+    ...table(['clone', 'cloneDeep', 'memoize', 'once', 'omit'], () => first),
+    ...table(['assign', 'extend', 'merge'], () => (call) => assign(tracer, call)),
     each: asMethod('forEach'),
     flatten: asMethod('flat'),
     defaults,
@@ -119,6 +110,7 @@ export function lodashPackage(tracer: Tracer, name: string, subpath: string): Va
     (isExplicit: boolean) =>
     (call: Call): Value =>
       chainOf(functions, argument(tracer, call, 0), isExplicit);
+  // `lodash.chunk` and `lodash/chunk.js` export one function.
   const wanted = (name.split('.')[1] ?? /\w+(?=(\.js)?$)/.exec(subpath)?.[0])?.toLowerCase();
   if (wanted === undefined)
     return library(name, { ...functions, chain: chain(true) }, { call: chain(false) });

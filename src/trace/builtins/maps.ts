@@ -1,3 +1,4 @@
+// Maps, and the functions that turn objects into lists of entries and back.
 import { argument, callBack, type Call } from '../calls.js';
 import { conditionOf } from '../conditions.js';
 import { itemsOf, pair } from '../lists.js';
@@ -6,8 +7,20 @@ import { isUndefined } from '../operators.js';
 import type { Property } from '../properties.js';
 import { loopsOf } from '../rounds.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, choose, coinToss, constant, item, NEVER, peek, TRUE } from '../values.js';
-import type { Dictionary, Item, List, Value } from '../values.js';
+import {
+  ABSENT,
+  choose,
+  coinToss,
+  constant,
+  item,
+  NEVER,
+  peek,
+  TRUE,
+  type Dictionary,
+  type Item,
+  type List,
+  type Value,
+} from '../values.js';
 import { mapItems } from './list-methods.js';
 
 const VIEWS = {
@@ -64,7 +77,7 @@ function hasKey(tracer: Tracer, map: Dictionary, key: Value): Value {
 /** A map that outlives the call, or the round, may get the keys back at any time. */
 function remove(tracer: Tracer, map: Dictionary, keys: readonly Key[]): void {
   const { depth, isDone } = map.born.frame;
-  if (depth === 0 || isDone || tracer.since(map.born).rounds.length > 0) return;
+  if (depth === 0 || isDone || tracer.isInLoopSince(map.born)) return;
   for (const key of keys) removeEntry(tracer, map, key);
 }
 

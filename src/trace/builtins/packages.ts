@@ -4,9 +4,10 @@ import type { Tracer } from '../tracer.js';
 import { ABSENT, item, nativeFunction, type Native, type Value } from '../values.js';
 import { compilerHelper } from './compiled.js';
 import { filePackage, pathPackage, urlPackage } from './files.js';
-import { inherit, requireFrom } from './globals.js';
+import { requireFrom } from './globals.js';
 import { firstArgument, library } from './library.js';
 import { lodashPackage } from './lodash.js';
+import { inherit } from './objects.js';
 import { awaitCallback } from './promises.js';
 import { envalid, schema, t3Env } from './schemas.js';
 import { format } from './strings.js';
@@ -28,9 +29,10 @@ function utilPackage(tracer: Tracer): Native {
   });
 }
 
+const LODASH_OR_KIN = /^(lodash(-es|\.\w+)?|underscore|es-toolkit|remeda)$/;
+
 export function builtInPackage(tracer: Tracer, name: string, subpath: string): Value | undefined {
-  if (/^(lodash(-es|\.\w+)?|underscore|es-toolkit|remeda)$/.test(name))
-    return lodashPackage(tracer, name, subpath);
+  if (LODASH_OR_KIN.test(name)) return lodashPackage(tracer, name, subpath);
   if (name.startsWith('@t3-oss/env')) return t3Env(tracer);
   switch (name) {
     case 'util':

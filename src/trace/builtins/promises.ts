@@ -4,8 +4,18 @@ import { distribute } from '../force.js';
 import { anyOf, itemsOf } from '../lists.js';
 import { recordOf } from '../members.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, coinToss, guarded, item, nativeFunction, NEVER, unknown } from '../values.js';
-import type { Item, Native, Value } from '../values.js';
+import {
+  ABSENT,
+  coinToss,
+  guarded,
+  item,
+  nativeFunction,
+  NEVER,
+  unknown,
+  type Item,
+  type Native,
+  type Value,
+} from '../values.js';
 
 export function callPromiseMethod(tracer: Tracer, value: Value, name: string, call: Call): Value | undefined {
   if (name === 'catch' || name === 'finally') return value;

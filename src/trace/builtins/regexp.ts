@@ -1,3 +1,4 @@
+// Keeps a regular expression from the code under analysis from backtracking for long.
 /** The steps that a match may take at worst. */
 const MAX_WORK = 5e7;
 
@@ -6,11 +7,14 @@ export function safeRegExp(
   { pattern, flags }: { pattern: string; flags: string },
   subject: string,
 ): RegExp | undefined {
+  // Escapes and character classes each match one character, whatever is written in them.
   const skeleton = pattern.replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x');
   const quantifiers = skeleton.match(/[*+]|\{\d/g)?.length ?? 0;
   const branches = skeleton.match(/[|?]/g)?.length ?? 0;
   const repeatsGroup = /\)[*+{]/.test(skeleton);
-  if (repeatsGroup || (subject.length + 1) ** (quantifiers + 1) * 2 ** branches > MAX_WORK) return undefined;
+  // The start and each quantifier may try every position, and each branch both ways.
+  const work = (subject.length + 1) ** (quantifiers + 1) * 2 ** branches;
+  if (repeatsGroup || work > MAX_WORK) return undefined;
   try {
     return new RegExp(pattern, flags);
   } catch (error) {

@@ -5,6 +5,7 @@ import { copyInto, readMember, recordOf } from '../members.js';
 import { isUndefined } from '../operators.js';
 import type { Tracer } from '../tracer.js';
 import { coinToss, nativeFunction, unknown, type Native, type Value } from '../values.js';
+import { environment } from './globals.js';
 import { library } from './library.js';
 
 interface Rules {
@@ -42,13 +43,21 @@ function parse(tracer: Tracer, { fields, fallback }: Rules, input: Value): Value
   };
 }
 
+const SETS_DEFAULT = /^(default|catch|prefault)$/;
+
+const GIVES_VALUE = /^(parse|parseAsync|validateSync|cast)$/;
+
+const GIVES_OUTCOME = /^(safeParse|safeParseAsync|validate)$/;
+
+const ADDS_FIELDS = /^(object|strictObject|looseObject|extend|keys|shape)$/;
+
 /** A schema of zod, Joi or Yup. Every method that is not listed narrows it in a way that does not matter here. */
 export function schema(tracer: Tracer, rules: Rules = {}): Native {
   const method = (name: string, call: Call): Value => {
     const first = argument(tracer, call, 0);
-    if (/^(default|catch|prefault)$/.test(name)) return schema(tracer, { ...rules, fallback: first });
-    if (/^(parse|parseAsync|validateSync|cast)$/.test(name)) return parse(tracer, rules, first);
-    if (/^(safeParse|safeParseAsync|validate)$/.test(name)) {
+    if (SETS_DEFAULT.test(name)) return schema(tracer, { ...rules, fallback: first });
+    if (GIVES_VALUE.test(name)) return parse(tracer, rules, first);
+    if (GIVES_OUTCOME.test(name)) {
       const data = parse(tracer, rules, first);
       return recordOf(tracer, {
         data,
@@ -57,7 +66,7 @@ export function schema(tracer: Tracer, rules: Rules = {}): Native {
         error: unknown('call', 'error', { isFresh: true }),
       });
     }
-    if (!/^(object|strictObject|looseObject|extend|keys|shape)$/.test(name)) return self;
+    if (!ADDS_FIELDS.test(name)) return self;
     if (!rules.fields) return schema(tracer, { ...rules, fields: first });
     const fields = tracer.dictionary();
     for (const source of [rules.fields, first]) copyInto(tracer, fields, source);
@@ -69,9 +78,6 @@ export function schema(tracer: Tracer, rules: Rules = {}): Native {
   rulesOf.set(self, rules);
   return self;
 }
-
-const environment = (tracer: Tracer): Value =>
-  tracer.once('process', 'env', () => unknown('environment', 'process.env'));
 
 export const t3Env = (tracer: Tracer): Native =>
   library('t3-env', {

@@ -1,14 +1,23 @@
+// The methods of strings, on texts with holes.
+import { ownValue } from '../../keys/collections.js';
 import { argument, callBack, type Call } from '../calls.js';
 import { force } from '../force.js';
 import { LIMITS } from '../limits.js';
 import { flatten, pair } from '../lists.js';
-import { decode, encode, MARK, textOf } from '../marks.js';
+import { decode, encode, MARK, placeOfTag, textOf } from '../marks.js';
 import type { Shape } from '../shapes.js';
 import { keyName } from '../syntax/nodes.js';
 import { literalOf, literalOfParts, mapSpellings, numberOf, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { constant, unknown } from '../values.js';
-import type { Part, Plain, Primitive, Unknown, Value } from '../values.js';
+import {
+  constant,
+  unknown,
+  type Part,
+  type Plain,
+  type Primitive,
+  type Unknown,
+  type Value,
+} from '../values.js';
 import { safeRegExp } from './regexp.js';
 import { contains, matchOf, positionOf } from './text-searches.js';
 
@@ -66,6 +75,9 @@ function derived(parts: readonly FlatPart[], name: string, call: Call): Value {
   });
 }
 
+/** Methods that may throw, hang on the locale, or make a regular expression of their argument. */
+const NOT_RUN = /^(toFixed|normalize|replaceAll|search|toLocale)/;
+
 /** Runs the real method on a constant. */
 const onConstant: TextMethod = (tracer, parts, call, name) => {
   const subject = literalOfParts(parts);
@@ -78,18 +90,13 @@ const onConstant: TextMethod = (tracer, parts, call, name) => {
   const isHuge =
     /^(repeat|pad)/.test(name) &&
     !(Number(args[0]) >= 0 && Number(args[0]) * ((subject?.length ?? 0) + 1) <= LIMITS.textLength);
-  if (
-    subject === undefined ||
-    args.includes(undefined) ||
-    isHuge ||
-    /^(toFixed|normalize|replaceAll|search|toLocale)/.test(name)
-  )
-    return undefined;
+  if (subject === undefined || args.includes(undefined) || isHuge) return undefined;
+  if (NOT_RUN.test(name)) return undefined;
   if (args.some((value) => value instanceof RegExp) !== (name === 'match') && name !== 'split')
     return undefined;
   const method = Reflect.get(String.prototype, name) as (...values: unknown[]) => Primitive | string[];
   const result = method.apply(subject, args);
-  const place = parts.find((part) => textOf(part)?.includes('{'))?.place ?? call.place;
+  const place = placeOfTag(parts) ?? call.place;
   return Array.isArray(result)
     ? pair(tracer, ...result.slice(0, LIMITS.listItems).map((value) => constant(value, place)))
     : constant(result, place);
@@ -129,6 +136,9 @@ const slice: TextMethod = (tracer, parts, call, name) => {
   return kept && text(kept);
 };
 
+/** `$1`, `$&` or `$<name>` in a replacement. */
+const REFERENCE_TO_MATCH = /\$[\d&<]/;
+
 const replace: TextMethod = (tracer, parts, call, name) => {
   const encoded = encode(parts);
   const search = force(tracer, argument(tracer, call, 0));
@@ -142,15 +152,12 @@ const replace: TextMethod = (tracer, parts, call, name) => {
       : new RegExp(pattern, `${pattern.flags.replace('g', '')}g`);
   const matches = [...encoded.matchAll(finder)].slice(0, isGlobal ? undefined : 1);
   const replacement = force(tracer, argument(tracer, call, 1));
-  const isSpecial = replacement.kind === 'constant' && /\$[\d&<]/.test(String(replacement.value));
-  if (isSpecial && literalOfParts(parts) !== undefined)
+  const refersToMatch = replacement.kind === 'constant' && REFERENCE_TO_MATCH.test(String(replacement.value));
+  if (refersToMatch && literalOfParts(parts) !== undefined)
     return constant(encoded.replace(isGlobal ? finder : pattern, String(replacement.value)), call.place);
-  if (
-    isSpecial ||
-    matches.some(([found]) => found.search(MARK) >= 0) ||
-    (matches.length === 0 && !parts.some(textOf))
-  )
-    return undefined;
+  const matchesHole = matches.some(([found]) => found.search(MARK) >= 0);
+  const isAllHoles = matches.length === 0 && !parts.some(textOf);
+  if (refersToMatch || matchesHole || isAllHoles) return undefined;
   // A global search may also match inside a hole.
   const holes =
     isGlobal && regex
@@ -163,15 +170,8 @@ const replace: TextMethod = (tracer, parts, call, name) => {
   const result: Part[] = [];
   let position = 0;
   for (const match of matches) {
-    const isCallback = replacement.kind === 'closure';
-    const value = isCallback
-      ? callBack(
-          tracer,
-          replacement,
-          match.map((group) => constant(group)),
-          call,
-        )
-      : replacement;
+    const groups = match.map((group) => constant(group));
+    const value = replacement.kind === 'closure' ? callBack(tracer, replacement, groups, call) : replacement;
     result.push(...decode(encoded.slice(position, match.index), holes, call.place), {
       value,
       place: call.args[1]?.place ?? call.place,
@@ -234,7 +234,7 @@ export function callTextMethod(tracer: Tracer, receiver: Plain, name: string, ca
     return unknown('digest', `${call.label}()`, { via: String(format), from: [receiver], isUnnamed: true });
   return mapSpellings(tracer, receiver, call.place, (parts) => {
     const isReal = isTextMethod(name) && !KEEPS.test(name) && !name.startsWith('replace');
-    const method = Object.hasOwn(METHODS, name) ? METHODS[name] : undefined;
+    const method = ownValue(METHODS, name);
     return (
       (isReal ? onConstant(tracer, parts, call, name) : undefined) ??
       method?.(tracer, parts, call, name) ??

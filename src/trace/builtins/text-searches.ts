@@ -6,7 +6,8 @@ import { transform } from '../force.js';
 import { pair } from '../lists.js';
 import { braceSearch, decode, encode, MARK } from '../marks.js';
 import { callOpaque } from '../opaque.js';
-import { literalOfParts, mapSpellings, patternsOf, stringOf, text, type FlatPart } from '../text.js';
+import { patternsOf } from '../patterns.js';
+import { literalOfParts, mapSpellings, stringOf, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, constant, FALSE, TRUE, type Native, type Value } from '../values.js';
 import { safeRegExp } from './regexp.js';
@@ -20,6 +21,7 @@ const lacksBrace = (tracer: Tracer, parts: readonly FlatPart[], wanted: string, 
   ['{', '}'].some((brace) => wanted.includes(brace) && !encode(parts).includes(brace)) &&
   showsItsBraces(tracer, parts, place);
 
+/** A regular expression with a brace that is escaped, starts a class, or is no quantifier. */
 const IS_ABOUT_BRACES = /\\[{}]|\[\^?[{}]|\{(?!\d)/;
 
 /** `includes`, `startsWith` and `endsWith`. */

@@ -1,3 +1,4 @@
+// The names that a scope declares and that a module exports, read off the tree.
 import type * as Oxc from 'oxc-parser';
 import { childrenOf, isFunction, keyName, namesIn, perNode, type Node } from './nodes.js';
 
@@ -90,6 +91,11 @@ function hoistVars(found: Declarations, statements: readonly Node[]): void {
   }
 }
 
+function parametersOf(node: Node): readonly Node[] {
+  if (isFunction(node)) return node.params;
+  return node.type === 'CatchClause' && node.param ? [node.param] : [];
+}
+
 function statementsOf(node: Node): readonly (Node | null)[] {
   if (isFunction(node)) return node.body?.type === 'BlockStatement' ? node.body.body : [];
   if (node.type === 'SwitchStatement') return node.cases.flatMap(({ consequent }) => consequent);
@@ -101,12 +107,7 @@ function statementsOf(node: Node): readonly (Node | null)[] {
 /** The names that a function, block, loop, `catch` or module declares. */
 export const declarationsOf = perNode((node: Node): Declarations => {
   const found: Declarations = { values: new Map(), types: new Map() };
-  const parameters = isFunction(node)
-    ? node.params
-    : node.type === 'CatchClause' && node.param
-      ? [node.param]
-      : [];
-  for (const pattern of parameters)
+  for (const pattern of parametersOf(node))
     for (const name of namesIn(pattern)) found.values.set(name, { type: 'given', pattern });
   const statements = statementsOf(node).filter((statement) => statement !== null);
   for (const statement of statements) add(found, statement);

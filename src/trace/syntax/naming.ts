@@ -1,3 +1,4 @@
+// What a function is called and what it belongs to, going by where it is written.
 import { isClass, isFunction, keyName, nameOf, unwrap, type Node } from './nodes.js';
 import type { Routine, Trail } from './outline.js';
 
@@ -9,6 +10,9 @@ export function holderOf(trail: Trail): Trail | undefined {
 
 const CALLS_BACK_ITSELF = /^(map|flatMap|filter|find\w*|some|every|forEach|reduce|sort|then|catch)$/;
 
+/** The nodes between a top-level definition and its module. */
+const TOP_LEVEL_WRAPPING = /^(Variable|ExportNamed|Assignment|ExpressionStatement)/;
+
 /** The function in `const send = traced((keys) => …)`, in a module or a class: it is called as `send`. */
 export function isWrapped({ node, parent }: Trail): boolean {
   const call = parent?.node;
@@ -17,8 +21,7 @@ export function isWrapped({ node, parent }: Trail): boolean {
   let outer = parent?.parent;
   if (outer?.node.type === 'PropertyDefinition') return true;
   if (outer?.node.type !== 'VariableDeclarator' && outer?.node.type !== 'AssignmentExpression') return false;
-  while (/^(Variable|ExportNamed|Assignment|ExpressionStatement)/.test(outer?.node.type ?? ''))
-    outer = outer?.parent;
+  while (TOP_LEVEL_WRAPPING.test(outer?.node.type ?? '')) outer = outer?.parent;
   return outer?.node.type === 'Program';
 }
 

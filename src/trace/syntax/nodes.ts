@@ -1,3 +1,4 @@
+// Small questions about single nodes of a syntax tree.
 import { visitorKeys } from 'oxc-parser';
 import type * as Oxc from 'oxc-parser';
 import type { Place } from '../../keys/pattern.js';
@@ -22,6 +23,8 @@ export const encloses = (outer: Oxc.Span, inner: Oxc.Span): boolean =>
 
 export const placeOf = ({ file }: SourceModule, { start, end }: Oxc.Span): Place => ({ file, start, end });
 
+export const textAt = ({ text }: SourceModule, { start, end }: Oxc.Span): string => text.slice(start, end);
+
 const MAX_LABEL_LENGTH = 60;
 
 /** A node's source on one short line. */
@@ -35,10 +38,10 @@ export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
   for (const key of visitorKeys[node.type] ?? []) {
     const child = (node as unknown as Record<string, Node | (Node | null)[] | null | undefined>)[key];
-    if (!Array.isArray(child)) {
-      if (child) children.push(child);
-    } else {
+    if (Array.isArray(child)) {
       for (const element of child) if (element) children.push(element);
+    } else if (child) {
+      children.push(child);
     }
   }
   return children;
@@ -136,3 +139,7 @@ export function perNode<Key extends object, Result>(compute: (node: Key) => Resu
     return result;
   };
 }
+
+/** `f.call(…)` and `f.apply(…)` are calls of `f`. */
+export const callsItsReceiver = (method: string | undefined): boolean =>
+  method === 'call' || method === 'apply';

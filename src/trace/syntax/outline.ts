@@ -3,8 +3,20 @@ import type * as Oxc from 'oxc-parser';
 import { addTo, firstAtOrAfter } from '../../keys/collections.js';
 import type { SourceModule } from '../loader.js';
 import { isWrapped } from './naming.js';
-import { childrenOf, isClass, isFunction, keyName, nameOf, namesIn, perNode, unwrap } from './nodes.js';
-import type { CallableNode, CallNode, Node } from './nodes.js';
+import {
+  callsItsReceiver,
+  childrenOf,
+  isClass,
+  isFunction,
+  keyName,
+  nameOf,
+  namesIn,
+  perNode,
+  unwrap,
+  type CallableNode,
+  type CallNode,
+  type Node,
+} from './nodes.js';
 
 /** A node and the way up from it. */
 export interface Trail {
@@ -57,14 +69,24 @@ export interface Outline {
 
 export const ADDING_METHODS = new Set(['push', 'unshift', 'add', 'set', 'splice']);
 
+/** Nodes with no function, call or write inside them. */
+const LEAVES = new Set([
+  'Identifier',
+  'Literal',
+  'TemplateElement',
+  'ImportDeclaration',
+  'TSTypeAnnotation',
+  'TSInterfaceDeclaration',
+  'TSTypeAliasDeclaration',
+  'TSTypeParameterInstantiation',
+]);
+
+/** The operators that store their right side as it is. */
+const PLAIN_ASSIGNMENTS = new Set(['=', '??=', '||=', '&&=']);
+
 const COLLECTION = /^((Weak)?(Map|Set)|Headers|URLSearchParams|FormData|LRU(Cache)?|QuickLRU|TTLCache)$/;
 
-export function calleeOf(node: CallNode): { callee: Node; isIndirect: boolean } {
-  const callee = unwrap(node.callee);
-  const isIndirect = callee.type === 'MemberExpression' && /^(call|apply)$/.test(nameOf(callee) ?? '');
-  return { callee, isIndirect };
-}
-
+/** Whether a function is a constructor, an argument or called on the spot, and so is no routine of its own. */
 function isInline({ node, parent }: Trail): boolean {
   if (!parent) return false;
   const outer = parent.node;
@@ -75,6 +97,7 @@ function isInline({ node, parent }: Trail): boolean {
   return outer.type === 'CallExpression' || outer.type === 'NewExpression';
 }
 
+/** The method in `client.del.bind(client)` or `promisify(client.del)`. */
 function boundMethod(wrapped: Node): string | undefined {
   const node = unwrap(wrapped);
   if (node.type !== 'CallExpression') return node.type === 'MemberExpression' ? nameOf(node) : undefined;
@@ -100,7 +123,7 @@ class Outliner {
     for (let next = pending.pop(); next; next = pending.pop()) {
       const routine = this.visit(...next);
       for (const node of childrenOf(next[0].node).reverse()) {
-        if (!IS_LEAF.has(node.type)) pending.push([{ node, parent: next[0] }, routine]);
+        if (!LEAVES.has(node.type)) pending.push([{ node, parent: next[0] }, routine]);
       }
     }
   }
@@ -126,7 +149,7 @@ class Outliner {
     } else if (node.type === 'CallExpression' || node.type === 'NewExpression') {
       this.visitCall(node, routine);
     } else if (node.type === 'AssignmentExpression') {
-      const isPlain = /^(\?\?|\|\||&&)?=$/.test(node.operator);
+      const isPlain = PLAIN_ASSIGNMENTS.has(node.operator);
       this.addWrite({ routine, node, target: unwrap(node.left), kind: isPlain ? 'assign' : 'update' });
       this.addName(nameOf(node.left), node.right);
     } else if (node.type === 'UpdateExpression') {
@@ -140,14 +163,14 @@ class Outliner {
   }
 
   private visitCall(node: CallNode, routine: Routine): void {
-    const { callee, isIndirect } = calleeOf(node);
+    const callee = unwrap(node.callee);
     if (callee.type !== 'MemberExpression') {
       this.addCall({ routine, node, name: callee.type === 'Super' ? 'super' : (nameOf(callee) ?? '') });
       return;
     }
     const name = nameOf(callee) ?? '';
     this.addCall({ routine, node, name, receiver: nameOf(callee.object) ?? '' });
-    const method = isIndirect ? unwrap(callee.object) : undefined;
+    const method = callsItsReceiver(name) ? unwrap(callee.object) : undefined;
     const receiver = method?.type === 'MemberExpression' ? (nameOf(method.object) ?? '') : undefined;
     if (method) this.addCall({ routine, node, name: nameOf(method) ?? '', receiver });
     if (ADDING_METHODS.has(name))
@@ -180,17 +203,6 @@ class Outliner {
   }
 }
 
-const IS_LEAF = new Set([
-  'Identifier',
-  'Literal',
-  'TemplateElement',
-  'ImportDeclaration',
-  'TSTypeAnnotation',
-  'TSInterfaceDeclaration',
-  'TSTypeAliasDeclaration',
-  'TSTypeParameterInstantiation',
-]);
-
 export const outlineOf = perNode((module: SourceModule): Outline => new Outliner(module).outline);
 
 /** Whether a module only ever gives this name to a `Map`, a `Set` or the like. */
@@ -204,19 +216,18 @@ export function* callsIn(module: SourceModule, { start, end }: Oxc.Span): Genera
   for (let site = calls[low]; site && site.node.start < end; site = calls[++low]) yield site;
 }
 
+function assignedBy(node: Node): Node | null {
+  if (node.type === 'AssignmentExpression') return node.left;
+  return node.type === 'UpdateExpression' ? node.argument : null;
+}
+
 /** The variables that are assigned anywhere inside a node. */
 export const assignedIn = perNode((root: Node): readonly string[] => {
   const names = new Set<string>();
   const pending = [root];
   for (const node of pending) {
-    const target =
-      node.type === 'AssignmentExpression'
-        ? node.left
-        : node.type === 'UpdateExpression'
-          ? node.argument
-          : null;
-    for (const name of namesIn(target)) names.add(name);
-    for (const child of childrenOf(node)) if (!IS_LEAF.has(child.type)) pending.push(child);
+    for (const name of namesIn(assignedBy(node))) names.add(name);
+    for (const child of childrenOf(node)) if (!LEAVES.has(child.type)) pending.push(child);
   }
   return [...names];
 });

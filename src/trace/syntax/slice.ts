@@ -20,12 +20,14 @@ function rootOf(wrapped: Node): string[] {
   return namesIn(node);
 }
 
-const rootsInside = (node: Node): string[] =>
-  node.type === 'ObjectExpression'
-    ? node.properties.flatMap((property) => ('value' in property ? namesIn(property.value) : []))
-    : node.type === 'MemberExpression'
-      ? rootOf(node)
-      : [];
+/** The variables that an argument such as `{ keys }` or `state.keys` gives access to. */
+function rootsInside(node: Node): string[] {
+  if (node.type === 'MemberExpression') return rootOf(node);
+  if (node.type !== 'ObjectExpression') return [];
+  return node.properties.flatMap((property) => ('value' in property ? namesIn(property.value) : []));
+}
+
+const CONSUMES_ITS_RECEIVER = /^(pop|shift|exec(Async|AsPipeline)?)$/;
 
 /** The variables that a node may give a value, or whose contents it may change. */
 function definedBy(node: Node, isDiscarded: boolean): string[] {
@@ -45,12 +47,12 @@ function definedBy(node: Node, isDiscarded: boolean): string[] {
         ? node.arguments.flatMap((argument) => (argument.type === 'Identifier' ? [argument.name] : []))
         : [];
       const name = nameOf(node.callee) ?? '';
-      const isAdding = ADDING_METHODS.has(name) || /^(pop|shift|exec(Async|AsPipeline)?)$/.test(name);
+      const isChange = ADDING_METHODS.has(name) || CONSUMES_ITS_RECEIVER.test(name);
       // `this.logger.info(…)` is no change to `this`, as `this.add(…)` and `this.keys.push(…)` may be.
       const isOwnMethod =
         node.callee.type === 'MemberExpression' && node.callee.object.type === 'ThisExpression';
-      const receivers = rootOf(node.callee).filter((root) => root !== SELF || isOwnMethod || isAdding);
-      return isDiscarded || isAdding ? [...receivers, ...handedOver] : [];
+      const receivers = rootOf(node.callee).filter((root) => root !== SELF || isOwnMethod || isChange);
+      return isDiscarded || isChange ? [...receivers, ...handedOver] : [];
     }
     default:
       return [];
@@ -81,27 +83,49 @@ const variablesIn = perNode((root: Node): readonly string[] => {
   return [...names];
 });
 
+interface Driver {
+  readonly node: Node;
+  /** The parts that decide whether, and with what, the code inside it runs. */
+  readonly sources: readonly Node[];
+}
+
+function driverOf(node: Node): Driver | undefined {
+  // What a local function does happens wherever it is called or handed on.
+  const isLocalFunction =
+    node.type === 'FunctionDeclaration' ||
+    (node.type === 'VariableDeclarator' && node.init && isFunction(node.init));
+  if (isLocalFunction && node.id) return { node, sources: [node.id] };
+  if (LOOP.test(node.type) && 'body' in node)
+    return { node, sources: childrenOf(node).filter((child) => child !== node.body) };
+  if (node.type === 'CallExpression' && node.arguments.some(isFunction))
+    return { node, sources: childrenOf(node).filter((child) => !isFunction(child)) };
+  return undefined;
+}
+
+const PASSES_RESULT_ON = /^(Await|Chain|Logical|Unary)Expression$/;
+
+/** Whether a node's result may go unused, given the nodes above it whose results may. */
+const mayBeDiscarded = (node: Node, parent: Node, discarded: ReadonlySet<Node>): boolean =>
+  parent.type === 'ExpressionStatement' ||
+  (parent.type === 'ArrowFunctionExpression' && node === parent.body) ||
+  (discarded.has(parent) && PASSES_RESULT_ON.test(parent.type));
+
 interface Index {
+  /** The nodes that may define or change each variable. */
   readonly byName: Map<string, Node[]>;
   /** The variables that are taken from another, and so may hold the same object. */
   readonly aliases: Map<string, string[][]>;
   /** The variables that each call's result goes into, directly or along a chain of calls. */
   readonly holders: Map<Node, string[]>;
   /** The loops, local functions, and calls that take a callback: what drives the code inside them. */
-  readonly drivers: { readonly node: Node; readonly sources: readonly Node[] }[];
+  readonly drivers: Driver[];
 }
 
 const indexOf = perNode((root: Node): Index => {
   const index: Index = { byName: new Map(), aliases: new Map(), holders: new Map(), drivers: [] };
   const [discarded, literals] = [new Set<Node>(), new Set<string>()];
   walk(root, (node, parent) => {
-    const passesOn = /^(Await|Chain|Logical|Unary)Expression$/.test(parent.type) && discarded.has(parent);
-    if (
-      parent.type === 'ExpressionStatement' ||
-      passesOn ||
-      (parent.type === 'ArrowFunctionExpression' && node === parent.body)
-    )
-      discarded.add(node);
+    if (mayBeDiscarded(node, parent, discarded)) discarded.add(node);
     for (const name of definedBy(node, discarded.has(node))) addTo(index.byName, name, node);
     if (node.type === 'VariableDeclarator' && node.init)
       for (const name of rootOf(node.init)) addTo(index.aliases, name, namesIn(node.id));
@@ -116,18 +140,8 @@ const indexOf = perNode((root: Node): Index => {
     if (node.type === 'CallExpression' && discarded.has(node))
       for (const name of node.arguments.flatMap(rootsInside))
         if (literals.has(name)) addTo(index.byName, name, node);
-    // What a local function does happens wherever it is called or handed on.
-    const isLocalFunction =
-      node.type === 'FunctionDeclaration' ||
-      (node.type === 'VariableDeclarator' && node.init && isFunction(node.init));
-    if (isLocalFunction && node.id) index.drivers.push({ node, sources: [node.id] });
-    if (LOOP.test(node.type))
-      index.drivers.push({
-        node,
-        sources: childrenOf(node).filter((child) => !('body' in node && child === node.body)),
-      });
-    if (node.type === 'CallExpression' && node.arguments.some(isFunction))
-      index.drivers.push({ node, sources: childrenOf(node).filter((child) => !isFunction(child)) });
+    const driver = driverOf(node);
+    if (driver) index.drivers.push(driver);
   });
   return index;
 });
@@ -156,8 +170,12 @@ export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node)
     for (const node of byName.get(name) ?? []) keep(node);
     for (const alias of aliases.get(name)?.flat().filter(isChanged) ?? []) names.add(alias);
   }
+  return overlapsAny(kept);
+}
+
+function overlapsAny(nodes: Iterable<Node>): (node: Node) => boolean {
   const spans: Node[] = [];
-  for (const node of [...kept].sort((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const node of [...nodes].sort((a, b) => a.start - b.start || b.end - a.end)) {
     if (node.end > (spans.at(-1)?.end ?? 0)) spans.push(node);
   }
   return ({ start, end }) =>

@@ -1,0 +1,36 @@
+// Turns a value into the key patterns that verdicts are made from.
+import type { Condition } from '../keys/condition.js';
+import type { Pattern, Piece, Place } from '../keys/pattern.js';
+import { isPossible } from '../keys/solve.js';
+import { conditionOfGuards } from './conditions.js';
+import { spell, type FlatPart } from './text.js';
+import type { Tracer } from './tracer.js';
+import { domainOf, domainOfShapes } from './types.js';
+import type { Value } from './values.js';
+
+function pieceOf(tracer: Tracer, { value, place, expression, type }: FlatPart, isInTag: boolean): Piece {
+  const declared = isInTag && type ? domainOf(tracer, type) : undefined;
+  if (value.kind === 'constant') return { text: String(value.value), place, expression, domain: declared };
+  const domain = declared ?? (value.shapes && domainOfShapes(value.shapes));
+  return { hole: tracer.identities.holeOf(value), place, expression, domain };
+}
+
+/** Every pattern that a value may be, each with its condition. */
+export function patternsOf(
+  tracer: Tracer,
+  value: Value,
+  place: Place,
+): { pattern: Pattern; when: Condition }[] {
+  return spell(tracer, value, place).flatMap(({ parts, when: guards }) => {
+    const when = conditionOfGuards(tracer, guards);
+    if (!isPossible(when)) return [];
+    let isInTag = false;
+    const pattern = parts.map((part) => {
+      const piece = pieceOf(tracer, part, isInTag);
+      if (!piece.hole && /[{}]/.test(piece.text))
+        isInTag = piece.text.lastIndexOf('{') > piece.text.lastIndexOf('}');
+      return piece;
+    });
+    return [{ pattern, when }];
+  });
+}
