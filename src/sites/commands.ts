@@ -262,7 +262,7 @@ function replyTo({ tracer }: Recorder, { command, args }: Request, call: Call): 
     (/keyslot/i.test(call.label) ||
       stringOf(tracer, args[0]?.value ?? tracer.list([]))?.toLowerCase() === 'keyslot')
   )
-    return slotOfArgument(call);
+    return slotOfArgument(call, -1);
   const from = args.map(({ value }) => value).filter((value) => peek(value).kind !== 'closure');
   const loops = tracer.moment.rounds.flatMap((round) => round.loops);
   const reply = unknown('reply', `${call.label}()`, {

@@ -104,11 +104,13 @@ const SLOT_FUNCTION_WORDS = wordSet(
 
 export const SLOT = 'slot';
 
-/** The slot of a call's last argument. */
-export const slotOfArgument = (call: Call): Value =>
+export const slotOfArgument = (call: Call, position = 0): Value =>
   unknown('number', `${call.label}()`, {
     via: SLOT,
-    from: call.args.slice(-1).map(({ value }) => value),
+    from: call.args
+      .slice(position)
+      .slice(0, 1)
+      .map(({ value }) => value),
     isUnnamed: true,
   });
 

@@ -1,8 +1,9 @@
 // From the values that a call passes as keys to the patterns that the verdict works on.
 import { all, factsOf } from '../keys/condition.js';
+import { hashedPart } from '../keys/hash-tag.js';
 import { withPrefix } from '../keys/hidden-tags.js';
 import type { Round } from '../keys/holes.js';
-import { holesOf, type Hole, type Pattern, type Place } from '../keys/pattern.js';
+import { holesOf, signature, type Hole, type Pattern, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import type { Candidate } from '../keys/verdict.js';
 import { knownOfEach } from '../trace/assertions.js';
@@ -54,11 +55,34 @@ export function optionOf(
   return { spellings: patternsOf(tracer, meant === NEVER ? fallback : meant, place), holes };
 }
 
-function roundsOf(tracer: Tracer, repetitions: readonly Repetition[]): Round[] {
+/** Whether elements that were grouped by `slot(other)` give keys that are hashed by the same text as `other`. */
+function isSlotOf(
+  tracer: Tracer,
+  group: Value,
+  keys: readonly { pattern: Pattern }[],
+  place: Place,
+): boolean {
+  const slot = peek(group);
+  const other = slot.kind === 'unknown' && slot.via === SLOT ? slot.from?.[0] : undefined;
+  if (!other) return true;
+  const grouped = new Set(
+    patternsOf(tracer, other, place).map(({ pattern }) => signature(hashedPart(pattern))),
+  );
+  return keys.some(({ pattern }) => grouped.has(signature(hashedPart(pattern))));
+}
+
+/** The repetitions that may bring another slot each time round. */
+function roundsOf(
+  tracer: Tracer,
+  repetitions: readonly Repetition[],
+  keys: readonly { pattern: Pattern }[],
+  place: Place,
+): Round[] {
   return repetitions.flatMap(({ loops, groupedBy }) => {
     if (!groupedBy) return [{ loops }];
     const holes = tracer.identities.holesIn(groupedBy);
-    return holes.some(({ via }) => via === SLOT) ? [] : [{ loops, groupedBy: holes }];
+    const isOneSlot = holes.some(({ via }) => via === SLOT) && isSlotOf(tracer, groupedBy, keys, place);
+    return isOneSlot ? [] : [{ loops, groupedBy: holes }];
   });
 }
 
@@ -73,8 +97,8 @@ export function candidatesOf(
       ...guards,
       ...knownOfEach(tracer, loopsOf({ rounds: repetitions })),
     ]);
-    const rounds = roundsOf(tracer, repetitions);
     const spellings = patternsOf(tracer, value, place);
+    const rounds = roundsOf(tracer, repetitions, spellings, place);
     return spellings.flatMap((key) =>
       prefix.spellings.flatMap((start) => {
         const when = all(presence, key.when, start.when);

@@ -94,8 +94,19 @@ function streamOf(tracer: Tracer, pages: List): Native {
   return self;
 }
 
+const TAKES_FIRST_NODE =
+  /\b(nodes|masters|primaries)(\([^)]*\))?(\[0\]|\.at\(0\))|\[\w+\] = [^;]*\.(nodes\(|masters\b)/;
+
+/** A call on one node is taken for one of a call on each, unless its function plainly picks the first. */
+function asksFirstNodeOnly({ moment, observed }: Tracer): boolean {
+  const source = observed?.module.text.slice(observed.node.start, observed.node.end) ?? '';
+  return moment.rounds.length === 0 && observed?.parent !== undefined && TAKES_FIRST_NODE.test(source);
+}
+
 function verdictOf(recorder: Recorder, { client, dialects }: Handle, { method, isRaw }: Request): Verdict {
-  if (client.mode === 'node' || !recorder.isClusterOn) return PROVED;
+  if (!recorder.isClusterOn) return PROVED;
+  if (client.mode === 'node')
+    return asksFirstNodeOnly(recorder.tracer) ? fails({ kind: 'one-node', isMissingMethod: false }) : PROVED;
   const reach = dialects.map(
     (dialect) => client.mode !== 'standalone' && reachesAllNodes(dialect, method, isRaw),
   );

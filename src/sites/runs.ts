@@ -1,22 +1,20 @@
 // Runs a routine, on its own or as some chain of callers would run it.
 import { placeId } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
-import { isMultiKey } from '../redis/commands.js';
-import { commandOf } from '../redis/methods.js';
 import { runRoutine } from '../trace/entries.js';
 import { LimitExceeded, LIMITS } from '../trace/limits.js';
-import { encloses, isClass, placeOf, type Node } from '../trace/syntax/nodes.js';
-import type { CallSite, Routine } from '../trace/syntax/outline.js';
+import { isClass, placeOf, type Node } from '../trace/syntax/nodes.js';
+import type { Routine } from '../trace/syntax/outline.js';
 import type { Context, Tracer } from '../trace/tracer.js';
 import { judgeBatches } from './batches.js';
 import { Circumstances } from './circumstances.js';
-import { evidenceOfName, isNamedLikeRedis, takesOneKey } from './clues.js';
+import { takesOneKey } from './clues.js';
 import { COLLECTING, type Definitions } from './definitions.js';
 import { RedisHost } from './host.js';
-import type { Verdict } from './model.js';
-import type { Observations, SiteObservation } from './observations.js';
+import type { Observations } from './observations.js';
 import { REASONS } from './reasons.js';
-import { PROVED, unproved, type Recorder } from './recorder.js';
+import type { Recorder } from './recorder.js';
+import { unjudgedSites } from './unjudged.js';
 import type { Watchlist } from './watchlist.js';
 
 /** For a routine that has no verdict at stake, and only adds keys to the inventory. */
@@ -35,29 +33,6 @@ export interface Run extends Observations {
   readonly link: 'found' | 'unknown' | 'none';
   readonly wasStopped: boolean;
   readonly steps: number;
-}
-
-/** A call whose name alone says that it could cross, should evaluation not come to it. */
-function looksMultiKey({ name, receiver }: CallSite, watchlist: Watchlist): boolean {
-  const isRedis =
-    evidenceOfName(name) === 'only Redis' || (receiver !== undefined && isNamedLikeRedis(receiver));
-  return (
-    watchlist.callsScript(name, receiver ?? '') ||
-    (isRedis && (/^(multi|pipeline)$/.test(name) || isMultiKey(commandOf(name) ?? '')))
-  );
-}
-
-function unjudged({ routine, node, name }: CallSite, verdict: Verdict): SiteObservation {
-  const place = placeOf(routine.module, node);
-  const site = {
-    kind: 'command',
-    operation: `\`${name}\``,
-    place,
-    reportAt: place,
-    keys: [],
-    verdict,
-  } as const;
-  return { id: `command ${placeId(place)}`, site, suppliers: [], idSuppliers: [] };
 }
 
 export class Runner {
@@ -113,7 +88,7 @@ export class Runner {
     const isFruitful = observations.commands.some(({ commands }) => commands.length > 0);
     if (context.size === 0 && (stop !== undefined || !isFruitful)) this.stepsInVain += tracer.steps;
     if (context.size === 0 && !this.definitions.areBeingCollected) {
-      observations.sites.push(...this.unjudgedSites(routine, recorder, observations, stop));
+      observations.sites.push(...unjudgedSites(tracer, this.watchlist, routine, observations.sites, stop));
     }
     return {
       ...observations,
@@ -135,25 +110,6 @@ export class Runner {
     );
     if (this.stepsInVain > MAX_STEPS_IN_VAIN) return STEPS_AFTER_VAIN;
     return mayFail ? LIMITS.steps : STEPS_FOR_SINGLE_KEYS;
-  }
-
-  /** Nothing is dropped: a call that evaluation did not judge is safe only if its branch is ruled out. */
-  private unjudgedSites(
-    routine: Routine,
-    { tracer }: Recorder,
-    { sites }: Observations,
-    stop?: string,
-  ): SiteObservation[] {
-    const judged = new Set(sites.map(({ site }) => placeId(site.place)));
-    return routine.calls.flatMap((call) => {
-      const isJudged =
-        stop === undefined
-          ? tracer.reached.has(call.node)
-          : judged.has(placeId(placeOf(routine.module, call.node)));
-      if (isJudged || !looksMultiKey(call, this.watchlist)) return [];
-      const isRuledOut = tracer.ruledOut.some((branch) => encloses(branch, call.node));
-      return unjudged(call, isRuledOut && stop === undefined ? PROVED : unproved(stop ?? REASONS.notReached));
-    });
   }
 }
 

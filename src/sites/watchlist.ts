@@ -142,6 +142,8 @@ export class Watchlist {
     // On a receiver that is called `redis`, a method that we do not know may be a script.
     if (!evidenceOfName(name) && name !== '') return /(redis|valkey)(client)?$/i.test(receiver);
     if ((name === '' || RAW_METHODS.has(name)) && namesCommand) return true;
+    // A receiver without a name, such as `nodes[0]`.
+    if (receiver === '' && name === 'keys') return MENTIONS_REDIS.test(module.text);
     return this.mayBeClient(receiver) || importsClient || isUsedAsRedis(module, receiver);
   }
 }

@@ -15,6 +15,7 @@ import { isFollowed } from './urgency.js';
 import { ALWAYS, coinToss, guarded, unknown, unseen, type Dictionary, type Value } from './values.js';
 
 const MAX_WRITERS = 12;
+const STEPS_OF_WRITERS = 30_000;
 
 interface Subject {
   readonly name: string;
@@ -89,8 +90,9 @@ function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
     }
     return value;
   };
+  const giveUp = (): Value => unseen(subject.name, 'the functions that write to it take too long to follow');
   return tracer.at(rootMoment({ isObserved: false }, true), () => ({
-    ...tracer.lazy(compute, initial),
+    ...tracer.lazy(() => tracer.attempt(STEPS_OF_WRITERS, compute, giveUp), initial),
     isCall: true,
   }));
 }

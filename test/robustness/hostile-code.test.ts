@@ -269,3 +269,10 @@ describe('bundles', () => {
     expect(reportOn(`${noise}export function g(e,t){e.sunion("a:"+t,"b:"+t)}`)).toContain(CROSSES);
   });
 });
+
+test('calls that come after the limit on steps are unproved, whatever their kind', () => {
+  const doubling = times(30, (n) => `const d${n + 1} = (s) => d${n}(s) + d${n}(s);`);
+  const code = `import { Queue } from 'bullmq';\nconst d0 = (s) => s;\n${doubling}
+    export function run(id, store) { redis.mget(d30(id), id); store.del('a', 'b'); redis.keys('*'); new Queue('mail'); }`;
+  expect(reportOn(code)).toContain('0 cross, 4 unproved');
+});

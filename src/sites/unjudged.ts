@@ -1,0 +1,62 @@
+// Nothing is dropped: a call that evaluation did not judge is safe only if its branch is ruled out.
+import { placeId } from '../keys/pattern.js';
+import { isMultiKey } from '../redis/commands.js';
+import { commandOf, KEYSPACE_COMMANDS } from '../redis/methods.js';
+import { encloses, isClass, placeOf } from '../trace/syntax/nodes.js';
+import type { CallSite, Routine } from '../trace/syntax/outline.js';
+import type { Tracer } from '../trace/tracer.js';
+import { evidenceOfName, IMPORTS_QUEUE, isNamedLikeRedis, MENTIONS_REDIS } from './clues.js';
+import type { Verdict } from './model.js';
+import type { SiteObservation } from './observations.js';
+import { REASONS } from './reasons.js';
+import { PROVED, unproved } from './recorder.js';
+import type { Watchlist } from './watchlist.js';
+
+/** Whether a call's spelling alone says that it could fail on a cluster. */
+function looksRisky(
+  { node, name, receiver = '', routine: { module } }: CallSite,
+  watchlist: Watchlist,
+): boolean {
+  if (watchlist.callsScript(name, receiver)) return true;
+  if (/^(Queue|Worker)$/.test(name)) return !isClass(node) && IMPORTS_QUEUE.test(module.text);
+  const command = commandOf(name) ?? '';
+  if (!/^(multi|pipeline)$/.test(name) && !isMultiKey(command) && !KEYSPACE_COMMANDS.has(command))
+    return false;
+  const strength = evidenceOfName(name);
+  const mayBeRedis =
+    strength === 'perhaps' && watchlist.mayBeClient(receiver) && MENTIONS_REDIS.test(module.text);
+  return strength === 'only Redis' || isNamedLikeRedis(receiver) || mayBeRedis;
+}
+
+function siteFor({ routine, node, name }: CallSite, verdict: Verdict): SiteObservation {
+  const place = placeOf(routine.module, node);
+  const site = {
+    kind: 'command',
+    operation: `\`${name}\``,
+    place,
+    reportAt: place,
+    keys: [],
+    verdict,
+  } as const;
+  return { id: `command ${placeId(place)}`, site, suppliers: [], idSuppliers: [] };
+}
+
+/** The sites for the calls that a run has left out. `stop` is the reason if the run had to stop. */
+export function unjudgedSites(
+  tracer: Tracer,
+  watchlist: Watchlist,
+  routine: Routine,
+  sites: readonly SiteObservation[],
+  stop?: string,
+): SiteObservation[] {
+  const judged = new Set(sites.map(({ site }) => placeId(site.place)));
+  return routine.calls.flatMap((call) => {
+    const isJudged =
+      stop === undefined
+        ? tracer.reached.has(call.node)
+        : judged.has(placeId(placeOf(routine.module, call.node)));
+    if (isJudged || !looksRisky(call, watchlist)) return [];
+    const isRuledOut = stop === undefined && tracer.ruledOut.some((branch) => encloses(branch, call.node));
+    return siteFor(call, isRuledOut ? PROVED : unproved(stop ?? REASONS.notReached));
+  });
+}
