@@ -7,6 +7,8 @@ interface Subcommand {
   /** What follows the command's name. */
   readonly usage: string;
   readonly summary: string;
+  /** What each exit status below 2 means. */
+  readonly statuses: string;
   load(): Promise<{
     /** The lines of `--help` that describe its flags. */
     readonly FLAGS_HELP?: string;
@@ -17,6 +19,7 @@ interface Subcommand {
 const LINT: Subcommand = {
   usage: '[PATH...] [options]',
   summary: 'Lint files and folders (default: the current folder)',
+  statuses: '0 is no errors, 1 is errors found',
   load: () => import('./lint.js'),
 };
 
@@ -24,16 +27,19 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   explain: {
     usage: 'explain FILE:LINE',
     summary: 'Show how the client and the keys of a call were traced',
+    statuses: '0 is explained',
     load: () => import('./explain.js'),
   },
   slot: {
     usage: 'slot KEY...',
     summary: 'Print the hash tag and slot of keys, and whether they agree',
+    statuses: '0 is one slot, 1 is several',
     load: () => import('./slot.js'),
   },
   map: {
     usage: 'map [PATH...] [options]',
     summary: 'Show the key families, what ties them together, and a work list',
+    statuses: '0 whatever the map shows',
     load: () => import('./map.js'),
   },
 };
@@ -47,7 +53,7 @@ function helpFor(subcommand: Subcommand, flags: string | undefined): string {
   const sections = [
     `Usage:\n${usages.join('\n')}`,
     ...(flags === undefined ? [] : [`Options:\n${flags}`]),
-    'Exit status: 0 is clean, 1 is errors found, 2 is could not run.',
+    `Exit status: ${subcommand.statuses}, 2 is could not run.`,
   ];
   return sections.join('\n\n');
 }

@@ -16,8 +16,10 @@ function problemWith(rule: Rule, options: object): string | undefined {
   const [error] = validate(options) ? [] : (validate.errors ?? []);
   if (!error) return undefined;
   const allowed = Object.keys(rule.options?.properties ?? {}).join(', ') || 'none';
+  if (error.keyword === 'additionalProperties')
+    return `has no option ${JSON.stringify(error.params.additionalProperty)}. Its options are: ${allowed}`;
   return error.instancePath === ''
-    ? `has wrong options: they ${error.message}. Its options are: ${allowed}`
+    ? `has wrong options: they ${error.message}`
     : `has a wrong option: ${error.instancePath.slice(1)} ${error.message}`;
 }
 

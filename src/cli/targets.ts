@@ -16,8 +16,9 @@ function isFolder(name: string, absolute: string): boolean {
     accessSync(absolute, constants.R_OK);
   } catch (error) {
     const { code = '' } = error as NodeJS.ErrnoException;
-    const reason = ['ENOENT', 'ENOTDIR'].includes(code) ? 'there is no such file or folder' : code;
-    throw new UsageError(`Cannot read '${name}': ${reason}.`);
+    if (!['ENOENT', 'ENOTDIR'].includes(code)) throw new UsageError(`Cannot read '${name}': ${code}.`);
+    const hint = name.includes('*') ? 'Globs are not expanded: name the folder' : 'See --help';
+    throw new UsageError(`Cannot read '${name}': there is no such file or folder. ${hint}.`);
   }
   const stats = statSync(absolute);
   if (stats.isFile() || stats.isDirectory()) return stats.isDirectory();

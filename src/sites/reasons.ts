@@ -3,22 +3,40 @@ import type { Doubt } from '../keys/compare.js';
 import { isWholeKey } from '../keys/hidden-tags.js';
 import { show, type Hole } from '../keys/pattern.js';
 
-const code = ({ label }: Hole): string => `\`${label}\``;
+/** A label that describes a value, as "what last set `x`" does, and is not its source. */
+const PROSE = /^[a-z]+ [a-z]+ /;
+const NAMELESS = /^(value|…)$/;
 
-/** `values` takes a variable or a chain of properties. A value that a limit stands for has no such name. */
-const orGiveValue = ({ label }: Hole): string =>
-  /^[\w$#]+(\.[\w$#]+)*$/.test(label) && label !== 'value'
+const code = ({ label }: Hole): string => (PROSE.test(label) ? label : `\`${label}\``);
+
+const PROPERTY = /^[\w$]+(\.[\w$#]+)+$/;
+const NAME_OR_CALL = /^[\w$#.]+(\(\))?$/;
+const SETTING_NAME = /^[A-Z][A-Z\d_]+$|([pP]refix|[nN]amespace)(\(\))?$/;
+
+/** An entry replaces every expression that ends like it, so none is offered for a name such as `id` or `get()`. */
+function orGiveValue({ label }: Hole): string {
+  const isSetting = PROPERTY.test(label) || (NAME_OR_CALL.test(label) && SETTING_NAME.test(label));
+  return isSetting
     ? `, or give its value under \`values\` in redis-cluster.config.json ("${label}": "…")`
     : '';
+}
+
+function unseenValue(hole: Hole, reason: string): string {
+  const remedy = reason.endsWith('does not resolve')
+    ? 'Mend the import or add its alias to `paths` in tsconfig.json'
+    : 'Write the tag in the key before it';
+  return `${NAMELESS.test(hole.label) ? 'Part of a key' : code(hole)} is unknown because ${reason}. ${remedy}${orGiveValue(hole)}.`;
+}
 
 function hiddenTag(hole: Hole, key: string, isWhole: boolean): string {
-  if (hole.reason)
-    return `${code(hole)} is unknown because ${hole.reason}. Write the tag in the key before it${orGiveValue(hole)}.`;
+  if (hole.reason) return unseenValue(hole, hole.reason);
   if (hole.origin === 'cut')
     return `${code(hole)} is cut from other text and may or may not keep a hash tag. Build the key from its parts instead.`;
-  if (isWhole)
-    return `The keys come whole from outside, as ${code(hole)}. Build them here with one tag, or send them one by one.`;
-  return `${code(hole)} in \`${key}\` may or may not hold a hash tag. Write the tag in the key${orGiveValue(hole)}.`;
+  if (isWhole && hole.origin === 'reply')
+    return `A key is read whole from Redis, as ${code(hole)}. Store its id instead, and build the keys with one tag.`;
+  if (isWhole && hole.origin !== 'environment')
+    return `A key comes whole from outside, as ${code(hole)}. Build the keys here with one tag or, if they need not change together, send them one by one.`;
+  return `${code(hole)}${isWhole ? '' : ` in \`${key}\``} may or may not hold a hash tag. Write the tag in the key${orGiveValue(hole)}.`;
 }
 
 export function reasonFor(doubt: Doubt): string {
@@ -34,8 +52,15 @@ export function reasonFor(doubt: Doubt): string {
   }
 }
 
-export const unknownReceiver = (label: string): string =>
-  `\`${label}\` cannot be traced to a Redis client. Name its library, or "none", under \`clients\` in redis-cluster.config.json ("${label}": "ioredis").`;
+/** No entry of `clients` matches an element, a lookup by name or what `new` gives. */
+const CANNOT_BE_LISTED = /\[|(^|\.)(get|[A-Z][\w$]*)\(\)$/;
+
+export function unknownReceiver(label: string): string {
+  const remedy = CANNOT_BE_LISTED.test(label)
+    ? 'Keep it in a variable that has the type of a client, or is named under `clients` in redis-cluster.config.json'
+    : `Name its library, or "none", under \`clients\` in redis-cluster.config.json ("${label}": "ioredis")`;
+  return `\`${label}\` cannot be traced to a Redis client. ${remedy}.`;
+}
 
 export const REASONS = {
   unknownCount: 'The number of keys is not known. Pass a constant, or the length of the key list.',
@@ -55,12 +80,14 @@ export const REASONS = {
     'The Lua of this script was not found. Keep it in a constant, or in a file that is read by a constant path.',
   scriptBranch:
     'The keys of the script depend on a branch that the source does not settle. Tag them alike on both branches.',
-  notReached: 'The analysis did not reach this call, so its keys are not known.',
+  notReached:
+    'The analysis did not reach this call, so its keys are not known. Move it to a function of its own.',
   unknownScript: (name: string): string =>
     `No definition of the script \`${name}\` was found. Define it with a constant name, key count and source.`,
   stopped: (why: string): string =>
     `The analysis stopped because ${why}. Split the function, or build the keys more directly.`,
   patched: (method: string): string =>
     `The project replaces the client's \`${method}\` with a function of its own. Give that function another name, so that it is judged by its body.`,
-  escaped: (label: string): string => `The batch goes to \`${label}\`, which may add commands to it.`,
+  escaped: (label: string): string =>
+    `The batch goes to \`${label}\`, which may add commands to it. Open, fill and execute it in one place.`,
 } as const;

@@ -17,6 +17,7 @@ test('--help names the subcommands and flags', async () => {
 test("a subcommand's help is its own", async () => {
   const { stdout } = await command('/', 'slot', '-h');
   expect(stdout).toContain('slot KEY...');
+  expect(stdout).toContain('0 is one slot, 1 is several');
   expect(stdout).not.toContain('--strict');
 });
 
@@ -31,6 +32,7 @@ test.each([
     "--format must be one of stylish, json, sarif, github, not 'constructor'.",
   ],
   [['src', 'scr'], {}, "Cannot read 'scr': there is no such file or folder."],
+  [['src/**/*.ts'], {}, 'Globs are not expanded'],
   [['a\nb'], {}, "Cannot read 'a\\nb'"],
   [['docs'], { 'docs/guide.md': '' }, "Nothing to lint in 'docs'"],
   [['--suppressions-location', 'known.json'], {}, 'Cannot read the suppressions in known.json'],
@@ -39,7 +41,11 @@ test.each([
   [[], config({ topology: 'ring' }), 'topology must be'],
   [[], config({ rules: { 'no-such': 'off' } }), '"rules.no-such" is not a rule. The rules are: '],
   [[], config({ rules: { 'no-cross-slot-command': 'fatal' } }), 'no-cross-slot-command'],
-  [[], config({ rules: { 'no-cross-slot-command': ['warn', { depth: 1 }] } }), 'Its options are: none'],
+  [
+    [],
+    config({ rules: { 'no-cross-slot-command': ['warn', { depth: 1 }] } }),
+    'has no option "depth". Its options are: none',
+  ],
   [['slot'], {}, 'Name at least one key'],
   [['explain', 'src/user.ts'], {}, 'Name one position'],
   [['explain', 'src:3'], {}, 'Cannot explain src'],

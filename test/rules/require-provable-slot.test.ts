@@ -27,7 +27,16 @@ testRule(rule, {
 test.each([
   ['a prefix', 'redis.mget(`${process.env.NS}:a`, `${process.env.NS}:b`);', /`values`.*"process\.env\.NS"/],
   ['a receiver', "import { store } from '@acme/cache'; store.mget('a', 'b');", /`clients`.*"store"/],
-  ['an import', "import { key } from './gone'; redis.mget(key(1), key(2));", /'\.\/gone' does not resolve/],
+  [
+    'an import',
+    "import { key } from './gone'; redis.mget(key(1), key(2));",
+    /'\.\/gone' does not resolve.*`paths`/,
+  ],
+  [
+    'shared state in plain words',
+    "let ns = '{a}'; export const reset = () => { ns = 'b'; }; export const run = () => redis.mget(`${ns}:a`, `${ns}:b`);",
+    /depending on what last set `ns`, which/,
+  ],
   ['a script', "redis.eval('local a = 1\\nreturn (', 1, 'a');", /does not parse at line 2/],
   [
     'a batch',
@@ -49,3 +58,38 @@ test('the entry that a reason asks for settles the site', () => {
   const [, entry] = /\(("[^"]+": "\w+")\)/.exec(lint(code, { rules: [rule] })[0]!.message)!;
   expect(lint(code, { rules: [rule], config: { clients: JSON.parse(`{${entry}}`) } })).toEqual([]);
 });
+
+const moveUnder = (prefix: string): string => `redis.rename(\`\${${prefix}}:a\`, \`\${${prefix}}:b\`)`;
+
+test.each([
+  `export const run = () => ${moveUnder('process.env["NS"]')};`,
+  'export const run = () => redis.rename(process.env.FROM, `{x}:b`);',
+  `export const run = (options) => ${moveUnder('options?.area')};`,
+  `export const run = ({ keyPrefix }) => ${moveUnder('keyPrefix')};`,
+  `import { getPrefix } from 'acme'; export const run = () => ${moveUnder('getPrefix()')};`,
+  `import { AREA } from './gone'; export const run = () => ${moveUnder('AREA')};`,
+  `import settings from './gone'; export const run = () => ${moveUnder('settings.area')};`,
+])('the value that a reason asks for settles %s', (code) => {
+  const [, name] = /\("([^"]+)": "…"\)/.exec(lint(code, { rules: [rule] })[0]!.message)!;
+  expect(lint(code, { rules: [rule], config: { values: { [name!]: '{x}' } } })).toEqual([]);
+});
+
+test.each([
+  "import { Queue } from 'bullmq'; export const open = (name) => new Queue(name);",
+  `import config from 'config'; export const run = () => ${moveUnder("config.get('prefix')")};`,
+  "import { keyOf } from './gone'; export const run = (a, b) => redis.rename(keyOf(a), keyOf(b));",
+])('no value is asked for where it would replace unrelated ones: %s', (code) => {
+  expect(lint(code, { rules: [rule] })).toMatchObject([{ message: expect.not.stringContaining('`values`') }]);
+});
+
+test.each(['acme.pool[zone]', "acme.get('kv')", 'new acme.Store()'])(
+  'the variable that a reason asks for settles %s',
+  (receiver) => {
+    const program = (body: string): string =>
+      `import acme from 'acme'; import type { Cluster } from 'ioredis'; export function run(zone) { ${body}.mget('{a}1', 'b'); }`;
+    expect(lint(program(receiver), { rules: [rule] })[0]!.message).toContain('Keep it in a variable');
+    expect(lint(program(`const kv: Cluster = ${receiver}; kv`), { rules: [rule] })).toEqual([]);
+    const config = { clients: { kv: 'ioredis' } } as const;
+    expect(lint(program(`const kv = ${receiver}; kv`), { rules: [rule], config })).toEqual([]);
+  },
+);
