@@ -1,3 +1,4 @@
+import { bestTag } from '../src/families/way-out.js';
 import { remedyFor } from '../src/keys/remedy.js';
 import type { Witness } from '../src/keys/witness.js';
 import type { Analysis, Site } from '../src/sites/model.js';
@@ -10,7 +11,7 @@ function adviceFor({ patterns }: Witness): string {
   const remedy = remedyFor(patterns, true);
   if (remedy.kind !== 'tag')
     return 'A tag that joins them would make a hot shard, so move that command out of the script';
-  return `${remedy.hole ? `Tag both with {\${${remedy.hole.label}}}` : 'Give both one hash tag'}, and pass both in KEYS`;
+  return `${remedy.hole ? `Tag both with {\${${bestTag(remedy.hole, patterns).label}}}` : 'Give both one hash tag'}, and pass both in KEYS`;
 }
 
 function findingFor(site: Site, allowSameSlot: boolean): Omit<Finding<MessageId>, 'place'> | undefined {

@@ -1,8 +1,9 @@
 // The way out of a crossing, in words.
-import { holesOf, type Pattern } from '../../src/keys/pattern.js';
+import { wayOutOf } from '../../src/families/way-out.js';
+import { holesOf, show, type Pattern } from '../../src/keys/pattern.js';
 import type { Witness } from '../../src/keys/witness.js';
 import type { Site } from '../../src/sites/model.js';
-import { isAtomic, remedyOf } from '../../src/sites/remedies.js';
+import { isAtomic } from '../../src/sites/remedies.js';
 import { quoteKey } from './evidence.js';
 
 const READS = /^(MGET|EXISTS|JSON\.MGET|XREAD|XREADGROUP)$/;
@@ -13,6 +14,9 @@ function splitAdvice({ kind, operation }: Site): string {
   if (kind === 'pipeline') return 'send the commands one by one with Promise.all';
   return `${READS.test(operation) ? 'read' : 'send'} them one by one`;
 }
+
+const pairOrAll = ({ keys }: Site): string =>
+  new Set(keys.map(({ pattern }) => show(pattern))).size > 2 ? 'all its keys' : 'both';
 
 const holdsOnly = (key: Pattern, origin: string): boolean =>
   holesOf(key).length > 0 && holesOf(key).every((hole) => hole.origin === origin);
@@ -30,16 +34,16 @@ function redesignAdvice({ kind, operation, keys }: Site, { patterns }: Witness):
 }
 
 export function adviceFor(site: Site, witness: Witness): string {
-  const remedy = remedyOf(site, witness);
+  const remedy = wayOutOf(site, witness);
   const split = splitAdvice(site);
   const isBatch = site.keys.some(({ repeated }) => repeated);
   if (remedy.kind === 'split')
     return `${split.replace(/^./, (letter) => letter.toUpperCase())}, or group the keys by slot`;
   if (remedy.kind === 'tag' && remedy.hole)
-    return `Tag ${isBatch ? 'them' : 'both'} with {\${${remedy.hole.label}}}${isAtomic(site) ? '' : `, or ${split}`}`;
+    return `Tag ${isBatch ? 'them' : pairOrAll(site)} with {\${${remedy.hole.label}}}${isAtomic(site) ? '' : `, or ${split}`}`;
   const [temporary, other] = witness.patterns.filter((key) => holdsOnly(key, 'random'));
   if (temporary && !other) return `Build ${quoteKey(temporary)} with the hash tag of the other key`;
   // The keys that a scan finds, or that a loop makes from dates, have no id and still are many.
-  if (remedy.kind === 'tag' && !isBatch) return 'Give these fixed keys one tag that names what they are for';
+  if (remedy.kind === 'tag' && !isBatch) return 'Give these keys one tag that names what they are for';
   return `A tag that joins them would make a hot shard, so redesign it: ${redesignAdvice(site, witness)}`;
 }

@@ -1,8 +1,8 @@
 // What the cross-slot rules have in common: one finding for each site that crosses, with its way out.
 import { boundaryFinder } from '../../src/families/boundaries.js';
+import { wayOutOf } from '../../src/families/way-out.js';
 import type { Witness } from '../../src/keys/witness.js';
 import type { Analysis, Site, SiteKind } from '../../src/sites/model.js';
-import { remedyOf } from '../../src/sites/remedies.js';
 import type { Finding } from '../rule.js';
 import { adviceFor } from './advice.js';
 import { describeKeys, describeWitness, quote, whereIs } from './evidence.js';
@@ -40,7 +40,7 @@ export function crossing<MessageId extends string>(
   witness: Witness,
   messageId: MessageId,
 ): Finding<MessageId | 'tag'> {
-  const remedy = remedyOf(site, witness);
+  const remedy = wayOutOf(site, witness);
   const tag =
     remedy.kind === 'tag' && remedy.hole && tagSuggestion(analysis, site, remedy.hole, witness.patterns);
   return {

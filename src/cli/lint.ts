@@ -10,7 +10,7 @@ import { stylish } from './formats/stylish.js';
 import { lintTarget } from './lint-target.js';
 import { withProgress } from './progress.js';
 import { countSeverity, ERROR, type FileResult } from './results.js';
-import { describeFindings, describeSites } from './summary.js';
+import { describeEmptyRun, describeFindings, describeSites } from './summary.js';
 import { findTargets, type Target } from './targets.js';
 import { CLEAN, FOUND_ERRORS, warn, type Terminal } from './terminal.js';
 
@@ -70,7 +70,10 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   for (const [file, problem] of targets.flatMap((target) => [...skippedFiles(target, named)])) {
     warn(terminal, `${relativePath(cwd, file)} was not checked: ${problem}.`);
   }
-  const closing = [describeFindings(results), describeSites(targets, flags.strict)].filter(Boolean);
+  const closing = [
+    describeFindings(results),
+    describeEmptyRun(targets) ?? describeSites(targets, flags.strict),
+  ].filter(Boolean);
   (format.isDocument ? terminal.stderr : terminal.stdout).write(`${closing.join('\n')}\n`);
 
   const hasErrors = results.some(({ messages }) => countSeverity(messages, ERROR) > 0);

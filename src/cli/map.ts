@@ -15,7 +15,7 @@ import { analyse } from '../sites/analyse.js';
 import { choose, parseArguments, UsageError } from './arguments.js';
 import { lintTarget } from './lint-target.js';
 import { withProgress } from './progress.js';
-import { describeSites } from './summary.js';
+import { describeEmptyRun } from './summary.js';
 import { findTargets, type Target } from './targets.js';
 import { CLEAN, paint, warn, type Terminal } from './terminal.js';
 
@@ -114,6 +114,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
 
   const name = path.basename(projects[0]?.root ?? cwd);
   terminal.stdout.write(await render({ ...map, sample }, terminal, name));
-  if (map.families.length + map.sites.length === 0) warn(terminal, describeSites(targets, true));
+  const emptiness = describeEmptyRun(targets);
+  if (emptiness !== undefined) warn(terminal, emptiness);
   return CLEAN;
 }

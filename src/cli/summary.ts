@@ -10,13 +10,18 @@ function usesRedis({ project }: Target): boolean {
   return sites.length + commands.length + connections.length > 0;
 }
 
+/** Why a run has checked nothing, if that is so. */
+export function describeEmptyRun(targets: readonly Target[]): string | undefined {
+  if (targets.some(usesRedis)) return undefined;
+  if (targets.some(({ project }) => analyse(project).skipped.length > 0))
+    return 'No Redis client found in the files that could be parsed, so nothing was checked.';
+  if (targets.some(({ project }) => project.configuration.standaloneClients === 'skip'))
+    return 'No cluster client found, and "standaloneClients" is "skip", so nothing was checked.';
+  const searched = count(targets.flatMap(({ project }) => project.sourceFiles()).length, 'file');
+  return `No Redis client found in ${searched}, so nothing was checked. If there is one, name it under "clients" in redis-cluster.config.json.`;
+}
+
 export function describeSites(targets: readonly Target[], isStrict: boolean): string {
-  if (!targets.some(usesRedis)) {
-    if (targets.some(({ project }) => analyse(project).skipped.length > 0))
-      return 'No Redis client found in the files that could be parsed, so nothing was checked.';
-    const searched = count(targets.flatMap(({ project }) => project.sourceFiles()).length, 'file');
-    return `No Redis client found in ${searched}, so nothing was checked. If there is one, name it under "clients" in redis-cluster.config.json.`;
-  }
   const sites = targets.flatMap(({ project, files }) =>
     multiKeySites(analyse(project).sites.filter(({ reportAt }) => files.has(reportAt.file))),
   );

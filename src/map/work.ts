@@ -1,7 +1,7 @@
 // The findings of a lint run, gathered by cause.
+import { wayOutOf } from '../families/way-out.js';
 import { indexBy } from '../keys/collections.js';
 import { relativePath } from '../project/paths.js';
-import { remedyOf } from '../sites/remedies.js';
 import { blame, type Crossing } from './causes.js';
 import type { Fix, MappedFinding, Task } from './model.js';
 import { asCode } from './prose.js';
@@ -32,7 +32,7 @@ function crossingsOf({ analysis: { sites, project } }: Scope): Map<string, Cross
     if (fault?.kind !== 'crosses' && fault?.kind !== 'watch') continue;
     const { witness } = fault;
     const position = { file: site.reportAt.file, ...project.positionOf(site.reportAt) };
-    crossings.set(positionId(position), { site, witness, remedy: remedyOf(site, witness) });
+    crossings.set(positionId(position), { site, witness, remedy: wayOutOf(site, witness) });
   }
   return crossings;
 }

@@ -101,6 +101,14 @@ describe('the last line', () => {
       /^No Redis client found in 1 file, so nothing was checked\./,
     );
   });
+
+  test('says when the configuration skips every client', async () => {
+    const files = {
+      'main.ts': "import Redis from 'ioredis'; new Redis().del('a', 'b');",
+      'redis-cluster.config.json': { standaloneClients: 'skip' },
+    };
+    expect(await lastLine(files)).toContain('"standaloneClients" is "skip", so nothing was checked');
+  });
 });
 
 describe('eslint-suppressions.json', () => {
