@@ -14,6 +14,8 @@ test.each([
   ['One function', 'Calls of one function', LIMITS.recursion],
   ['One function', 'Steps for the result', LIMITS.stepsOfAsyncCall],
   ['One function', 'Steps for one test', LIMITS.stepsOfTest],
+  ['One function', 'Steps for a call', LIMITS.stepsOfSideCall],
+  ['One function', 'Facts', LIMITS.factsInOneTest],
   ['One function', 'Alternatives', LIMITS.choices],
   ['One function', 'Spellings', LIMITS.spellings],
   ['One function', 'Characters', LIMITS.textLength],
