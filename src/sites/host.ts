@@ -16,8 +16,9 @@ import { asGuard, compareMode, isSlotFunction, mayBeGuard, slotOfArgument } from
 import { lockPackage, redlock } from './locks.js';
 import { nestPackage } from './nest-queues.js';
 import { queuePackage } from './queues.js';
-import { callOnUntyped, configuredClient, dialectOf, typedClient } from './receivers.js';
+import { configuredClient, dialectOf, typedClient } from './receivers.js';
 import { Recorder } from './recorder.js';
+import { callOnUntyped } from './untyped.js';
 import type { Watchlist } from './watchlist.js';
 
 const own = <T>(table: Readonly<Record<string, T>>, key: string): T | undefined =>
@@ -57,9 +58,10 @@ export class RedisHost implements Host {
     this.recorder = new Recorder(this.tracer, project, definitions);
     const { values, clients, clusterFlags } = project.configuration;
     this.configuredNames = new Set(
-      [...Object.keys(values), ...Object.keys(clients), ...clusterFlags].map((key) =>
+      [...Object.keys(values), ...Object.keys(clients), ...clusterFlags].flatMap((key) => [
+        key,
         lastName(normalised(key)),
-      ),
+      ]),
     );
   }
 

@@ -38,7 +38,7 @@ function judgeRun(
   given: Circumstances,
 ): { verdict: Verdict; undeclared: Undeclared } {
   if ('problem' in run)
-    return { verdict: unproved(`The script cannot be read: ${run.problem}.`), undeclared: [] };
+    return { verdict: unproved(`The Lua cannot be followed: ${run.problem}.`), undeclared: [] };
   const undeclared = run.commands.flatMap(({ line, keys }) =>
     keys.filter((key) => !key.declared).map(({ pattern }) => ({ line, key: pattern })),
   );

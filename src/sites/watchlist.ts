@@ -143,7 +143,7 @@ export class Watchlist {
     if (!evidenceOfName(name) && name !== '') return /(redis|valkey)(client)?$/i.test(receiver);
     if ((name === '' || RAW_METHODS.has(name)) && namesCommand) return true;
     // A receiver without a name, such as `nodes[0]`.
-    if (receiver === '' && name === 'keys') return MENTIONS_REDIS.test(module.text);
+    if (/^\d*$/.test(receiver) && name === 'keys') return MENTIONS_REDIS.test(module.text);
     return this.mayBeClient(receiver) || importsClient || isUsedAsRedis(module, receiver);
   }
 }

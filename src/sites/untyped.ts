@@ -1,0 +1,243 @@
+// Receivers that could not be traced, and are known by their names and by the methods that are called on them.
+import { show } from '../keys/pattern.js';
+import { lastName, wordsOf } from '../keys/words.js';
+import { CLIENT_PACKAGES, NEVER_CLUSTER } from '../redis/dialects.js';
+import type { Dialect } from '../redis/dialects.js';
+import { isMultiKey } from '../redis/commands.js';
+import { commandOf, RAW_METHODS } from '../redis/methods.js';
+import type { Project } from '../project/project.js';
+import { argument, type Call } from '../trace/calls.js';
+import type { SourceModule } from '../trace/loader.js';
+import { alternatives } from '../trace/force.js';
+import type { Tracer } from '../trace/tracer.js';
+import { nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
+import { isCertain, peek, type Unknown, type Value } from '../trace/values.js';
+import { callOnClient } from './clients.js';
+import type { Handle } from './handle.js';
+import type { Definition } from './observations.js';
+import { unknownReceiver } from './reasons.js';
+import type { Recorder } from './recorder.js';
+import { sourcesOf } from './scripts.js';
+import {
+  evidenceOfName,
+  isUsedAsRedis,
+  isNamedLikeRedis,
+  methodsByReceiver,
+  REDIS_WORDS,
+  MAY_BE_CLIENT,
+} from './clues.js';
+
+import { dialectOf, injected } from './receivers.js';
+
+/** The libraries that fit how a receiver's methods are spelled and called, and that the package depends on. */
+function dialectsFor(
+  project: Project,
+  method: string,
+  others: Iterable<string>,
+  call: Call,
+): Handle['dialects'] {
+  const { file } = call.place;
+  const isCamelCase = (name: string): boolean => {
+    const command = commandOf(name);
+    return command !== undefined && !name.startsWith(command) && name !== name.toUpperCase();
+  };
+  const isLowerCase = (name: string): boolean =>
+    /^(m[gs]et|[hzslrxp][a-z]{3,}|evalsha|pipeline|defineCommand|scanStream)$/.test(name) &&
+    !/^(scan|rename|select|persist|publish|subscribe|ping|sort|script)$/.test(name);
+  const second = call.args[1] && peek(call.args[1].value).kind;
+  const isEval = method.startsWith('eval');
+  const isOwnTyped = isCamelCase(method) || (isEval && second === 'dictionary');
+  const isOwnWire =
+    !isOwnTyped &&
+    (isLowerCase(method) ||
+      isEval ||
+      (/^(del|unlink|exists|touch|watch)$/.test(method) && second !== undefined));
+  const names = [...others];
+  const isTyped = isOwnTyped || (!isOwnWire && names.some(isCamelCase) && !names.some(isLowerCase));
+  const isWire = isOwnWire || (!isTyped && names.some(isLowerCase) && !names.some(isCamelCase));
+  const isModern = ({ library, version = '' }: Dialect): boolean =>
+    library === 'node-redis' && !/^[0-3]\./.test(version) && version !== '';
+  const fits = (dialect: Dialect): boolean => (isTyped ? isModern(dialect) : !isWire || !isModern(dialect));
+  const listed = Object.keys(CLIENT_PACKAGES)
+    .filter((name) => project.dependsOn(name, file))
+    .flatMap((name) => dialectOf(project, name, file) ?? []);
+  const [first = isTyped ? { library: 'node-redis', version: '4.0.0' } : { library: 'ioredis' }, ...rest] =
+    listed.filter(fits);
+  return [first, ...rest];
+}
+
+/** Such as the service that each of the Redis modules for NestJS injects. */
+const HOLDS_CLIENTS = /(redis|valkey)(Service|Manager|Provider)$/i;
+
+/** Where it does not, no caller can show that a receiver is Redis. */
+const mayHoldClient = (project: Project): boolean =>
+  project.derive(
+    'may hold a client',
+    () =>
+      Object.keys(project.configuration.clients).length > 0 ||
+      REDIS_WORDS.some((word) => project.filesMentioning(word).length > 0),
+  );
+
+/** These have the methods of a Redis client, and never talk to a cluster. */
+const usesHttpClient = (project: Project, file: string): boolean =>
+  ['@upstash/redis', '@vercel/kv'].some((name) => project.dependsOn(name, file));
+
+function doubtAbout(project: Project, receiver: Unknown, file: string): boolean {
+  const isFromPackage =
+    receiver.packageName !== undefined &&
+    (receiver.isUncertain === true || /redis|valkey|kv|cache/.test(receiver.packageName));
+  return (
+    receiver.origin === 'unseen' ||
+    isFromPackage ||
+    receiver.typedBy !== undefined ||
+    usesHttpClient(project, file)
+  );
+}
+
+/** Whether a call's arguments show that a method which others have too is Redis's here. */
+function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
+  if (method === 'multi') return call.args.length === 0;
+  if (method === 'eval')
+    return sourcesOf(tracer, argument(tracer, call, 0), call.place).some((lua) =>
+      /\bredis\.p?call|KEYS\[/.test(show(lua)),
+    );
+  const first = call.args[0] && peek(call.args[0].value);
+  if (method === 'nodes') return first?.kind === 'constant' && first.value === 'master';
+  return (
+    RAW_METHODS.has(method) && first?.kind === 'constant' && isMultiKey(String(first.value).toLowerCase())
+  );
+}
+
+/** What the name of one of the project's scripts says about a receiver. Locks and pools have a `release` too. */
+function evidenceOfScript(
+  { definitions, tracer }: Recorder,
+  receiver: Unknown,
+  method: string,
+  { args }: Call,
+): ReturnType<typeof evidenceOfName> {
+  if (isNamedLikeRedis(lastName(receiver.label))) return 'only Redis';
+  const mayFit = ({ count }: Definition): boolean =>
+    args.length >= (typeof count === 'number' ? count : 1) ||
+    args.some(
+      (entry) =>
+        entry.isSpread === true ||
+        !isCertain(entry) ||
+        alternatives(tracer, entry.value).some(({ kind }) => kind === 'list'),
+    );
+  const isForeign = receiver.packageName !== undefined && !isNamedLikeRedis(receiver.packageName);
+  if (isForeign || !definitions.all('script', method.replace(/Buffer$/, '')).some(mayFit)) return undefined;
+  // A wrapper often has the name of its script.
+  return wordsOf(method).length > 1 && MAY_BE_CLIENT.test(lastName(receiver.label))
+    ? 'only Redis'
+    : 'perhaps';
+}
+
+/** A call's receiver, if it is a path that `clients` can name. */
+function asWritten(module: SourceModule, { node }: Call): string | undefined {
+  const callee = node && unwrap(node.callee);
+  const source = callee?.type === 'MemberExpression' ? sourceOf(module, callee.object) : '';
+  return /^[\w$#.?!]+$/.test(source) ? source : undefined;
+}
+
+/** Whether a value's origin or type rules out that it is a client of a cluster. */
+function isSomethingElse({ origin, packageName, typedBy, shapes = [] }: Unknown): boolean {
+  return (
+    NEVER_CLUSTER.has(packageName ?? typedBy ?? '') ||
+    (typedBy !== undefined && !isNamedLikeRedis(typedBy)) ||
+    (origin !== 'input' && origin !== 'call' && origin !== 'unseen') ||
+    (shapes.length > 0 && shapes.every(({ kind }) => kind === 'primitive' || kind === 'array'))
+  );
+}
+
+/** `redisService.getClient()`, or `app.get('redis')`. */
+function isHandedOut(tracer: Tracer, receiver: Unknown): boolean {
+  if (receiver.origin !== 'call') return false;
+  if (/^get(Client|Connection|OrThrow|OrNil)$/.test(receiver.via))
+    return HOLDS_CLIENTS.test(tracer.identities.holeOf(receiver).from[0]?.label ?? '');
+  const asked = /^(get|resolve|inject)$/.test(receiver.via)
+    ? peek(receiver.from?.at(-1) ?? receiver)
+    : undefined;
+  return asked?.kind === 'constant' && /^(redis|valkey)[-_]?(client)?$/i.test(String(asked.value));
+}
+
+interface Use {
+  readonly method: string;
+  readonly strength: ReturnType<typeof evidenceOfName>;
+  readonly module: SourceModule;
+  /** The name that the receiver ends in where it is called. */
+  readonly name: string;
+}
+
+/** A fault is reported only on a `certain` receiver. A `tentative` one counts only if callers show it to be Redis. */
+type Belief = 'certain' | 'likely' | 'tentative';
+
+function beliefIn(
+  recorder: Recorder,
+  receiver: Unknown,
+  { method, strength, module, name }: Use,
+): Belief | undefined {
+  const { project, tracer } = recorder;
+  if (strength === 'only Redis' || isHandedOut(tracer, receiver)) return 'certain';
+  const isNamed = isNamedLikeRedis(name) || isNamedLikeRedis(lastName(receiver.label));
+  const listsNodes = method === 'nodes' && /redis|client|cluster/i.test(name);
+  if (listsNodes || isUsedAsRedis(module, name)) {
+    // What a call gives may be the project's own wrapper, which borrows the names that other stores have too.
+    const hasOwnMethod = [...(methodsByReceiver(module).get(name) ?? [])]
+      .map(evidenceOfName)
+      .includes('only Redis');
+    return receiver.origin !== 'call' || isNamed || hasOwnMethod ? 'certain' : 'likely';
+  }
+  if (isNamed) return receiver.origin === 'input' ? 'certain' : 'likely';
+  if (strength !== 'perhaps') return undefined;
+  const hasCallers = (): boolean =>
+    recorder.isObserved &&
+    mayHoldClient(project) &&
+    recorder.suppliersOf(tracer.identities.holesIn(receiver)).length > 0;
+  return /^(m[gs]et|multi)$/.test(method) || hasCallers() ? 'tentative' : undefined;
+}
+
+/** Treats a call on an untraced receiver as a Redis call, if it may be one. */
+export function callOnUntyped(
+  recorder: Recorder,
+  receiver: Unknown,
+  method: string,
+  call: Call,
+  isScript: boolean,
+): Value | undefined {
+  const { project, tracer } = recorder;
+  const strength = isTellingCall(tracer, method, call)
+    ? 'only Redis'
+    : ((isScript ? evidenceOfScript(recorder, receiver, method, call) : undefined) ?? evidenceOfName(method));
+  const module = call.scope?.module;
+  const callee = call.node && unwrap(call.node.callee);
+  const member = callee?.type === 'MemberExpression' ? callee : undefined;
+  const isComputed = member !== undefined && nameOf(member) === undefined;
+  const mayBeCommand = strength !== undefined || isComputed || /^(nodes|duplicate)$/.test(method);
+  if (!module || !mayBeCommand || isSomethingElse(receiver)) return undefined;
+  const name = (member && nameOf(member.object)) ?? lastName(receiver.label);
+  const belief = beliefIn(recorder, receiver, { method, strength, module, name });
+  const { file } = call.place;
+  if (
+    !belief ||
+    (usesHttpClient(project, file) &&
+      !Object.keys(CLIENT_PACKAGES).some((client) => project.dependsOn(client, file)))
+  )
+    return undefined;
+
+  const dialects = dialectsFor(project, method, methodsByReceiver(module).get(name) ?? [], call);
+  const evidence = `\`${receiver.label}\` is used with the methods of a Redis client`;
+  const isInDoubt = belief !== 'certain' || doubtAbout(project, receiver, file);
+  const handle: Handle = {
+    ...injected(receiver, file, dialects, {
+      mode: 'unknown',
+      evidence,
+      library: undefined,
+      place: call.place,
+    }),
+    doubt: isInDoubt ? unknownReceiver(asWritten(module, call) ?? receiver.label) : undefined,
+    isTentative: belief === 'tentative',
+    isBatch: /^(multi|pipeline|tx|trx|txn|transaction|batch)$/i.test(name),
+  };
+  const result = callOnClient(recorder, handle, receiver, method, call);
+  return handle.isTentative && !/^(multi|pipeline)$/.test(method) ? undefined : result;
+}
