@@ -31,7 +31,7 @@ const LARGE = {
 
 function writeMap(files): string {
   const cwd = projectOf(files);
-  const args = [path.join(REPOSITORY, 'dist/src/cli/bin.js'), 'map', '-f', 'html', '--sample', 'keys.txt'];
+  const args = [path.join(REPOSITORY, 'dist/command/bin.js'), 'map', '-f', 'html', '--sample', 'keys.txt'];
   writeFileSync(
     path.join(cwd, 'map.html'),
     execFileSync(process.execPath, args, { cwd, maxBuffer: 2 ** 26 }),

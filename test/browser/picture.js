@@ -15,7 +15,7 @@ const keys = [
 
 const html = execFileSync(
   process.execPath,
-  [inRepository('dist/src/cli/bin.js'), 'map', '--format', 'html', '--sample', '-'],
+  [inRepository('dist/command/bin.js'), 'map', '--format', 'html', '--sample', '-'],
   { cwd: inRepository('fixtures/demo'), input: keys.join('\n'), encoding: 'utf8' },
 );
 

@@ -15,12 +15,15 @@ test('the tarball has what the HTML map needs, and its schema', () => {
 test.each([
   ['eslint .', []],
   ['redis-cluster-lint', []],
-  ['redis-cluster-lint map', ['/src/map/']],
-  ['redis-cluster-lint map -f html', ['/src/map/', '/@dagrejs/']],
+  ['redis-cluster-lint map', ['map']],
+  ['redis-cluster-lint map -f html', ['map', 'layout']],
 ])('of the map and its layout library, `%s` loads %j', (command, expected) => {
   const { stderr } = shell(consumer(shop(BROKEN_KEYS)), command, { NODE_DEBUG: 'esm' });
-  expect(stderr).toContain('/src/sites/');
-  expect(['/src/map/', '/@dagrejs/'].filter((folder) => stderr.includes(folder))).toEqual(expected);
+  const parts = { map: /\/src\/map\/|\/command\/map-/, layout: /\/@dagrejs\// };
+  expect(stderr).toContain('/oxc-parser/');
+  expect(Object.entries(parts).flatMap(([name, files]) => (files.test(stderr) ? name : []))).toEqual(
+    expected,
+  );
 });
 
 test('a terminal shows progress through a sample, and it is wiped afterwards', () => {
