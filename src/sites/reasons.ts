@@ -14,11 +14,14 @@ const NAME_OR_CALL = /^[\w$#.]+(\(\))?$/;
 const SETTING_NAME = /^[A-Z][A-Z\d_]+$|([pP]refix|[nN]amespace)(\(\))?$/;
 
 /** An entry replaces every expression that ends like it, so none is offered for a name such as `id` or `get()`. */
-function orGiveValue({ label }: Hole): string {
-  const isSetting = PROPERTY.test(label) || (NAME_OR_CALL.test(label) && SETTING_NAME.test(label));
-  return isSetting
-    ? `, or give its value under \`values\` in redis-cluster.config.json ("${label}": "…")`
-    : '';
+const isSetting = (name: string): boolean =>
+  PROPERTY.test(name) || (NAME_OR_CALL.test(name) && SETTING_NAME.test(name));
+
+function orGiveValue({ label, via, from }: Hole): string {
+  // A call whose arguments vary has no one value.
+  const names = via !== undefined && from.length > 0 ? [] : [label, `${via ?? ''}()`];
+  const name = names.find(isSetting);
+  return name ? `, or give its value under \`values\` in redis-cluster.config.json ("${name}": "…")` : '';
 }
 
 function unseenValue(hole: Hole, reason: string): string {
@@ -52,8 +55,8 @@ export function reasonFor(doubt: Doubt): string {
   }
 }
 
-/** No entry of `clients` matches an element, a lookup by name or what `new` gives. */
-const CANNOT_BE_LISTED = /\[|(^|\.)(get|[A-Z][\w$]*)\(\)$/;
+/** No entry of `clients` matches an element, a private field, a lookup by name or what `new` gives. */
+const CANNOT_BE_LISTED = /[[#]|(^|\.)(get|[A-Z][\w$]*)\(\)$/;
 
 export function unknownReceiver(label: string): string {
   const remedy = CANNOT_BE_LISTED.test(label)

@@ -77,6 +77,7 @@ test.each([
 test.each([
   "import { Queue } from 'bullmq'; export const open = (name) => new Queue(name);",
   `import config from 'config'; export const run = () => ${moveUnder("config.get('prefix')")};`,
+  "import { addPrefix } from 'acme'; export const run = (a, b) => redis.rename(addPrefix(a) + ':a', addPrefix(a) + ':b');",
   "import { keyOf } from './gone'; export const run = (a, b) => redis.rename(keyOf(a), keyOf(b));",
 ])('no value is asked for where it would replace unrelated ones: %s', (code) => {
   expect(lint(code, { rules: [rule] })).toMatchObject([{ message: expect.not.stringContaining('`values`') }]);
