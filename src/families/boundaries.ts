@@ -5,7 +5,7 @@ import { memoise } from '../project/memo.js';
 import { perAnalysis } from './per-analysis.js';
 import { withoutBraces } from './shape.js';
 
-export interface Membership {
+interface Membership {
   readonly boundary: string;
   /** The pattern of the setting that the key falls under. */
   readonly declared: string;
@@ -19,9 +19,12 @@ const fits = (pattern: string, text: string): boolean => fitsParts(pattern.split
 /** Stands for a hole of a key. */
 const ID = '\0';
 
+/** The start of a tag, up to its first wildcard. */
+const WILDCARD_IN_TAG = /\{([^*{}]*)\*/;
+
 /** A key belongs to a boundary only with an id where the tag goes: `order:pending:*` is no order's key. */
 function fitsWithoutBraces(declared: string, key: string): boolean {
-  const pattern = withoutBraces(declared.replace(/\{([^*{}]*)\*/, `$1${ID}*`));
+  const pattern = withoutBraces(declared.replace(WILDCARD_IN_TAG, `$1${ID}*`));
   const text = withoutBraces(key);
   return fits(pattern, text) || fits(pattern, text.replace(/\b\d+\b/, ID));
 }

@@ -1,3 +1,4 @@
+// Tells a key's data type from the commands that use it.
 import { memoise } from '../project/memo.js';
 
 const COMMANDS = {

@@ -1,3 +1,4 @@
+// Groups the families that multi-key calls tie together.
 import { hashedPart } from '../keys/hash-tag.js';
 import { show, type Pattern } from '../keys/pattern.js';
 import type { Site } from '../sites/model.js';

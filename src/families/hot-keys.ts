@@ -24,12 +24,14 @@ const ADDS = /^(zadd|zincrby|geoadd|xadd|sadd|hm?set|hsetnx|hincrby(float)?)$/;
 const TRIMS = /rem|pop|del|trim|expire|^(unlink|rename(nx)?|smove)$/;
 const TRIM_OPTION = /^(MAXLEN|MINID|TRIM)$/i;
 
+/** The words of a name for one of ever more things. */
 const ENTITY =
   /\b(id|uuid|uid|sid|jti|email|ip|token|phone|sku|slug|url|username|nickname|(user|player|member|visitor|customer|account|order|session)( name)?)s?$/;
 /** There are only as many of these as there are machines and settings. */
 const FEW = /\b(worker|host|node|server|instance|process|pod|consumer|queue|shard|region|type|category)\b/;
 
 const STRING = /'[^']*'|"[^"]*"/g;
+/** A name or a path that is neither called nor the key of a property. */
 const VARIABLE = /(?<![\w$.])[\w$.]+(?![\w$.]*[:(])/g;
 
 /** What the source calls a value. One that was not evaluated is known by the variables of its argument. */
@@ -59,12 +61,15 @@ function addsMember(project: Project, command: Command): boolean {
   return name === 'xadd' || entityIn(project, command, members) !== undefined;
 }
 
+const MAY_HOLD_TRIM_OPTION = /\b(opts|options|trim)\b/;
+
 function mayTrim({ name, values }: Command): boolean {
   if (name !== 'xadd') return TRIMS.test(name);
   const texts = values.map(constantText);
+  // The options of XADD stand before the `*` that asks for a new id.
   const hasUnseenOptions =
     texts.slice(0, Math.max(0, texts.indexOf('*'))).includes(undefined) ||
-    values.flat().some(({ hole }) => /\b(opts|options|trim)\b/.test(nameIn(hole?.label ?? '')));
+    values.flat().some(({ hole }) => MAY_HOLD_TRIM_OPTION.test(nameIn(hole?.label ?? '')));
   return hasUnseenOptions || texts.some((text) => TRIM_OPTION.test(text ?? ''));
 }
 

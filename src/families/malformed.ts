@@ -36,10 +36,12 @@ function lostValueIn(project: Project, { tag }: TaggedPattern): string | undefin
   return parts.find((part) => LOST_VALUE.test(part));
 }
 
+const SHORTHAND_OBJECT = /^\{\s*([\w$]+)\s*\}$/;
+
 /** `${{id}}` for `{${id}}`. */
 function transposition(key: Pattern): Malformation | undefined {
   for (const piece of key) {
-    const text = /^\{\s*([\w$]+)\s*\}$/.exec(piece.expression ?? '')?.[1];
+    const text = SHORTHAND_OBJECT.exec(piece.expression ?? '')?.[1];
     if (text !== undefined && literalText([piece]) === OBJECT)
       return { kind: 'transposed', place: piece.place, text };
   }

@@ -28,18 +28,24 @@ export type Role =
 /** A type with more values than this can cover the shards of most clusters. */
 export const MAX_CATEGORIES = 16;
 
+// These match the words of a name, with spaces between them.
+const TIME =
+  /\b(date|day|today|week|month|year|hour|minute|window|period|ymd|yyyymm(dd)?)( (str|string|key|start|bucket))?$|\btime bucket$/;
+const PARTITION = /\b(bucket|shard|partition|stripe|region|zone)s?( (id|index|idx|number|name|tag|of|for))?$/;
+const CATEGORY = /^(is|has|should|can) |\b(status|tier|priority|severity|phase|enabled)$/;
+const SETTING = /\b(prefix|suffix|namespace|ns|env|environment|version)$|^((queue|app|service) )?name$/;
+const PART_OF_ENTITY = /^(field|part|section|setting|type|kind)$/;
+const PROCESS = /^(hostname|pid|(worker|instance|pod|server) id)$/;
+/** The id of an application, a service or a client is a setting. */
+const ID_OR_PAGE = /^(?!app|service|client)(\w+ )*(id|page)$/;
+
 const BY_NAME: readonly (readonly [RegExp, Role])[] = [
-  [
-    /\b(date|day|today|week|month|year|hour|minute|window|period|ymd|yyyymm(dd)?)( (str|string|key|start|bucket))?$|\btime bucket$/,
-    'time',
-  ],
-  [/\b(bucket|shard|partition|stripe|region|zone)s?( (id|index|idx|number|name|tag|of|for))?$/, 'partition'],
-  [/^(is|has|should|can) |\b(status|tier|priority|severity|phase|enabled)$/, 'category'],
-  [
-    /\b(prefix|suffix|namespace|ns|env|environment|version)$|^((queue|app|service) )?name$|^(field|part|section|setting|type|kind)$/,
-    'fixed',
-  ],
-  [/^(hostname|pid|(worker|instance|pod|server) id)$/, 'fixed'],
+  [TIME, 'time'],
+  [PARTITION, 'partition'],
+  [CATEGORY, 'category'],
+  [SETTING, 'fixed'],
+  [PART_OF_ENTITY, 'fixed'],
+  [PROCESS, 'fixed'],
 ];
 
 /** The words of the name that an expression ends in, with spaces between them. */
@@ -53,11 +59,15 @@ const roleOfName = memoise((expression: string): Role | undefined => {
 const namedRole = ({ expression = '', hole }: Piece): Role | undefined =>
   roleOfName(expression) ?? (hole && roleOfName(hole.label));
 
-const isConstantName = (expression = ''): boolean => /^[A-Z][A-Z\d_]+$|^[A-Z]\w*\.[A-Z]\w*$/.test(expression);
+/** `KEY_PREFIX` or `Kind.Order`. */
+const CONSTANT_NAME = /^[A-Z][A-Z\d_]+$|^[A-Z]\w*\.[A-Z]\w*$/;
+
+const isConstantName = (expression = ''): boolean => CONSTANT_NAME.test(expression);
 
 export const isNamedConstant = ({ expression }: Piece): boolean => isConstantName(expression);
 
 const PART_OF_DATE = /^(get(UTC)?(FullYear|Month|Date|Day|Hours|Minutes)|to(Locale)?DateString|toISODate)$/;
+/** The operations that make a period of an instant: division, cutting its text, `startOf` and formatting. */
 const CUTS_TIME = /^(\/|slice|subs|split|start|\w*[fF]ormat)/;
 const COMPARISON = /^[<>]=?$/;
 
@@ -89,14 +99,16 @@ function roleOfHole(piece: HolePiece): Role {
 /** `u1` or `order-7`, but not `v2`. */
 const NUMBERED = /^(?!v\d).*\d$/;
 
+const COUNTER_NAME = /^([i-n]|index)$/;
+
 /** Literal text has the role of the expression that it was put in for, if that is an id, a time or a partition. */
 function roleOfText({ expression = '', text }: TextPiece): Role {
-  const isCounter = /^([i-n]|index)$/.test(expression) && /^\d+$/.test(text);
+  const isCounter = COUNTER_NAME.test(expression) && /^\d+$/.test(text);
   if (isCounter || /%|\brandom/.test(expression)) return 'partition';
   if (isConstantName(lastName(expression)) && !expression.endsWith(']')) return 'fixed';
   const role = roleOfName(expression);
   if (role === 'time' || role === 'partition') return role;
-  if (/^(?!app|service|client)(\w+ )*(id|page)$/.test(nameIn(expression))) return 'id';
+  if (ID_OR_PAGE.test(nameIn(expression))) return 'id';
   // `session` in `const session = 'session'` is a word of the key.
   const isVariable = role === undefined && /^\w+$/.test(expression) && !expression.startsWith(text);
   return isVariable && (isIdName(expression) || NUMBERED.test(text)) ? 'id' : 'fixed';
@@ -125,6 +137,8 @@ const PARTITION_LABEL =
 export const isLabelledPartition = ({ before, tag }: Pick<TaggedPattern, 'before' | 'tag'>): boolean =>
   PARTITION_LABEL.test(`${outlineOf(before)}{${outlineOf(tag)}`);
 
+const LOOKS_LIKE_ID = /^\d+$|\d\d/;
+
 /**
  * The pieces that give a pattern one key for each of ever more things. A wildcard only finds keys, and a word
  * that is passed as an id names one fixed key.
@@ -132,7 +146,7 @@ export const isLabelledPartition = ({ before, tag }: Pick<TaggedPattern, 'before
 export const idsIn = (pattern: Pattern): Piece[] =>
   pattern.filter(
     (piece) =>
-      (isHole(piece) ? piece.hole.origin !== 'scan' : /^\d+$|\d\d/.test(piece.text)) &&
+      (isHole(piece) ? piece.hole.origin !== 'scan' : LOOKS_LIKE_ID.test(piece.text)) &&
       roleOf(piece) === 'id',
   );
 

@@ -1,3 +1,4 @@
+// The ways to write a key without its ids.
 import { findTag } from '../keys/hash-tag.js';
 import { fill, isHole, type Pattern, type Place } from '../keys/pattern.js';
 

@@ -9,19 +9,19 @@ import type { Spelling } from './model.js';
 
 const spanOf = ({ file }: Place, { start, end }: Node): Place => ({ file, start, end });
 
-const isInScript = ({ file }: Place): boolean => !/\.(lua|json)$/.test(file);
+const isInCode = ({ file }: Place): boolean => !/\.(lua|json)$/.test(file);
 
 /** ESLint reads neither Lua nor JSON, so a finding about their text goes to the call that sends the key. */
 export const reportable = (place: Place, { uses: [use] }: Pick<Spelling, 'uses'>): Place =>
-  isInScript(place) || !use ? place : use.command.place;
+  isInCode(place) || !use ? place : use.command.place;
 
-function scriptAt(project: Project, place: Place): SourceModule | undefined {
-  const module = isInScript(place) ? project.load(place.file) : undefined;
+function moduleAt(project: Project, place: Place): SourceModule | undefined {
+  const module = isInCode(place) ? project.load(place.file) : undefined;
   return module && 'problem' in module ? undefined : module;
 }
 
 export const textAt = (project: Project, place: Place): string =>
-  scriptAt(project, place)?.text.slice(place.start, place.end) ?? '';
+  moduleAt(project, place)?.text.slice(place.start, place.end) ?? '';
 
 const sortedChildrenOf = perNode((node: Node) => childrenOf(node).sort((a, b) => a.start - b.start));
 
@@ -34,14 +34,14 @@ function childAround(node: Node, place: Place): Node | undefined {
 /** The nodes around a place, innermost first. A place in a file that is not JavaScript has none. */
 export function nodesAround(project: Project, place: Place): Node[] {
   const nodes: Node[] = [];
-  for (let node: Node | undefined = scriptAt(project, place)?.program; node; node = childAround(node, place))
+  for (let node: Node | undefined = moduleAt(project, place)?.program; node; node = childAround(node, place))
     nodes.push(node);
   return nodes.reverse();
 }
 
 /** The code around a place that is analysed on its own. */
 export function routineAt(project: Project, place: Place): Routine | undefined {
-  const module = scriptAt(project, place);
+  const module = moduleAt(project, place);
   return (
     module && nodesAround(project, place).flatMap((node) => outlineOf(module).routineOf.get(node) ?? [])[0]
   );

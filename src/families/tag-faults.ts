@@ -56,6 +56,7 @@ interface Siblings {
 }
 
 const CATCH_ALL = /^(globals?|all|any|everything|catch.?all)$/i;
+/** Text that ends in a number of its own, or holds a UUID. */
 const LITERAL_ID = /[^a-z\d]\d{2,}$|[\da-f]{8}-[\da-f]{4}-/i;
 const STAGE = /\b(env|environment|stage)$/;
 
@@ -74,13 +75,18 @@ function isChosen({ tagged: { tag, place }, uses }: Tagged, text: string): boole
   return tag.some(isNamedLikeCategory) || (!tag.some(isNamedConstant) && uses.some(hasRival));
 }
 
+/** The variable that `paid ? …`, `status === …` or `status.toLowerCase()` starts with. */
+const TESTED_VARIABLE = /^!*(\w+)\s*[?.=]/;
+
+const BOOLEAN_OR_LITERALS = /^boolean$|^['"].*\|/;
+
 /** Whether literal text is worked out from a boolean or a status that is passed in, as `paid ? 'a' : 'b'` is. */
 function isDerivedFromCategory(project: Project, { tag, place }: TaggedPattern): boolean {
   return tag.some((piece) => {
-    const [, name] = /^!*(\w+)\s*[?.=]/.exec(piece.expression ?? '') ?? [];
+    const [, name] = TESTED_VARIABLE.exec(piece.expression ?? '') ?? [];
     const type = name === undefined ? '' : typeNameAt(project, place, name);
     const isStatus = /^[A-Z]/.test(type) && isNamedLikeCategory({ ...piece, expression: name });
-    return isStatus || /^boolean$|^['"].*\|/.test(type);
+    return isStatus || BOOLEAN_OR_LITERALS.test(type);
   });
 }
 

@@ -1,3 +1,4 @@
+// Grouping, searching and caching, for every folder.
 export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
   const group = groups.get(key);
   if (group) group.push(item);
@@ -41,3 +42,13 @@ export function firstAtOrAfter<Item>(
 /** Looks a name from the user's code up in a table, where `constructor` and `toString` must find nothing. */
 export const ownValue = <T>(table: Readonly<Record<string, T>>, name: string): T | undefined =>
   Object.hasOwn(table, name) ? table[name] : undefined;
+
+/** Caches what is worked out from an object, for as long as that object lives. */
+export function perObject<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const cache = new WeakMap<Key, Result>();
+  return (key) => {
+    let result = cache.get(key);
+    if (result === undefined) cache.set(key, (result = compute(key)));
+    return result;
+  };
+}

@@ -1,7 +1,8 @@
+// Whether two keys share a slot, cross, or leave a doubt.
 import { findTag, hashedPart } from './hash-tag.js';
 import { hidingHoles, isWholeKey } from './hidden-tags.js';
 import { lineage, possiblyEqual } from './holes.js';
-import { fill, holesOf, isHole, signature, type Hole, type Pattern } from './pattern.js';
+import { holesOf, isHole, literalParts, signature, type Hole, type Pattern } from './pattern.js';
 import { findWitness, type Witness } from './witness.js';
 
 /** Why two keys can be shown neither to share a slot nor to cross. */
@@ -65,7 +66,7 @@ function equalHoles(a: Pattern, b: Pattern): Doubt | undefined {
 
 /** Whether the literal text at both ends leaves room for two patterns to give one string. */
 function endsAgree(a: Pattern, b: Pattern): boolean {
-  const [left = [], right = []] = [a, b].map((pattern) => fill(pattern, () => '\0').split('\0'));
+  const [left = [], right = []] = [a, b].map(literalParts);
   const [headA = '', headB = '', tailA = '', tailB = ''] = [left[0], right[0], left.at(-1), right.at(-1)];
   return (
     (headA.startsWith(headB) || headB.startsWith(headA)) && (tailA.endsWith(tailB) || tailB.endsWith(tailA))

@@ -1,3 +1,4 @@
+// Conditions as formulas over facts that are known only at run time.
 import type { Diagram } from './diagram.js';
 import type { Hole, Pattern } from './pattern.js';
 

@@ -8,7 +8,7 @@ interface Variable {
   readonly rank: number;
 }
 
-export interface Decision {
+interface Decision {
   readonly variable: Variable;
   readonly yes: Diagram;
   readonly no: Diagram;
@@ -21,7 +21,7 @@ const MAX_PAIRS = 5000;
 
 function compare(a: Variable, b: Variable): number {
   if (a.rank !== b.rank) return a.rank - b.rank;
-  return a.id === b.id ? 0 : a.id < b.id ? -1 : 1;
+  return Number(a.id > b.id) - Number(a.id < b.id);
 }
 
 const decide = (variable: Variable, yes: Diagram, no: Diagram): Diagram =>

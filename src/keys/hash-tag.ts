@@ -1,3 +1,4 @@
+// Finds the hash tag of a pattern.
 import { isHole, type Pattern, type Piece, type Place } from './pattern.js';
 
 /** A pattern cut at the braces that the server would use, given that its holes hold none. */

@@ -1,10 +1,12 @@
 // The one place that decides which holes may bring a hash tag of their own into a key.
 // It goes by origin, then by name, then by position. A hole that may not is an id: any non-empty text
 // without braces.
+import { perObject } from './collections.js';
 import { cutAt, findTag } from './hash-tag.js';
 import { isHole, type HoleOrigin, type HolePiece, type Pattern } from './pattern.js';
 import { lastName, wordsOf } from './words.js';
 
+/** Whether a hole may hide a tag, for the origins that settle it. */
 const BY_ORIGIN: Partial<Record<HoleOrigin, boolean>> = {
   random: false,
   number: false,
@@ -59,20 +61,12 @@ export const isWholeKey = (pattern: Pattern): boolean =>
   pattern.every((piece, index) => (index === 0 ? isHole(piece) : !isHole(piece) && piece.text === ''));
 
 /** The holes that could decide a key's slot with braces of their own: those before its written tag. */
-export function hidingHoles(pattern: Pattern): HolePiece[] {
-  const holes = hiding.get(pattern) ?? findHidingHoles(pattern);
-  hiding.set(pattern, holes);
-  return holes;
-}
-
-const hiding = new WeakMap<Pattern, HolePiece[]>();
-
-function findHidingHoles(pattern: Pattern): HolePiece[] {
+export const hidingHoles = perObject((pattern: Pattern): HolePiece[] => {
   const end = findTag(pattern) ? (cutAt(pattern, '{')?.head.length ?? 0) : pattern.length;
   return pattern.filter(
     (piece, index): piece is HolePiece => index < end && isHole(piece) && mayHideTag(pattern, piece, index),
   );
-}
+});
 
 const settle = (pattern: Pattern): Pattern =>
   pattern.map((piece, index) =>

@@ -1,3 +1,4 @@
+// How two holes relate: the same, possibly equal or independent, also across the rounds of a loop.
 import type { Hole, HoleOrigin } from './pattern.js';
 import { wordsOf } from './words.js';
 

@@ -1,3 +1,4 @@
+// Keys as patterns: literal text, and holes for the values that are not known until run time.
 /** A range of a source file, in UTF-16 offsets into its text without a byte-order mark. */
 export interface Place {
   readonly file: string;
@@ -88,6 +89,9 @@ export function fill(pattern: Pattern, valueOf: (piece: HolePiece) => string): s
 /** The pattern's text, if it has no hole. */
 export const constantText = (pattern: Pattern): string | undefined =>
   pattern.some(isHole) ? undefined : fill(pattern, () => '');
+
+/** The text before, between and after the holes. */
+export const literalParts = (pattern: Pattern): string[] => fill(pattern, () => '\0').split('\0');
 
 /** The pattern as a person would write it: `user:${id}:profile`. */
 export const show = (pattern: Pattern): string => fill(pattern, ({ hole }) => `\${${hole.label}}`);

@@ -1,3 +1,4 @@
+// Picks the advice for two keys that cross.
 import { findTag } from './hash-tag.js';
 import { holesOf, type Hole, type Pattern } from './pattern.js';
 

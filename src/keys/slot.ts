@@ -1,3 +1,4 @@
+// The slot of a key, as the server computes it.
 import checksum from 'cluster-key-slot';
 
 export const SLOT_COUNT = 16384;

@@ -1,3 +1,4 @@
+// Whether a condition can hold, and under which outcomes of its facts.
 import type { Condition, Fact } from './condition.js';
 import { diagramOf, type Diagram } from './diagram.js';
 import { constantText } from './pattern.js';
@@ -12,13 +13,16 @@ type Solution = readonly Outcome[] | 'impossible' | 'too hard';
 const constantOf = ({ test, other }: Fact): string | undefined =>
   test === 'equals' && other ? constantText(other) : undefined;
 
+/** How the falsy constants are spelled in a pattern. */
+const FALSY_TEXTS = ['', '0', 'false'];
+
 /** Whether `a`, when it holds, rules out the outcome `b` of another test of the same value. */
 function excludes(a: Outcome, b: Outcome): boolean {
   if (!a.holds) return false;
   if (a.fact.test === 'nullish') return b.holds;
   const value = constantOf(a.fact);
   if (value === undefined) return false;
-  if (b.fact.test === 'truthy') return b.holds === ['', '0', 'false'].includes(value);
+  if (b.fact.test === 'truthy') return b.holds === FALSY_TEXTS.includes(value);
   return b.holds && constantOf(b.fact) !== undefined;
 }
 

@@ -1,3 +1,5 @@
+// The verdict on all the keys of one call, allowing for their conditions and for loops.
+import { perObject } from './collections.js';
 import { compareKeys, slotSignature, type Doubt } from './compare.js';
 import { all, either, factId, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
 import { findTag } from './hash-tag.js';
@@ -21,9 +23,13 @@ export type SlotVerdict<K extends Candidate = Candidate> =
   | { readonly status: 'crosses'; readonly witness: Witness; readonly pair: readonly [K, K] }
   | { readonly status: 'unproved'; readonly doubt: Doubt };
 
+/** Groups of keys, each in a slot of its own, that are compared with each other. */
 const MAX_GROUPS = 48;
+/** Pairs of keys that one verdict may compare. */
 const MAX_PAIRS = 1000;
+/** What a pair counts as when its conditions are too hard to solve. */
 const COST_OF_HARD_PAIR = 200;
+/** Uncertain facts that are tried both ways. Each doubles the work. */
 const MAX_UNCERTAIN_FACTS = 4;
 
 const TOO_MANY = { status: 'unproved', doubt: { kind: 'limit' } } as const;
@@ -86,14 +92,8 @@ interface Budget {
 /** Keys that share a slot. */
 type Group<K> = [K, ...K[]];
 
-const presences = new WeakMap<object, Condition>();
-
 /** When any key of a group is there. */
-function presenceOf(group: readonly Candidate[]): Condition {
-  const presence = presences.get(group) ?? either(...group.map(({ when }) => when));
-  presences.set(group, presence);
-  return presence;
-}
+const presenceOf = perObject((group: readonly Candidate[]) => either(...group.map(({ when }) => when)));
 
 function* pairsAcross<T>(items: readonly T[]): Generator<readonly [T, T]> {
   for (const [index, later] of items.slice(0, MAX_GROUPS).entries()) {

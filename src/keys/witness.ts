@@ -1,3 +1,4 @@
+// Finds concrete ids for which two keys land in different slots.
 import { possiblyEqual } from './holes.js';
 import { fill, isHole, type Hole, type HolePiece, type Pattern } from './pattern.js';
 import { slotOf } from './slot.js';
@@ -10,6 +11,7 @@ export interface Witness {
   readonly slots: readonly [number, number];
 }
 
+/** Two different keys share a slot once in 16,384 times, so a few sets of values are plenty. */
 const ATTEMPTS = 8;
 
 function chooseValues(pieces: readonly HolePiece[], first: number): Witness['values'] {

@@ -62,11 +62,19 @@ interface Combination {
   readonly when: Guard;
 }
 
+/** Each combination copies the atoms so far, of which about this many take as long as a step. */
+const ATOMS_PER_STEP = 16;
+
+const stepsToCopy = ({ length }: readonly Value[]): number => Math.floor(length / ATOMS_PER_STEP);
+
+export const tooManyCombinations = (run: Run): Value =>
+  only(run.unseen(`combines more than ${MAX_ALTERNATIVES} values`));
+
 /** The ways in which several values can turn out together, or nothing if they are too many. */
 export function combinations(run: Run, values: readonly Value[]): Combination[] | undefined {
   let found: Combination[] = [{ atoms: [], when: ALWAYS }];
   for (const value of values) {
-    run.spend(found.length * (value.length + (values.length >> 4)));
+    run.spend(found.length * (value.length + stepsToCopy(values)));
     found = found.flatMap(({ atoms, when }) =>
       value.map((next) => ({ atoms: [...atoms, next.atom], when: run.guards.and(when, next.when) })),
     );
@@ -84,5 +92,5 @@ export function compute(run: Run, values: readonly Value[], operation: (...atoms
     const result = (): Atom => run.at(node, () => operation(...atoms.map(force)));
     return { atom: depth > 0 && depth < MAX_POSTPONED ? postpone(result, depth) : result(), when };
   });
-  return results ? union(run, results) : only(run.unseen(`combines more than ${MAX_ALTERNATIVES} values`));
+  return results ? union(run, results) : tooManyCombinations(run);
 }

@@ -1,3 +1,4 @@
+// Calls a function of the script or of the library, and merges the ways in which it may return.
 import type { CallStatement, Expression } from 'luaparse';
 import { flatMap, possible, restrict, union } from './alternatives.js';
 import { evaluate, evaluateList, VARARGS } from './expressions.js';
@@ -116,16 +117,8 @@ export function merge(run: Run, outcomes: readonly Outcome[]): readonly Item[] {
     spread(run, results, count).map((value) => restrict(run, value, when)),
   );
   return Array.from({ length: count }, (_, at) => {
-    const value = possible(
-      run,
-      union(
-        run,
-        columns.flatMap((column) => column[at] ?? []),
-      ),
-    );
-    return item(
-      value,
-      outcomes.some(({ results }) => results[at]?.repeated),
-    );
+    const alternatives = columns.flatMap((column) => column[at] ?? []);
+    const isRepeated = outcomes.some(({ results }) => results[at]?.repeated);
+    return item(possible(run, union(run, alternatives)), isRepeated);
   });
 }

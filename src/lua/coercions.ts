@@ -7,6 +7,9 @@ import { single, text, type Atom, type Value } from './values.js';
 
 const NUMERAL = /^\s*[+-]?(?:0x[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)\s*$/i;
 
+/** Lua writes a number with `%.14g`. */
+const PRINTED_DIGITS = 14;
+
 export function holesIn(atom: Atom): Hole[] {
   if (atom.kind === 'text') return holesOf(atom.pattern);
   if (atom.kind === 'unknown') return [atom.piece.hole];
@@ -18,7 +21,7 @@ export function toPattern(run: Run, atom: Atom | undefined): Pattern | undefined
   if (atom?.kind === 'unknown') return [atom.piece];
   if (atom?.kind !== 'number') return undefined;
   const [first, second] = atom.terms;
-  if (!first) return run.text(String(Number(atom.constant.toPrecision(14)))).pattern;
+  if (!first) return run.text(String(Number(atom.constant.toPrecision(PRINTED_DIGITS)))).pattern;
   const isPlain = !second && first.times === 1 && atom.constant === 0;
   const hole = isPlain ? first.hole : run.hole('number', 'n', { meaning: sumId(atom), from: holesIn(atom) });
   return [{ hole, place: run.place, hidesTag: false }];

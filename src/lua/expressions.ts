@@ -1,3 +1,4 @@
+// Evaluates a Lua expression to everything that it may give.
 import type { Expression, LogicalExpression, TableConstructorExpression, UnaryExpression } from 'luaparse';
 import { booleanOf, choose, compute, flatMap, possible } from './alternatives.js';
 import { evaluateCall, spread } from './calls.js';

@@ -18,6 +18,7 @@ interface Decision {
 
 const LEAF: Decision = { fact: 0, no: ALWAYS, yes: ALWAYS };
 
+/** One number for two guards, as the key of a map. */
 const pair = (a: Guard, b: Guard): number => a * 2 * MAX_GUARDS + b;
 
 const unordered = (a: Guard, b: Guard): number => (a < b ? pair(a, b) : pair(b, a));

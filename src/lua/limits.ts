@@ -3,6 +3,10 @@
 export const MAX_SOURCE_LENGTH = 1_000_000;
 /** Statements, expressions and the work inside library functions. */
 export const MAX_STEPS = 200_000;
+
+/** After this many, no loop runs round by round. */
+export const MAX_UNROLLING_STEPS = MAX_STEPS / 10;
+
 /** Nested expressions, blocks and calls. */
 export const MAX_DEPTH = 250;
 export const MAX_VISIBLE_LOCALS = 2000;

@@ -16,8 +16,10 @@ export function newTable(run: Run, items: Item[], role?: Table['role']): Table {
 
 export const isCertain = (run: Run, { when, repeated }: Item): boolean => !repeated && !run.allows(not(when));
 
+const ITEMS_PER_STEP = 8;
+
 export function presentItems(run: Run, table: Table): Item[] {
-  run.spend(table.items.length >> 3);
+  run.spend(Math.floor(table.items.length / ITEMS_PER_STEP));
   return table.items.filter(({ when }) => run.allows(when));
 }
 
@@ -42,7 +44,7 @@ export function exactItem(run: Run, table: Table, position: Sum): Item | undefin
 }
 
 /** The items that may stand at a position or after it. */
-export function itemsFrom(run: Run, table: Table, position: Sum): Item[] {
+function itemsFrom(run: Run, table: Table, position: Sum): Item[] {
   const items = presentItems(run, table);
   if (table.shuffled) return items;
   const firstRepeated = items.findIndex(({ repeated }) => repeated);

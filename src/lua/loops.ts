@@ -11,7 +11,7 @@ import { call, spread } from './calls.js';
 import { toSum } from './coercions.js';
 import { evaluate, evaluateList } from './expressions.js';
 import { NEVER, not, type Guard } from './guards.js';
-import { MAX_ROUNDS, MAX_STEPS } from './limits.js';
+import { MAX_ROUNDS, MAX_UNROLLING_STEPS } from './limits.js';
 import { isLess, truthOf } from './operators.js';
 import type { Run } from './run.js';
 import { executeBlock, type Exits } from './statements.js';
@@ -30,7 +30,8 @@ export function executeLoop(run: Run, scope: Scope, node: Loop, { outcomes }: Ex
 }
 
 /** Nested short loops multiply, so they stop running round by round well before the limit. */
-const mayUnroll = (run: Run, rounds: number): boolean => rounds <= MAX_ROUNDS && run.steps < MAX_STEPS / 10;
+const mayUnroll = (run: Run, rounds: number): boolean =>
+  rounds <= MAX_ROUNDS && run.steps < MAX_UNROLLING_STEPS;
 
 /** Runs once more when the first round changed something that a later one may read. */
 function anyRounds(run: Run, round: () => void): void {
@@ -72,7 +73,8 @@ function countedLoop(run: Run, scope: Scope, node: ForNumericStatement, exits: E
     for (let done = 0; done < count; done++) round(plus(start, number(done * step)));
     return;
   }
-  const isEmpty = !step ? NEVER : step > 0 ? isLess(run, end, start) : isLess(run, start, end);
+  const [low, high] = step && step < 0 ? [end, start] : [start, end];
+  const isEmpty = step ? isLess(run, high, low) : NEVER;
   const anyRound = (): void => {
     const done = unknownSum(run.hole('number', node.variable.name), step !== undefined);
     round(plus(start, scale(done, step ?? 1)));

@@ -1,3 +1,4 @@
+// What goes into a run of a script and what comes out, as plain data.
 import type { Pattern } from '../keys/pattern.js';
 
 export interface ScriptArgument {

@@ -1,4 +1,5 @@
-import { constantText, fill, isHole, signature, type Pattern } from '../keys/pattern.js';
+// Lua's operators, on values that may be only partly known.
+import { constantText, isHole, literalParts, signature, type Pattern } from '../keys/pattern.js';
 import { booleanOf, compute, lostNumber, passes } from './alternatives.js';
 import { holesIn, join, toPattern, toSum } from './coercions.js';
 import { ALWAYS, NEVER, not, type Guard } from './guards.js';
@@ -32,9 +33,7 @@ export const truthOf = (run: Run, value: Value): Guard =>
 function mayGive(pattern: Pattern, content: string): boolean {
   const [first, second] = pattern;
   if (first?.domain && isHole(first) && !second) return first.domain.includes(content);
-  return fill(pattern, () => '\0')
-    .split('\0')
-    .every((part) => content.includes(part));
+  return literalParts(pattern).every((part) => content.includes(part));
 }
 
 function equals(run: Run, a: Atom, b: Atom): Guard {

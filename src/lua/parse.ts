@@ -1,3 +1,4 @@
+// Parses Lua, and keeps the trees: one script is run once for each of its calls.
 import luaparse, { type Chunk, type Node } from 'luaparse';
 import { MAX_CACHED_SOURCE, MAX_SOURCE_LENGTH } from './limits.js';
 
@@ -27,6 +28,8 @@ export function parseLua(text: string): Chunk | ParseFailure {
   return parsed;
 }
 
+const POSITION_PREFIX = /^\[\d+:\d+\] /;
+
 function parse(text: string): Chunk | ParseFailure {
   try {
     return luaparse.parse(text, { comments: false, locations: true, ranges: true });
@@ -34,7 +37,7 @@ function parse(text: string): Chunk | ParseFailure {
     const { name, message, line, index } = error as Error & { line: number; index: number };
     if (name === 'RangeError') return { problem: 'the script is nested too deeply to parse', offset: -1 };
     if (name !== 'SyntaxError') throw error;
-    const reason = message.replace(/^\[\d+:\d+\] /, '');
+    const reason = message.replace(POSITION_PREFIX, '');
     return { problem: `the script does not parse at line ${line}: ${reason}`, offset: index };
   }
 }

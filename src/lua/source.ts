@@ -1,5 +1,6 @@
 // A script's text may hold holes. Each is spelled as a name, which parses in a string and in an expression.
 import type { Chunk, Identifier, Node, StringLiteral } from 'luaparse';
+import { firstAtOrAfter } from '../keys/collections.js';
 import {
   isHole,
   NOWHERE,
@@ -23,6 +24,9 @@ const ESCAPES: Partial<Record<string, string>> = {
   t: '\t',
   v: '\v',
 };
+
+/** Opens a long string, which drops a line break right after it. */
+const LONG_BRACKET = /^(\[=*\[)(?:\r?\n)?/;
 
 interface Span {
   readonly piece: Piece;
@@ -64,7 +68,7 @@ export class Source {
   }
 
   literal(node: StringLiteral): Pattern {
-    const [opening, bracket] = /^(\[=*\[)(?:\r?\n)?/.exec(node.raw) ?? ['"'];
+    const [opening, bracket] = LONG_BRACKET.exec(node.raw) ?? ['"'];
     const from = rangeOf(node)[0] + opening.length;
     const to = rangeOf(node)[1] - (bracket ?? opening).length;
     return this.spans
@@ -77,13 +81,7 @@ export class Source {
   }
 
   private spanAt(offset: number): number {
-    let [low, high] = [0, this.spans.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((this.spans[middle]?.start ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return Math.max(0, firstAtOrAfter(this.spans, offset + 1, ({ start }) => start) - 1);
   }
 }
 

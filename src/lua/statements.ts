@@ -1,3 +1,4 @@
+// Runs Lua statements, narrowing the path at each branch.
 import type { AssignmentStatement, FunctionDeclaration, IfStatement, Statement } from 'luaparse';
 import { evaluateCall, spread, type Outcome } from './calls.js';
 import { evaluate, evaluateList } from './expressions.js';

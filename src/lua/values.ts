@@ -1,3 +1,4 @@
+// The values that a run of a script works with.
 import type { FunctionDeclaration } from 'luaparse';
 import type { HolePiece, Pattern } from '../keys/pattern.js';
 import { ALWAYS, type Guard } from './guards.js';
@@ -39,7 +40,8 @@ export interface Closure {
 export type Atom =
   | {
       readonly kind: 'nil';
-      /** The index, when it was read past the end of KEYS. */ readonly missingKey?: number;
+      /** The index, when it was read past the end of KEYS. */
+      readonly missingKey?: number;
     }
   | { readonly kind: 'boolean'; readonly value: boolean }
   /** Part of the server's library, by its path: `redis`, `redis.call`. */

@@ -1,3 +1,4 @@
+// Local and global variables. A write keeps the old value for the paths that do not reach it.
 import type { Identifier } from 'luaparse';
 import { anyNumber, choose, possible, union } from './alternatives.js';
 import { ALWAYS } from './guards.js';

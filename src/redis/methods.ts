@@ -103,28 +103,25 @@ const EVERYDAY = new Set(
 
 /** Commands whose names caches, file systems and forms use too. */
 const SHARED = new Set(
-  'del mget mset unlink rename copy exists touch watch unwatch scan eval expire ttl incr decr persist getset flushall multi'.split(
-    ' ',
-  ),
+  `del mget mset unlink rename copy exists touch watch unwatch scan eval expire ttl incr decr persist getset
+   flushall multi`.split(/\s+/),
+);
+
+/** Methods that are no command, or that spell a shared one as only a Redis client does. */
+const ONLY_REDIS = new Set(
+  `defineCommand nodeClient execAsPipeline customCommand send_command callBuffer scriptLoad functionLoad
+   scanStream scanBufferStream scanIterator mGet mSet`.split(/\s+/),
 );
 
 /** How much a call of a method says about its receiver. */
 export function evidenceOf(method: string): 'only Redis' | 'perhaps' | 'little' | undefined {
-  if (
-    /^(defineCommand|nodeClient|execAsPipeline|customCommand|send_command|callBuffer|scriptLoad|functionLoad)$/.test(
-      method,
-    )
-  )
-    return 'only Redis';
+  if (ONLY_REDIS.has(method)) return 'only Redis';
   if (method === 'pipeline' || method === 'sendCommand') return 'perhaps';
   if (RAW_METHODS.has(method) || method === 'batch') return 'little';
   const command = commandOf(method);
   if (command === undefined) return undefined;
-  if (/^(scan(Buffer)?Stream|scanIterator|mGet|mSet)$/.test(method)) return 'only Redis';
-  if (
-    EVERYDAY.has(command) ||
-    (SHARED.has(command) && !/^(Async|Buffer)?$/.test(method.slice(command.length)))
-  )
-    return 'little';
-  return SHARED.has(command) ? 'perhaps' : 'only Redis';
+  if (EVERYDAY.has(command)) return 'little';
+  if (!SHARED.has(command)) return 'only Redis';
+  const suffix = method.slice(command.length);
+  return ['', 'Async', 'Buffer'].includes(suffix) ? 'perhaps' : 'little';
 }

@@ -67,6 +67,7 @@ const GEO = { ...ORDER, ANY: 0, COUNT: 1, STORE: 1, STOREDIST: 1, WITHCOORD: 0, 
 const MIGRATE = { AUTH: 1, AUTH2: 2, COPY: 0, KEYS: Infinity, REPLACE: 0 };
 const XREAD = { BLOCK: 1, CLAIM: 1, COUNT: 1, GROUP: 2, NOACK: 0, STREAMS: Infinity };
 
+/** A command whose first argument is a key, and whose options, from `start` on, may name another. */
 function storing(start: number, grammar: Grammar): Locate {
   return (args) => {
     const options = readOptions(args, start, grammar);
@@ -82,6 +83,7 @@ function streams(args: WireArguments): number[] | undefined {
   return range(first, Math.floor((args.length - first) / 2));
 }
 
+/** `MIGRATE host port key db timeout [options]`. With the option KEYS, `key` is empty. */
 function migrated(args: WireArguments): number[] | undefined {
   const options = readOptions(args, 5, MIGRATE);
   const [first] = operandOf(options, 'KEYS');

@@ -1,3 +1,4 @@
+// Lua's basic functions: `type`, `pairs`, `pcall` and the rest.
 import { booleanOf, choose, flatMap } from '../alternatives.js';
 import { call, itemsAfter } from '../calls.js';
 import { holesIn, knownNumber, knownTextOf, toPattern, toSum } from '../coercions.js';

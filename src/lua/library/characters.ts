@@ -5,6 +5,8 @@ import { text, type Text, type Unknown } from '../values.js';
 
 export type Cells = readonly Piece[];
 
+const CELLS_PER_STEP = 4;
+
 /** Gives nothing for text beyond ASCII, where Lua's positions count bytes. */
 export function cellsOf(run: Run, pattern: Pattern): Cells | undefined {
   if (pattern.some((piece) => !isHole(piece) && Buffer.byteLength(piece.text) > piece.text.length))
@@ -12,7 +14,7 @@ export function cellsOf(run: Run, pattern: Pattern): Cells | undefined {
   const cells = pattern.flatMap((piece): Piece | Piece[] =>
     isHole(piece) ? piece : Array.from(piece.text, (character) => ({ ...piece, text: character })),
   );
-  run.spend(cells.length >> 2);
+  run.spend(Math.floor(cells.length / CELLS_PER_STEP));
   return cells;
 }
 

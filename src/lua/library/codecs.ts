@@ -1,3 +1,4 @@
+// JSON, MessagePack and SHA-1, whose results are unknown but remember their inputs.
 import type { HoleOrigin } from '../../keys/pattern.js';
 import { holesIn } from '../coercions.js';
 import { atomId } from '../operators.js';

@@ -1,3 +1,4 @@
+// The functions that the server gives to a script, by name.
 import type { Run } from '../run.js';
 import { item, only, type Item } from '../values.js';
 import { BASE } from './base.js';

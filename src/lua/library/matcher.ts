@@ -36,15 +36,20 @@ const CLASSES: Partial<Record<string, string>> = {
   x: '0-9A-Fa-f',
 };
 
+/** A class that takes all of these takes any id, and one that takes none takes no id. */
 const ID_SAMPLES = ['0', '9', 'a', 'z', 'A', 'Z'];
+/** A parenthesis, the final `$`, or a class, a set or a character with its quantifier. */
 const TOKEN = /[()]|\$$|(%.|\[\^?(?:%.|[^%])(?:%.|[^%\]])*\]|.)([*+?-]?)/gs;
 /** Captures of a position, back references, balanced pairs, frontiers and negated classes. */
 const UNSUPPORTED = /\(\)|%[\dbfzA-Z]/;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+/** A class or an escape, a range, or one character. */
+const SET_MEMBER = /%(.)|(.)-([^%])|./gs;
+
 function setOf(members: string): string {
-  return members.replace(/%(.)|(.)-([^%])|./gs, (member, name?: string, low?: string, high?: string) => {
+  return members.replace(SET_MEMBER, (member, name?: string, low?: string, high?: string) => {
     if (low && high) return low <= high ? `${escaped(low)}-${escaped(high)}` : '';
     return name ? (CLASSES[name] ?? escaped(name)) : escaped(member);
   });

@@ -1,10 +1,13 @@
+// Lua's `math` library.
 import { anyNumber } from '../alternatives.js';
 import { knownNumber } from '../coercions.js';
 import { opaqueNumber } from '../operators.js';
 import { number } from '../sums.js';
 import { pure, results, type Builtin, type Library } from './builtin.js';
 
-function numeric(name: 'abs' | 'ceil' | 'floor' | 'max' | 'min' | 'pow' | 'sqrt'): [string, Builtin] {
+const NUMERIC = ['abs', 'ceil', 'floor', 'max', 'min', 'pow', 'sqrt'] as const;
+
+function numeric(name: (typeof NUMERIC)[number]): [string, Builtin] {
   const operation: (...operands: number[]) => number = Math[name].bind(Math);
   const builtin = pure((run, ...atoms) => {
     const known = atoms.flatMap((atom) => knownNumber(run, atom) ?? []);
@@ -19,6 +22,6 @@ function numeric(name: 'abs' | 'ceil' | 'floor' | 'max' | 'min' | 'pow' | 'sqrt'
 }
 
 export const MATH: Library = {
-  ...Object.fromEntries((['abs', 'ceil', 'floor', 'max', 'min', 'pow', 'sqrt'] as const).map(numeric)),
+  ...Object.fromEntries(NUMERIC.map(numeric)),
   'math.random': (run) => results(anyNumber(run)),
 };

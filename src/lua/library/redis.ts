@@ -1,3 +1,4 @@
+// The `redis` library, which records each command that a script sends, with its keys.
 import { holesOf, isHole, signature, type Pattern, type Piece } from '../../keys/pattern.js';
 import { countPosition, isCommand, keyPositions, needsText } from '../../redis/commands.js';
 import { flatMap, possible } from '../alternatives.js';

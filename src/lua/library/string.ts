@@ -1,3 +1,4 @@
+// Lua's `string` library, without the searches.
 import { constantText, type Pattern } from '../../keys/pattern.js';
 import { holesIn, join, knownNumber, knownText, lengthOf, toPattern, toSum } from '../coercions.js';
 import { MAX_TEXT_LENGTH } from '../limits.js';
@@ -38,10 +39,12 @@ function sub(run: Run, subject?: Atom, from?: Atom, to: Atom = number(-1)): Atom
 
 const DIRECTIVE = /%[-+ #0]*\d{0,2}(?:\.\d{0,2})?[a-zA-Z%]/g;
 
+const PRINTS_INTEGER = /^%(?:[diu]|\.0f)$/;
+
 function formatted(run: Run, directive: string, value = NIL): Pattern {
   const pattern = toPattern(run, value);
   const isWhole = Number.isInteger(knownNumber(run, value) ?? 0);
-  if (pattern && (directive === '%s' || (isWhole && /^%(?:[diu]|\.0f)$/.test(directive)))) return pattern;
+  if (pattern && (directive === '%s' || (isWhole && PRINTS_INTEGER.test(directive)))) return pattern;
   return [run.unknown('cut', 'string.format(…)', { from: holesIn(value) }).piece];
 }
 

@@ -1,3 +1,4 @@
+// Lua's `table` library.
 import { choose, possible } from '../alternatives.js';
 import { holesIn, join, toPattern, toSum } from '../coercions.js';
 import { ALWAYS, not } from '../guards.js';

@@ -1,6 +1,7 @@
 // Small questions about single nodes of a syntax tree.
-import { visitorKeys } from 'oxc-parser';
 import type * as Oxc from 'oxc-parser';
+import { visitorKeys } from 'oxc-parser';
+import { perObject } from '../../keys/collections.js';
 import type { Place } from '../../keys/pattern.js';
 import type { SourceModule } from '../loader.js';
 
@@ -131,14 +132,7 @@ export function isOptional(node: Node): boolean | undefined {
 }
 
 /** Caches what is worked out from a node, for as long as its tree lives. */
-export function perNode<Key extends object, Result>(compute: (node: Key) => Result): (node: Key) => Result {
-  const cache = new WeakMap<Key, Result>();
-  return (node) => {
-    let result = cache.get(node);
-    if (result === undefined) cache.set(node, (result = compute(node)));
-    return result;
-  };
-}
+export const perNode = perObject;
 
 /** `f.call(…)` and `f.apply(…)` are calls of `f`. */
 export const callsItsReceiver = (method: string | undefined): boolean =>
