@@ -3,8 +3,10 @@ import { lastName } from '../keys/words.js';
 import { callBack, callValue, type Call } from './calls.js';
 import { given } from './force.js';
 import { itemsOf, repeatedIn } from './lists.js';
-import { functionScope } from './scope.js';
+import { functionScope, scopeOf } from './scope.js';
+import { declarationsOf } from './syntax/declarations.js';
 import { encloses, isFunction, textAt } from './syntax/nodes.js';
+import { assignedIn } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
 import { assignsOuterVariable, hasEffects, type WrittenCall } from './urgency.js';
 import { ABSENT, ALWAYS, coinToss, item, peek, unknown, type Closure, type Value } from './values.js';
@@ -45,9 +47,14 @@ function runCallback(tracer: Tracer, callback: Closure, call: Call): Value {
 
 const SETS_FIELD = /\bthis\.[\w#$]+\s*=[^=]/;
 
+const assignsCapturedVariable = ({ node, scope }: Closure): boolean =>
+  assignedIn(node).some((name) => !declarationsOf(node).values.has(name) && scopeOf(scope, name)?.parent);
+
 /** Whether a callback sets a variable or a field that code elsewhere will read, as `on('ready', …)` does. */
-function setsSharedState({ moment }: Tracer, callback: Closure, call: Call): boolean {
+function setsSharedState({ moment, openedScopes }: Tracer, callback: Closure, call: Call): boolean {
   const { node, scope } = callback;
+  // This run is for the functions nested in this one, which may be called before or after the callback.
+  if (openedScopes && assignsCapturedVariable(callback)) return true;
   const self = functionScope(call.scope ?? scope).receiver;
   const isSettingUp =
     moment.rehearsal !== undefined || (self?.kind === 'dictionary' && self.isUnderConstruction === true);

@@ -9,9 +9,10 @@ import { importValue } from './modules.js';
 import { initialise, openScope, readVariable, type Scope } from './scope.js';
 import { exportsOf, type Declaration } from './syntax/declarations.js';
 import { annotationOf, isClass, keyName, type CallableNode } from './syntax/nodes.js';
+import { assignedIn } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
 import { withType } from './types.js';
-import { ABSENT, constant, unknown, type Closure, type Value } from './values.js';
+import { ABSENT, choose, coinToss, constant, unknown, unseen, type Closure, type Value } from './values.js';
 
 export function closureOf(tracer: Tracer, scope: Scope, node: CallableNode, home?: Closure): Closure {
   if (!isClass(node)) return { kind: 'closure', node, scope, born: tracer.moment, home };
@@ -59,7 +60,12 @@ function variableOnDemand(
     if (bound === name) own = part;
     else if (!scope.variables.has(bound)) initialise(tracer, scope, bound, part);
   });
-  return declarator.init ? own : ABSENT;
+  const initial = declarator.init ? own : ABSENT;
+  // A module's statements do run, and the writes of its functions are rehearsed.
+  if (!scope.parent || !assignedIn(scope.node).includes(name)) return initial;
+  if (!declarator.init) return unknown('input', name, { isFresh: true, isAmbient: true });
+  const later = unseen(name, 'it is assigned in a function that was not followed');
+  return choose(coinToss(name, { isUncertain: true }), later, initial);
 }
 
 /** The value that a name has before any statement of its scope has given it one. */

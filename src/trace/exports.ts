@@ -13,6 +13,8 @@ export type Origin =
       readonly subpath: string;
       readonly name: string;
     }
+  /** A file that a bundler turns into a string. */
+  | { readonly kind: 'text'; readonly file: string; readonly name: 'default' }
   | { readonly kind: 'unseen'; readonly reason: string };
 
 const MAX_FILES_SEARCHED = 1000;
@@ -34,6 +36,12 @@ const outsideProject = (
     ? { kind: 'unseen', reason: `the import of '${specifier}' does not resolve` }
     : { kind: 'package', packageName: target.name, subpath: target.subpath, name };
 
+/** Vite's `?raw` asks for a file's text, which is also all that a loader for `.lua` can give. */
+const IMPORTS_TEXT = /\?raw$|\.lua$/;
+
+const asText = (file: string, { specifier, name }: Imported): Origin | undefined =>
+  name === 'default' && IMPORTS_TEXT.test(specifier) ? { kind: 'text', file, name } : undefined;
+
 function follow(
   loader: ModuleLoader,
   importer: string,
@@ -42,7 +50,7 @@ function follow(
 ): Origin | undefined {
   const target = loader.resolve(imported.specifier, importer);
   return target.kind === 'file'
-    ? search(loader, target.file, imported.name, seen)
+    ? (asText(target.file, imported) ?? search(loader, target.file, imported.name, seen))
     : outsideProject(target, imported);
 }
 
@@ -102,6 +110,6 @@ export function originOfExport(loader: ModuleLoader, file: string, name: string)
 export function originOfImport(loader: ModuleLoader, importer: string, imported: Imported): Origin {
   const target = loader.resolve(imported.specifier, importer);
   return target.kind === 'file'
-    ? originOfExport(loader, target.file, imported.name)
+    ? (asText(target.file, imported) ?? originOfExport(loader, target.file, imported.name))
     : outsideProject(target, imported);
 }

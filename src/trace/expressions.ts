@@ -3,6 +3,7 @@ import type * as Oxc from 'oxc-parser';
 import { evaluateCall, evaluateTaggedTemplate } from './call-expressions.js';
 import { superOf } from './classes.js';
 import { closureOf } from './declared.js';
+import { evaluateTest } from './defaults.js';
 import { branch, noteDecision, transform } from './force.js';
 import { isChangedLater } from './later-changes.js';
 import { flatten, spreadOf } from './lists.js';
@@ -178,7 +179,7 @@ function evaluateNode(tracer: Tracer, scope: Scope, node: Node, isDiscarded: boo
     case 'ConditionalExpression':
       return branch(
         tracer,
-        noteDecision(tracer, evaluate(tracer, scope, node.test), node),
+        noteDecision(tracer, evaluateTest(tracer, scope, node), node),
         () => valueOf(node.consequent),
         () => valueOf(node.alternate),
       );

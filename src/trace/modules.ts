@@ -1,6 +1,7 @@
 // Modules as values: runs their top level, and gives what `import` and `require` get from them.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { contentOf } from './builtins/files.js';
 import { builtInPackage } from './builtins/packages.js';
 import { leftOut, originOfExport, originOfImport, type Origin } from './exports.js';
 import { evaluate } from './expressions.js';
@@ -124,6 +125,10 @@ export function valueOfOrigin(tracer: Tracer, importer: SourceModule, origin: Or
   if (origin.kind === 'unseen') return tracer.once(origin.reason, label, () => unseen(label, origin.reason));
   if (origin.kind === 'package')
     return interop(tracer, packageValue(tracer, importer, origin.packageName, origin.subpath), origin.name);
+  if (origin.kind === 'text')
+    return (
+      contentOf(tracer.loader, origin.file) ?? unseen(label, 'the file that it comes from cannot be read')
+    );
   const module = tracer.loader.load(origin.file);
   if ('problem' in module) return unseen(label, leftOut(module));
   return origin.kind === 'export'

@@ -6,14 +6,26 @@ import type { SourceModule } from './loader.js';
 import { openVariable } from './shared-state.js';
 import { declarationsOf, type Declarations } from './syntax/declarations.js';
 import type { Node } from './syntax/nodes.js';
+import { outlineOf } from './syntax/outline.js';
 import type { Moment, Tracer } from './tracer.js';
-import { ABSENT, guarded, item, type Closure, type Repetition, type Value } from './values.js';
+import {
+  ABSENT,
+  choose,
+  coinToss,
+  guarded,
+  item,
+  type Closure,
+  type Repetition,
+  type Value,
+} from './values.js';
 
 export interface Variable {
   value: Value;
   readonly scope: Scope;
   /** Whether writes in other functions have been allowed for. */
   isOpen?: boolean;
+  /** Whether a nested function has read it while the code around that function was being run. */
+  wasCaptured?: boolean;
 }
 
 export interface Scope {
@@ -74,6 +86,18 @@ export function findVariable(tracer: Tracer, start: Scope, name: string): Variab
   return undefined;
 }
 
+function isInNestedRoutine({ moment: { frame } }: Tracer, { scope }: Variable): boolean {
+  const node = frame.closure?.node;
+  if (!node || !scope.parent || frame === scope.born.frame) return false;
+  return outlineOf(scope.module).routineOf.get(node)?.node === node;
+}
+
+/** A function that is analysed on its own sees a variable's last value, though a call of it saw an earlier one. */
+function keepingEarlier({ moment }: Tracer, variable: Variable, name: string, value: Value): Value {
+  if (!variable.wasCaptured || moment.frame !== variable.scope.born.frame) return value;
+  return choose(coinToss(name, { isUncertain: true }), value, variable.value);
+}
+
 export function readVariable(tracer: Tracer, scope: Scope, name: string): Value {
   const variable = findVariable(tracer, scope, name);
   if (!variable)
@@ -81,6 +105,7 @@ export function readVariable(tracer: Tracer, scope: Scope, name: string): Value 
       (name === 'arguments' ? functionScope(scope).arguments : undefined) ?? globalNamed(tracer, scope, name)
     );
   openVariable(tracer, variable, name);
+  if (tracer.openedScopes) variable.wasCaptured ||= isInNestedRoutine(tracer, variable);
   return narrow(tracer, variable.value);
 }
 
@@ -98,6 +123,10 @@ export function writeVariable(tracer: Tracer, scope: Scope, name: string, value:
   if (rehearsal?.target === variable) rehearsal.written.push(item(value, tracer.since(born)));
   openVariable(tracer, variable, name);
   if (tracer.mayWrite(born) || rehearsal?.target === variable) {
-    variable.value = guarded(tracer.since(born).when, value, variable.value);
+    variable.value = guarded(
+      tracer.since(born).when,
+      keepingEarlier(tracer, variable, name, value),
+      variable.value,
+    );
   }
 }

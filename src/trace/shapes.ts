@@ -83,7 +83,7 @@ function ofValue(tracer: Tracer, deferred: Value, path: readonly string[]): Shap
 }
 
 function ofOrigin(tracer: Tracer, from: Scope, origin: Origin, path: readonly string[]): Shape[] {
-  if (origin.kind === 'unseen') return OPAQUE;
+  if (origin.kind === 'unseen' || origin.kind === 'text') return OPAQUE;
   if (origin.kind === 'package')
     return [
       { kind: 'external', packageName: origin.packageName, name: path.at(-1) ?? origin.name, scope: from },

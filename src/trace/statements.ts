@@ -5,6 +5,7 @@ import { assuredBy, makesSure } from './assertions.js';
 import { declarePattern } from './bindings.js';
 import { compilerHelper } from './builtins/compiled.js';
 import { initialValue } from './declared.js';
+import { evaluateTest } from './defaults.js';
 import { evaluate } from './expressions.js';
 import { decide, given, guardsFor, noteDecision } from './force.js';
 import { runBlock, runCountingLoop, runIteration } from './loops.js';
@@ -175,7 +176,7 @@ function executeNode(tracer: Tracer, scope: Scope, node: Node): Flow {
     case 'IfStatement':
       return fork(
         tracer,
-        noteDecision(tracer, evaluate(tracer, scope, node.test), node),
+        noteDecision(tracer, evaluateTest(tracer, scope, node), node),
         () => run(node.consequent),
         () => run(node.alternate),
       );
@@ -208,8 +209,10 @@ const HAS_ONLY_EFFECTS = /^(Expression|For|ForIn|ForOf|While|DoWhile)Statement$/
 
 export function execute(tracer: Tracer, scope: Scope, node: Node): Flow {
   const { isNeeded } = tracer.moment.frame;
-  if (isNeeded && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node) && !makesSure(scope, node))
+  if (isNeeded && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node) && !makesSure(scope, node)) {
+    if (node.type === 'ExpressionStatement') goOnUnder(tracer, assuredBy(tracer, scope, node));
     return 'next';
+  }
   tracer.enter();
   return tracer.leave(executeNode(tracer, scope, node));
 }

@@ -83,7 +83,8 @@ export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined
     : tracer.lazyCall(() => transform(tracer, known, apply), needsCall(known));
 }
 
-const entryOf = ({ shapes }: Unknown): TypeRef | undefined =>
+/** What a map or a record holds. */
+export const entryTypeOf = (shapes: readonly Shape[] | undefined): TypeRef | undefined =>
   shapes?.flatMap((shape) => (shape.kind === 'opaque' ? (shape.entry ?? []) : []))[0];
 
 /** A member of something whose type is `typeof` an object, or what a function that makes one returns. */
@@ -102,7 +103,7 @@ export function memberTyped(tracer: Tracer, owner: Unknown, name: string, member
   const declared = owner.shapes && memberOfShapes(owner.shapes, name);
   const node = declared && annotationOf(declared.node);
   member.isOptional = declared && isOptional(declared.node);
-  return withType(tracer, member, node ? { node, scope: declared.scope } : entryOf(owner));
+  return withType(tracer, member, node ? { node, scope: declared.scope } : entryTypeOf(owner.shapes));
 }
 
 export function elementTyped(tracer: Tracer, list: Unknown, element: Unknown): Value {
@@ -111,7 +112,8 @@ export function elementTyped(tracer: Tracer, list: Unknown, element: Unknown): V
 
 /** The result of a method of an interface, with the type that the interface gives it. */
 export function resultTyped(tracer: Tracer, receiver: Unknown, name: string, result: Unknown): Value {
-  if (name === 'get' && entryOf(receiver)) return withType(tracer, result, entryOf(receiver));
+  if (name === 'get' && entryTypeOf(receiver.shapes))
+    return withType(tracer, result, entryTypeOf(receiver.shapes));
   const declared = receiver.shapes && memberOfShapes(receiver.shapes, name);
   const signature = declared && (annotationOf(declared.node) ?? declared.node);
   const node = signature && 'returnType' in signature ? signature.returnType?.typeAnnotation : undefined;

@@ -35,7 +35,7 @@ const SEARCHES = /^(includes|has|indexOf|some|every)$/;
 const REMOVES = /^(pop|shift|delete|clear|reverse|sort)$/;
 export const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;
 const WRITES_TO_THIS = /\bthis\.[\w#$]+\s*(=[^=]|\.(push|add|set)\()/;
-const IS_LOGGING = /^(console|log|logger|debug)$/i;
+export const IS_LOGGING = /^(console|log|logger|debug)$/i;
 
 /** Whether a frame is that of the function under analysis, or of a caller that is run for what it passes. */
 export const isFollowed = ({ isObserved, isNeeded }: Frame): boolean => isObserved || isNeeded !== undefined;
@@ -184,7 +184,7 @@ function isWatched(
   );
 }
 
-const COMPARISON = /[!=]==|\.equals\(/;
+export const COMPARISON = /[!=]==|\.equals\(/;
 
 /** `users.every((user) => user.org === org)` may be what puts the keys of a list in one slot. */
 const comparesAll = ({ scope, node }: WrittenCall, name: string): boolean =>

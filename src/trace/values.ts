@@ -151,6 +151,8 @@ export interface Dictionary {
   readonly entries: Entry[];
   readonly born: Moment;
   readonly isMap?: boolean;
+  /** For a map: the `V` of `new Map<K, V>()`. */
+  entryType?: TypeRef;
   /** Where members that it lacks are looked up. */
   prototype?: Value;
   /** The class or function that built it. */

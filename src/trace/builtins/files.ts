@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { argument, type Call } from '../calls.js';
 import { joinList } from '../joining.js';
 import { flatten, pair } from '../lists.js';
+import type { ModuleLoader } from '../loader.js';
 import { recordOf } from '../members.js';
 import { callOpaque } from '../opaque.js';
 import { stringOf } from '../text.js';
@@ -63,6 +64,11 @@ export const pathPackage = (tracer: Tracer): Native =>
     { member: (name) => (name === 'posix' ? pathPackage(tracer) : undefined) },
   );
 
+export function contentOf(loader: ModuleLoader, file: string): Value | undefined {
+  const text = loader.readText(file);
+  return text === undefined ? undefined : constant(text, { file, start: 0, end: text.length });
+}
+
 export function filePackage(tracer: Tracer): Native {
   const { loader } = tracer;
   // A relative path starts at the working directory, which is most often the package's.
@@ -76,10 +82,7 @@ export function filePackage(tracer: Tracer): Native {
     unseen(`${call.label}()`, 'the file that it reads was not found in the project');
   const readFile = (call: Call): Value => {
     const file = located(call);
-    const text = file === undefined ? undefined : loader.readText(file);
-    return file === undefined || text === undefined
-      ? missing(call)
-      : constant(text, { file, start: 0, end: text.length });
+    return (file === undefined ? undefined : contentOf(loader, file)) ?? missing(call);
   };
   const readdir = (call: Call): Value => {
     const directory = located(call);

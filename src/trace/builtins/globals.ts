@@ -27,7 +27,7 @@ import { blankList } from './arrays.js';
 import { resolveUrl } from './files.js';
 import { firstArgument, library, pureNumber, type Functions } from './library.js';
 import { mapItems } from './list-methods.js';
-import { fromEntries, groupItems } from './maps.js';
+import { groupItems, newMap } from './maps.js';
 import { objectGlobal } from './objects.js';
 import { promiseGlobal } from './promises.js';
 
@@ -158,7 +158,7 @@ function createGlobal(tracer: Tracer, name: string): Value {
       return library(
         name,
         { groupBy: (call) => groupItems(tracer, call, true) },
-        { construct: (call) => fromEntries(tracer, first(call), true) },
+        { construct: (call) => newMap(tracer, call) },
       );
     case 'Promise':
       return promiseGlobal(tracer);

@@ -1,12 +1,18 @@
 // Maps, and the functions that turn objects into lists of entries and back.
 import { argument, callBack, type Call } from '../calls.js';
 import { conditionOf } from '../conditions.js';
-import { itemsOf, pair } from '../lists.js';
+import { declaredShapes } from '../declared-shapes.js';
+import { alternatives } from '../force.js';
+import { isFilledLater } from '../later-changes.js';
+import { elementOf, itemsOf, pair } from '../lists.js';
 import { entriesOf, readMember, readOwn, removeEntry, writeEntry, type Key } from '../members.js';
 import { isUndefined } from '../operators.js';
 import type { Property } from '../properties.js';
 import { loopsOf } from '../rounds.js';
+import { shapesOf } from '../shapes.js';
+import { unwrap } from '../syntax/nodes.js';
 import type { Tracer } from '../tracer.js';
+import { entryTypeOf, withType } from '../types.js';
 import {
   ABSENT,
   choose,
@@ -16,6 +22,7 @@ import {
   NEVER,
   peek,
   TRUE,
+  unknown,
   type Dictionary,
   type Item,
   type List,
@@ -47,6 +54,13 @@ export function fromEntries(tracer: Tracer, source: Value, isMap: boolean): Dict
     );
   }
   return target;
+}
+
+export function newMap(tracer: Tracer, call: Call): Dictionary {
+  const map = fromEntries(tracer, argument(tracer, call, 0), true);
+  const [node, scope] = [call.node?.typeArguments?.params[1], call.scope];
+  map.entryType = node && scope && { node, scope };
+  return map;
 }
 
 export function groupItems(tracer: Tracer, call: Call, isMap: boolean): Dictionary {
@@ -81,13 +95,39 @@ function remove(tracer: Tracer, map: Dictionary, keys: readonly Key[]): void {
   for (const key of keys) removeEntry(tracer, map, key);
 }
 
+/** A map that nothing visible fills is filled from elsewhere. Its type may say that it holds what the host knows. */
+function typicalEntry(tracer: Tracer, map: Dictionary, { scope, node, label }: Call): Value | undefined {
+  const callee = node && unwrap(node.callee);
+  if (map.entries.length > 0 || !scope || callee?.type !== 'MemberExpression') return undefined;
+  const type = map.entryType ?? entryTypeOf(declaredShapes(tracer, scope, callee.object));
+  if (!type || isFilledLater(scope, callee)) return undefined;
+  return tracer.once(typicalEntry, map, () => {
+    if (!shapesOf(tracer, type).some(({ kind }) => kind === 'external')) return undefined;
+    const entry = withType(tracer, unknown('input', `${label}()`, { isFresh: true, isUnnamed: true }), type);
+    return alternatives(tracer, entry).some(({ kind }) => kind === 'native') ? entry : undefined;
+  });
+}
+
+/** The map to go over: the one given, or one with a typical entry under any number of keys. */
+function filled(tracer: Tracer, map: Dictionary, call: Call): Dictionary {
+  const value = typicalEntry(tracer, map, call);
+  if (!value) return map;
+  const { value: key, when, rounds } = elementOf(tracer, unknown('input', 'keys', { isFresh: true }));
+  return { ...map, entries: [{ key, value, when, rounds }] };
+}
+
 export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, call: Call): Value | undefined {
   const first = argument(tracer, call, 0);
   switch (name) {
     case 'get': {
       // Code that has asked for a key reads it only once it is there.
       const wasAsked = [...keysAskedFor(tracer, map)].some((key) => peek(key) === peek(first));
-      return readOwn(tracer, map, first, () => (wasAsked ? NEVER : ABSENT));
+      return readOwn(
+        tracer,
+        map,
+        first,
+        () => typicalEntry(tracer, map, call) ?? (wasAsked ? NEVER : ABSENT),
+      );
     }
     case 'set':
       writeEntry(tracer, map, first, argument(tracer, call, 1));
@@ -97,9 +137,9 @@ export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, cal
     case 'keys':
     case 'values':
     case 'entries':
-      return viewOf(tracer, map, name);
+      return viewOf(tracer, filled(tracer, map, call), name);
     case 'forEach':
-      for (const property of entriesOf(tracer, map))
+      for (const property of entriesOf(tracer, filled(tracer, map, call)))
         tracer.under(property, () => callBack(tracer, first, [property.value, property.key], call));
       return ABSENT;
     case 'delete':
