@@ -12,7 +12,7 @@ interface Key {
   readonly tagged: TaggedPattern;
 }
 
-export interface Exemptions {
+interface Exemptions {
   /** The configuration names the key's constant tag: in `allowedTags`, or in a pattern of `boundaries`. */
   readonly isAllowed: (key: Pattern) => boolean;
   /** A queue or an atomic step needs the key's tag. */

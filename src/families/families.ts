@@ -19,7 +19,7 @@ interface Sender {
   readonly client?: Client;
 }
 
-export interface Families {
+interface Families {
   /** Without the keys of tests, and without those of which the source shows no part. */
   readonly all: readonly Family[];
   readonly spellings: readonly Spelling[];

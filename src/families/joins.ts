@@ -18,7 +18,7 @@ export interface Member extends Touched {
   readonly boundary: string;
 }
 
-export interface Join {
+interface Join {
   readonly site: Site;
   readonly members: readonly [Member, Member];
 }

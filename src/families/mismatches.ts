@@ -14,7 +14,7 @@ import { hasWords } from './shape.js';
 import { functionAt } from './source.js';
 import { isElementAt } from './variables.js';
 
-export interface Mismatch {
+interface Mismatch {
   readonly spelling: Spelling;
   /** The tagged spelling that the family mostly has. */
   readonly usual: Spelling;

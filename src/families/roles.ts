@@ -14,7 +14,7 @@ import { lastName, wordsOf } from '../keys/words.js';
 import { memoise } from '../project/memo.js';
 import { outlineOf } from './shape.js';
 
-export type Role =
+type Role =
   /** One value for a whole deployment, or one of the few that the source names. */
   | 'fixed'
   /** A status, a boolean or a small enum. */

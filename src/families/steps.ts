@@ -24,7 +24,7 @@ export const commandFinder = perAnalysis((analysis): ((site: Site) => readonly C
   return ({ place }) => byPlace.get(placeId(place)) ?? [];
 });
 
-export interface TaggedKey {
+interface TaggedKey {
   readonly tagged: TaggedPattern;
   readonly outline: string;
   /** Those outside the tag. By their spelling, since the keys of one step come from several runs. */

@@ -12,7 +12,7 @@ export type Doubt =
   | { readonly kind: 'uncertain-branch'; readonly hole: Hole }
   | { readonly kind: 'limit' };
 
-export type Comparison =
+type Comparison =
   | { readonly status: 'same' }
   | { readonly status: 'crosses'; readonly witness: Witness }
   | { readonly status: 'unproved'; readonly doubt: Doubt };

@@ -1,7 +1,8 @@
+// Takes the names in the user's code apart.
+
 /** An acronym, a word or a number. */
 const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 
-// Takes the names in the user's code apart.
 /** The lower-case words of a name in any casing: `REDIS_URL` and `redisUrl` give `redis`, `url`. */
 export function wordsOf(name: string): string[] {
   return (name.match(WORD) ?? []).map((word) => word.toLowerCase());

@@ -44,7 +44,6 @@ export type ScriptRun =
   | {
       readonly commands: readonly LuaCommand[];
       readonly flags: readonly string[];
-      readonly hasShebang: boolean;
       readonly pastCount: readonly PastCount[];
       /** Why the commands may be incomplete, as clauses. */
       readonly doubts: readonly string[];

@@ -2,7 +2,7 @@
 import luaparse, { type Chunk, type Node } from 'luaparse';
 import { MAX_CACHED_SOURCE, MAX_SOURCE_LENGTH } from './limits.js';
 
-export interface ParseFailure {
+interface ParseFailure {
   readonly problem: string;
   /** Where the parser stopped. */
   readonly offset: number;

@@ -11,6 +11,7 @@ import { executeBlock } from './statements.js';
 import { item, only, postpone, text, type Item } from './values.js';
 import { defineGlobal } from './variables.js';
 
+
 export type { LuaCommand, ScriptArgument, ScriptCall, ScriptRun } from './model.js';
 
 export function runScript(script: ScriptCall): ScriptRun {
@@ -20,14 +21,13 @@ export function runScript(script: ScriptCall): ScriptRun {
   const registered = functionName === undefined ? undefined : run.functions.get(functionName);
   if (functionName !== undefined && !registered)
     return { problem: `the library registers no function \`${functionName}\`` };
-  const shebang = /^#!.*/.exec(run.source.text)?.[0];
+  const shebang = /^#!.*/.exec(run.source.text)?.[0] ?? '';
   const unknownParts = run.source.fragments.map(
     ({ label }) => `the script takes in \`${label}\`, whose text is not known`,
   );
   return {
     commands: [...run.commands.values()],
-    flags: registered?.flags ?? /\sflags=(\S+)/.exec(shebang ?? '')?.[1]?.split(',') ?? [],
-    hasShebang: shebang !== undefined,
+    flags: registered?.flags ?? /\sflags=(\S+)/.exec(shebang)?.[1]?.split(',') ?? [],
     pastCount: unknownParts.length > 0 ? [] : [...run.pastCount.values()],
     doubts: [...unknownParts, ...run.doubts],
   };

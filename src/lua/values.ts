@@ -55,7 +55,7 @@ export type Atom =
   | Closure;
 
 /** An element of ARGV, or something computed from one, that is evaluated only when it is needed. */
-export interface Postponed {
+interface Postponed {
   readonly kind: 'postponed';
   readonly depth: number;
   readonly force: () => Atom;

@@ -14,7 +14,7 @@ const isMadeAt = ({ routine, node }: CallSite, { place }: Call): boolean =>
   samePlace(placeOf(routine.module, node), place);
 
 /** A function that is handed to a wrapper where it is written is called through that wrapper. */
-export const isArgument = ({ trail }: Routine): boolean => trail.parent?.node.type === 'CallExpression';
+const isArgument = ({ trail }: Routine): boolean => trail.parent?.node.type === 'CallExpression';
 
 /** Whether a call is the one at a site, or one that a wrapper makes for it. */
 const isMadeThrough = (frame: Frame | undefined, site: CallSite, call: Call): boolean =>

@@ -1,4 +1,5 @@
-// What the code has made sure of by the time that it goes on: by an assertion, or by a test of a whole list.
+// What the code has made sure of by the time that it goes on: by an assertion, a helper that throws, or a test
+// of a whole list.
 import type * as Oxc from 'oxc-parser';
 import { invoke, type Call } from './calls.js';
 import { evaluate, evaluateItems } from './expressions.js';

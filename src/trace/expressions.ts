@@ -121,7 +121,7 @@ function evaluateMember(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression
 /** `process.env.NAME!` says that the variable is set, so no default stands in for it. */
 const assertedSet = (tracer: Tracer, value: Value): Value =>
   value.kind === 'unknown' && value.origin === 'environment'
-    ? { ...value, hole: tracer.identities.holeOf(value), isSet: true }
+    ? { ...value, hole: tracer.identities.holeOf(value), isDefined: true }
     : value;
 
 function evaluateLiteral(scope: Scope, node: Node & { type: 'Literal' }): Value {

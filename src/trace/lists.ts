@@ -65,6 +65,7 @@ function itemsOfPlain(tracer: Tracer, value: Plain): readonly Item[] {
   return [elementOf(tracer, unknown('call', 'element', { via: 'iterate', from: [value] }))];
 }
 
+/** A list of these very values, however many. */
 export const pair = (tracer: Tracer, ...values: Value[]): List =>
   tracer.list(values.map((value) => item(value)));
 

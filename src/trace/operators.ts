@@ -34,7 +34,7 @@ const NEVER_NULLISH = new Set<HoleOrigin>(['number', 'random', 'clock', 'digest'
 
 function askNullish(tracer: Tracer, subject: Unknown): Value {
   if (subject.assumed !== undefined) return assume(!subject.assumed, subject.label);
-  if (subject.isSet === true || NEVER_NULLISH.has(subject.origin)) return FALSE;
+  if (subject.isDefined === true || NEVER_NULLISH.has(subject.origin)) return FALSE;
   const traits = { via: 'nullish', from: [subject], question: { test: 'nullish', subject } } as const;
   return tracer.once(askNullish, subject, () => unknown('input', subject.label, traits));
 }

@@ -105,7 +105,7 @@ export function readVariable(tracer: Tracer, scope: Scope, name: string): Value 
       (name === 'arguments' ? functionScope(scope).arguments : undefined) ?? globalNamed(tracer, scope, name)
     );
   openVariable(tracer, variable, name);
-  if (tracer.openedScopes) variable.wasCaptured ||= isInNestedRoutine(tracer, variable);
+  if (tracer.openedScopes && isInNestedRoutine(tracer, variable)) variable.wasCaptured = true;
   return narrow(tracer, variable.value);
 }
 

@@ -22,7 +22,7 @@ import { ABSENT, peek, type Closure, type Dictionary, type Value } from './value
  * `urgent` runs the callee's body for its effects, and `tried` does so within a budget. `now` makes the call,
  * which a built-in or the host answers at once, while a function's body may still wait.
  */
-export type Timing = 'urgent' | 'tried' | 'now' | 'later';
+type Timing = 'urgent' | 'tried' | 'now' | 'later';
 
 /** A call as the source spells it. */
 export type WrittenCall = Call & { readonly scope: Scope; readonly node: CallNode };

@@ -31,7 +31,7 @@ export interface Text {
 }
 
 /** What an unknown boolean asks, so that two spellings of one question get one answer. */
-export type Question =
+type Question =
   | { readonly test: 'nullish' | 'truthy'; readonly subject: Unknown }
   | { readonly test: 'equals'; readonly subject: Unknown; readonly other: Value }
   | { readonly test: 'several'; readonly loop: string };
@@ -75,7 +75,7 @@ export interface Unknown {
   /** A global that may be unset: where it is one choice among known values, those are meant. */
   readonly isAmbient?: boolean;
   /** It is known to be neither `null` nor `undefined`. */
-  readonly isSet?: boolean;
+  readonly isDefined?: boolean;
   members?: Map<string, Value>;
   hole?: Hole;
 }

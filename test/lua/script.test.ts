@@ -117,10 +117,10 @@ test('a script that does not parse gives the line and the reason', () => {
 });
 
 test.each([
-  ['return 1', false, []],
-  ['\uFEFF#!lua\nreturn 1', true, []],
-  ['#!lua flags=no-writes,allow-cross-slot-keys\r\nreturn 1', true, ['no-writes', 'allow-cross-slot-keys']],
-])('the shebang of %j', (lua, hasShebang, flags) => expect(run(lua)).toMatchObject({ hasShebang, flags }));
+  ['return 1', []],
+  ['\uFEFF#!lua\nreturn 1', []],
+  ['#!lua flags=no-writes,allow-cross-slot-keys\r\nreturn 1', ['no-writes', 'allow-cross-slot-keys']],
+])('the shebang of %j', (lua, flags) => expect(run(lua)).toMatchObject({ flags }));
 
 describe('a function library', () => {
   const library = `#!lua name=shop
@@ -136,7 +136,7 @@ describe('a function library', () => {
 
   test('runs only the function that is called', () => {
     expect(touched(library, ['a'], ['b'], 'read')).toEqual(['ab']);
-    expect(run(library, [], [], 'wipe')).toMatchObject({ flags: ['no-cluster'], hasShebang: true });
+    expect(run(library, [], [], 'wipe')).toMatchObject({ flags: ['no-cluster'] });
     expect(attempt(library, [], [], 'other')).toEqual({ problem: expect.stringContaining('`other`') });
   });
 });

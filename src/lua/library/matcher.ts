@@ -12,7 +12,7 @@ interface CharacterStep {
   readonly takesHole: boolean | undefined;
 }
 
-export interface Matcher {
+interface Matcher {
   readonly anchored: boolean;
   readonly steps: readonly (CharacterStep | '(' | ')' | '$')[];
 }

@@ -119,7 +119,7 @@ export const declarationsOf = perNode((node: Node): Declarations => {
   return found;
 });
 
-export interface Exports {
+interface Exports {
   /** Each exported name's local name, or the import that it passes on. */
   readonly named: Map<string, string | ImportedName>;
   readonly stars: string[];

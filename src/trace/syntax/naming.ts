@@ -62,7 +62,7 @@ export function nameOfDefinition(trail: Trail): string | undefined {
   }
 }
 
-export type Owner =
+type Owner =
   /** A member of a class. */
   | { readonly kind: 'instance' | 'static'; readonly routine: Routine }
   /** A function on `Name.prototype`. */

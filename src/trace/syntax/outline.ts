@@ -54,7 +54,7 @@ export interface Write {
   readonly kind: 'assign' | 'update' | 'add';
 }
 
-export interface Outline {
+interface Outline {
   readonly routines: Routine[];
   readonly routineOf: Map<Node, Routine>;
   /** In source order. */
