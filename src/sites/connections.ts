@@ -12,6 +12,7 @@ import { literalOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { typeOfShapes } from '../trace/types.js';
 import { ABSENT, choose, constant, isNullish, peek, type Value } from '../trace/values.js';
+import { standsInForCluster } from './alternatives.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client, Connection } from './model.js';
@@ -141,7 +142,16 @@ export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: 
     evidence: `built by \`${call.label}()\` of ${dialect.library}`,
   };
   const options = optionsOf(tracer, dialect, mode, call);
-  const handle = withOptions(tracer, { client, dialects: [dialect], builtThrough }, options);
+  const handle = withOptions(
+    tracer,
+    {
+      client,
+      dialects: [dialect],
+      builtThrough,
+      isStandIn: mode === 'standalone' && standsInForCluster(tracer, call),
+    },
+    options,
+  );
   if (!recorder.isObserved || recorder.isSkipped(handle)) return clientValue(recorder, handle);
   if (recorder.definitions.areBeingCollected) {
     const scripts = alternatives(tracer, optionAt(tracer, options, 'scripts')).filter(

@@ -20,4 +20,6 @@ export interface Handle {
   readonly isTentative?: boolean;
   /** A pipeline or transaction that was handed in, and that its opener answers for. */
   readonly isBatch?: boolean;
+  /** A standalone client that is built only where a cluster client is not. Its calls never meet a cluster. */
+  readonly isStandIn?: boolean;
 }

@@ -120,7 +120,8 @@ export class Recorder {
   site(draft: Draft, proposed: Verdict): void {
     if (!this.isJudging) return;
     const { kind, operation, place, undeclared, handle, keys = [], reportAt = place } = draft;
-    let verdict = proposed.status !== 'proved' && isPossible(draft.given.full) ? proposed : PROVED;
+    const isAtStake = proposed.status !== 'proved' && !(handle?.isStandIn && this.isClusterOn);
+    let verdict = isAtStake && isPossible(draft.given.full) ? proposed : PROVED;
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
     this.observations.sites.push({
       id: `${kind} ${placeId(place)}`,

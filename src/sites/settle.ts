@@ -4,7 +4,7 @@ import type { Doubt } from '../keys/compare.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
 import { placeId, samePlace, show, contains } from '../keys/pattern.js';
 import { eachCaller } from '../trace/callers.js';
-import { ownerOf } from '../trace/syntax/naming.js';
+import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
 import { isClass } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Exploration } from './exploration.js';
@@ -88,6 +88,20 @@ function followCallers(
   return branches;
 }
 
+/** A proof in a method holds for its own class. A subclass may spell the keys otherwise. */
+function settleForSubclasses(node: Exploration, seen: SiteObservation): Outcome[] {
+  const { project } = node.runner;
+  const owner = ownerOf(node.routine);
+  const base = owner?.kind === 'instance' && seen.site.keys.length > 1 ? owner.routine : undefined;
+  const name = base && nameOfDefinition(base.trail);
+  if (!base || name === undefined) return [outcomeOf(node, seen)];
+  const isWanted = (file: string): boolean => project.mentions(file, `extends ${name}`);
+  const subclasses = [...eachCaller(project, base, { isWanted })].filter((site) => isClass(site.node));
+  const { outcomes } = followCallers(node, seen, base, subclasses, MAX_ID_DEPTH, false);
+  const failure = outcomes.flatMap(({ results }) => results).find((result) => statusOf(result) === 'fails');
+  return [failure ?? outcomeOf(node, seen)];
+}
+
 function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Outcome[] {
   const { status } = seen.site.verdict;
   // Any caller may stand behind a guard, and a subclass may override what a method calls.
@@ -122,6 +136,7 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
     if (branches.gap === REASONS.tooManyCallers && !isIdOnly && status === 'fails')
       return [outcomeOf(node, seen, unproved(branches.gap))];
   }
+  if (status === 'proved' && node.context.size === 0) return settleForSubclasses(node, seen);
   // Tests are no evidence of a fault, but they can show how the code is meant to be set up.
   for (const supplier of status === 'fails' && node.context.size === 0 ? suppliers : []) {
     const { outcomes } = followCallers(
