@@ -102,6 +102,15 @@ function driverOf(node: Node): Driver | undefined {
   return undefined;
 }
 
+/** The part of a node that picks which of the others run. */
+function testOf(node: Node): Node | undefined {
+  if (node.type === 'IfStatement' || node.type === 'ConditionalExpression') return node.test;
+  if (node.type === 'SwitchStatement') return node.discriminant;
+  return node.type === 'LogicalExpression' ? node.left : undefined;
+}
+
+const LEAVES = /^(Return|Throw|Break|Continue)Statement$/;
+
 const PASSES_RESULT_ON = /^(Await|Chain|Logical|Unary)Expression$/;
 
 /** Whether a node's result may go unused, given the nodes above it whose results may. */
@@ -119,11 +128,25 @@ interface Index {
   readonly holders: Map<Node, string[]>;
   /** The loops, local functions, and calls that take a callback: what drives the code inside them. */
   readonly drivers: Driver[];
+  readonly branches: { readonly node: Node; readonly test: Node }[];
+  /** The statements that keep what follows them from running. */
+  readonly exits: Node[];
+  /** The variables that start as a list or an object. */
+  readonly literals: Set<string>;
 }
 
 const indexOf = perNode((root: Node): Index => {
-  const index: Index = { byName: new Map(), aliases: new Map(), holders: new Map(), drivers: [] };
-  const [discarded, literals] = [new Set<Node>(), new Set<string>()];
+  const index: Index = {
+    byName: new Map(),
+    aliases: new Map(),
+    holders: new Map(),
+    drivers: [],
+    branches: [],
+    exits: [],
+    literals: new Set(),
+  };
+  const { literals } = index;
+  const discarded = new Set<Node>();
   walk(root, (node, parent) => {
     if (mayBeDiscarded(node, parent, discarded)) discarded.add(node);
     for (const name of definedBy(node, discarded.has(node))) addTo(index.byName, name, node);
@@ -142,13 +165,35 @@ const indexOf = perNode((root: Node): Index => {
         if (literals.has(name)) addTo(index.byName, name, node);
     const driver = driverOf(node);
     if (driver) index.drivers.push(driver);
+    const test = testOf(node);
+    if (test) index.branches.push({ node, test });
+    if (LEAVES.test(node.type)) index.exits.push(node);
   });
   return index;
 });
 
+/** What changes the variables that some tests read. Left out, it would leave a test decided by a first value. */
+function changesBehind(tests: readonly Node[], { byName, literals }: Index): Node[] {
+  const names = new Set(tests.flatMap(variablesIn));
+  const changes: Node[] = [];
+  for (const name of names) {
+    for (const node of byName.get(name) ?? []) {
+      if (node.type === 'VariableDeclarator') for (const source of variablesIn(node)) names.add(source);
+      else if (
+        node.type !== 'CallExpression' ||
+        literals.has(name) ||
+        ADDING_METHODS.has(nameOf(node.callee) ?? '')
+      )
+        changes.push(node);
+    }
+  }
+  return changes.filter(({ type }) => !type.endsWith('Declaration'));
+}
+
 /** Tells whether a statement or a call in `root` can bear on any of the target calls. */
 export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
-  const { byName, aliases, holders, drivers } = indexOf(root);
+  const index = indexOf(root);
+  const { byName, aliases, holders, drivers, branches, exits } = index;
   const [kept, names] = [new Set<Node>(), new Set<string>()];
   const waiting = new Set(drivers);
   const keep = (node: Node): void => {
@@ -166,9 +211,15 @@ export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node)
     keep(target);
     for (const name of holders.get(target)?.filter(isChanged) ?? []) names.add(name);
   }
-  for (const name of names) {
-    for (const node of byName.get(name) ?? []) keep(node);
-    for (const alias of aliases.get(name)?.flat().filter(isChanged) ?? []) names.add(alias);
+  for (let size = 0; size < kept.size;) {
+    for (const name of names) {
+      for (const node of byName.get(name) ?? []) keep(node);
+      for (const alias of aliases.get(name)?.flat().filter(isChanged) ?? []) names.add(alias);
+    }
+    ({ size } = kept);
+    const matters = overlapsAny([...kept, ...exits]);
+    const tests = branches.filter(({ node }) => matters(node)).map(({ test }) => test);
+    for (const change of changesBehind(tests, index)) keep(change);
   }
   return overlapsAny(kept);
 }
