@@ -11,7 +11,6 @@ import { executeBlock } from './statements.js';
 import { item, only, postpone, text, type Item } from './values.js';
 import { defineGlobal } from './variables.js';
 
-
 export type { LuaCommand, ScriptArgument, ScriptCall, ScriptRun } from './model.js';
 
 export function runScript(script: ScriptCall): ScriptRun {

@@ -3,7 +3,6 @@ import { getKeyIndexes, hasFlag, list } from '@ioredis/commands';
 import { MODULE_READS, MODULE_WRITES, moduleKeyPositions } from './module-commands.js';
 import { COUNTED, MOVABLE, sortPatternPositions, type WireArguments } from './movable-keys.js';
 
-
 export { sortPatternPositions } from './movable-keys.js';
 
 export const commandNames: readonly string[] = [...list, ...MODULE_READS, ...MODULE_WRITES];

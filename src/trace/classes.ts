@@ -155,9 +155,9 @@ function runConstructor(tracer: Tracer, closure: Closure, instance: Dictionary, 
   if (!node) {
     // The implicit `super(…)` stands in the class, wherever the class is built.
     const place = placeOf(closure.scope.module, closure.node.superClass ?? closure.node);
-    tracer.at(enterFrame(tracer, closure, call), () => {
-      runSuperclass(tracer, closure, instance, { ...call, place });
-    });
+    const moment = enterFrame(tracer, closure, call);
+    tracer.at(moment, () => runSuperclass(tracer, closure, instance, { ...call, place }));
+    moment.frame.isDone = true;
     return ABSENT;
   }
   return invoke(tracer, closureOf(tracer, closure.scope, node, closure), call, (scope) => {

@@ -145,6 +145,10 @@ function isCallersObject({ moment }: Tracer, object: Dictionary, { scope }: Writ
   return isThis && (object.isUnderConstruction === true || moment.frame.isObserved);
 }
 
+/** A function of another module may lead through much of the project. */
+const isFromElsewhere = (callee: Value, { scope }: WrittenCall): boolean =>
+  callee.kind === 'closure' && callee.scope.module !== scope.module;
+
 /** Whether a callee that is at hand may change the variables or the object of its caller. */
 function changesCaller(tracer: Tracer, deferred: Value, call: WrittenCall): boolean {
   const callee = peek(deferred);
@@ -216,7 +220,8 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
     const isQuestion = SEARCHES.test(name) && isAtHand(self, isContainer);
     return isQuestion ? 'now' : 'later';
   }
-  if (changesCaller(tracer, known, call) || (!isLog && takesCallback(tracer, call, name))) return 'urgent';
+  if (!isLog && takesCallback(tracer, call, name)) return 'urgent';
+  if (changesCaller(tracer, known, call)) return isFromElsewhere(peek(known), call) ? 'tried' : 'urgent';
   const isNow =
     isOnTracked ||
     hangsOnReceiver(call, callee, name) ||
