@@ -3,7 +3,7 @@ import { call } from './calls.js';
 import { ALWAYS, NEVER } from './guards.js';
 import { LimitReached } from './limits.js';
 import { newTable } from './lists.js';
-import type { LuaCommand, ScriptArgument, ScriptCall, ScriptRun } from './model.js';
+import type { ScriptArgument, ScriptCall, ScriptRun } from './model.js';
 import { Run } from './run.js';
 import { settlerFor } from './settle.js';
 import { Source } from './source.js';

@@ -1,7 +1,7 @@
 // Which arguments of a command are keys. Names are lower-case wire names, such as `json.mget`.
 import { getKeyIndexes, hasFlag, list } from '@ioredis/commands';
 import { MODULE_READS, MODULE_WRITES, moduleKeyPositions } from './module-commands.js';
-import { COUNTED, MOVABLE, sortPatternPositions, type WireArguments } from './movable-keys.js';
+import { COUNTED, MOVABLE, type WireArguments } from './movable-keys.js';
 
 export { sortPatternPositions } from './movable-keys.js';
 

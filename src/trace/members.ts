@@ -49,6 +49,7 @@ function simplify(key: Key): Key {
 /** Sets a property of an object that is being made. */
 export function define(object: Dictionary, key: Key, value: Value, isGetter?: boolean): void {
   const name = typeof key === 'string' || key.kind !== 'constant' ? key : String(key.value);
+  if (typeof name === 'string' && isSetterKey(name)) object.hasSetters = true;
   object.entries.push({ when: ALWAYS.when, rounds: ALWAYS.rounds, key: name, value, isGetter });
 }
 
@@ -189,7 +190,7 @@ export const isSetterKey = (key: string): boolean => key.startsWith(setterOf('')
 
 function findSetter(object: Dictionary, key: string, depth = 0): Value | undefined {
   const parent = object.prototype && peek(object.prototype);
-  const own = object.entries.find((entry) => entry.key === key)?.value;
+  const own = object.hasSetters ? object.entries.find((entry) => entry.key === key)?.value : undefined;
   return (
     own ??
     (parent?.kind === 'dictionary' && depth < LIMITS.callDepth

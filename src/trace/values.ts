@@ -164,6 +164,8 @@ export interface Dictionary {
   /** Stands for members that nothing visible sets. */
   rest?: Unknown;
   isUnderConstruction?: boolean;
+  /** Spares each write to most objects a search of all earlier writes. */
+  hasSetters?: boolean;
   /** The members whose writers in other functions have been allowed for. */
   opened?: Set<string>;
 }
