@@ -37,10 +37,11 @@ export class Circumstances {
     return new Circumstances(this.tracer, this.path, all(this.extra, condition));
   }
 
+  /** Where the call cannot be reached, the verdict is the one that it would get if it could. */
   judge<K extends Candidate>(keys: readonly K[]): SlotVerdict<K> {
     let verdict = this.#verdicts.get(keys) as SlotVerdict<K> | undefined;
     if (!verdict) {
-      verdict = judgeKeys(keys, () => this.full);
+      verdict = judgeKeys(keys, () => (isPossible(this.full) ? this.full : true));
       this.#verdicts.set(keys, verdict);
     }
     return verdict;

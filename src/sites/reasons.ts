@@ -83,6 +83,8 @@ export const REASONS = {
     'The Lua of this script was not found. Keep it in a constant, or in a file that is read by a constant path.',
   scriptBranch:
     'The keys of the script depend on a branch that the source does not settle. Tag them alike on both branches.',
+  switchedOff:
+    'A test before it fails on the values that the source starts with, which other code may change. Give its keys one tag, or remove the call if it is dead.',
   notReached:
     'The analysis did not reach this call, so its keys are not known. Move it to a function of its own.',
   unknownScript: (name: string): string =>

@@ -121,7 +121,8 @@ export class Recorder {
     if (!this.isJudging) return;
     const { kind, operation, place, undeclared, handle, keys = [], reportAt = place } = draft;
     const isAtStake = proposed.status !== 'proved' && !(handle?.isStandIn && this.isClusterOn);
-    let verdict = isAtStake && isPossible(draft.given.full) ? proposed : PROVED;
+    const isUnreachable = isAtStake && !isPossible(draft.given.full);
+    let verdict = isAtStake && !isUnreachable ? proposed : PROVED;
     if (verdict.status === 'fails' && handle?.doubt !== undefined) verdict = unproved(handle.doubt);
     this.observations.sites.push({
       id: `${kind} ${placeId(place)}`,
@@ -139,6 +140,7 @@ export class Recorder {
       passesOn: draft.passesOn ?? passingOn(keys),
       isDoubtful: handle?.isTentative,
       isGivenUp: draft.isGivenUp,
+      isDormant: isUnreachable && proposed.status === 'fails' && handle?.doubt === undefined,
     });
   }
 

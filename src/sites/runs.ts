@@ -9,12 +9,12 @@ import type { Context, Tracer } from '../trace/tracer.js';
 import { judgeBatches } from './batches.js';
 import { Circumstances } from './circumstances.js';
 import { takesOneKey } from './clues.js';
-import { COLLECTING, type Definitions } from './definitions.js';
+import type { Definitions } from './definitions.js';
 import { RedisHost } from './host.js';
-import type { Observations } from './observations.js';
+import type { Observations, SiteObservation } from './observations.js';
 import { REASONS } from './reasons.js';
-import type { Recorder } from './recorder.js';
-import { unjudgedSites } from './unjudged.js';
+import { unproved, type Recorder } from './recorder.js';
+import { TESTS_FOR_SAFETY, unjudgedSites } from './unjudged.js';
 import type { Watchlist } from './watchlist.js';
 
 /** For a routine that has no verdict at stake, and only adds keys to the inventory. */
@@ -46,12 +46,35 @@ export class Runner {
     private readonly definitions: Definitions,
   ) {}
 
+  private runWithoutCluster(routine: Routine, context: Context, maxSteps: number): Recorder {
+    const { recorder } = new RedisHost(this.project, this.watchlist, this.definitions, context);
+    recorder.isClusterOn = false;
+    recorder.isJudging = context.size === 0;
+    this.execute(recorder, routine, maxSteps);
+    return recorder;
+  }
+
   /** Whether the context's last call goes to its routine on a server that is no cluster. */
   linksWithoutCluster(routine: Routine, context: Context, maxSteps: number): boolean {
-    const { recorder } = new RedisHost(this.project, this.watchlist, COLLECTING, context);
-    recorder.isClusterOn = recorder.isJudging = false;
-    this.execute(recorder, routine, maxSteps);
-    return linkOf(recorder, context) === 'found';
+    return linkOf(this.runWithoutCluster(routine, context, maxSteps), context) === 'found';
+  }
+
+  /** A fault that a cluster guard keeps from running is safe. One that is off with any server may be switched on. */
+  private withDormantSites(routine: Routine, sites: SiteObservation[]): SiteObservation[] {
+    if (this.project.configuration.topology !== 'cluster' || !sites.some(({ isDormant }) => isDormant))
+      return sites;
+    if (TESTS_FOR_SAFETY.test(routine.module.text.slice(routine.node.start, routine.node.end))) return sites;
+    const otherwise = [
+      ...sites,
+      ...this.runWithoutCluster(routine, new Map(), LIMITS.steps).observations.sites,
+    ];
+    const isAlwaysOff = ({ id }: SiteObservation): boolean =>
+      otherwise.length > sites.length && otherwise.every((other) => other.id !== id || other.isDormant);
+    return sites.map((seen) =>
+      seen.isDormant && isAlwaysOff(seen)
+        ? { ...seen, suppliers: [], site: { ...seen.site, verdict: unproved(REASONS.switchedOff) } }
+        : seen,
+    );
   }
 
   /** Gives the reason if the run had to stop. */
@@ -87,11 +110,16 @@ export class Runner {
     const observations = recorder.drain();
     const isFruitful = observations.commands.some(({ commands }) => commands.length > 0);
     if (context.size === 0 && (stop !== undefined || !isFruitful)) this.stepsInVain += tracer.steps;
-    if (context.size === 0 && !this.definitions.areBeingCollected) {
-      observations.sites.push(...unjudgedSites(tracer, this.watchlist, routine, observations.sites, stop));
-    }
+    const { sites } = observations;
+    const isOwnVerdict = context.size === 0 && !this.definitions.areBeingCollected;
     return {
       ...observations,
+      sites: isOwnVerdict
+        ? [
+            ...this.withDormantSites(routine, sites),
+            ...unjudgedSites(tracer, this.watchlist, routine, sites, stop),
+          ]
+        : sites,
       link: linkOf(recorder, context),
       wasStopped: stop !== undefined,
       steps: tracer.steps + recorder.extraSteps,

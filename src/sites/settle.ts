@@ -136,7 +136,8 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
     if (branches.gap === REASONS.tooManyCallers && !isIdOnly && status === 'fails')
       return [outcomeOf(node, seen, unproved(branches.gap))];
   }
-  if (status === 'proved' && node.context.size === 0) return settleForSubclasses(node, seen);
+  if ((status === 'proved' || seen.isDormant) && node.context.size === 0)
+    return settleForSubclasses(node, seen);
   // Tests are no evidence of a fault, but they can show how the code is meant to be set up.
   for (const supplier of status === 'fails' && node.context.size === 0 ? suppliers : []) {
     const { outcomes } = followCallers(

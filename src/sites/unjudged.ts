@@ -1,8 +1,8 @@
-// Nothing is dropped: a call that evaluation did not judge is safe only if its branch is ruled out.
+// Nothing is dropped: a call that evaluation did not judge is safe only if its branch is ruled out for good.
 import { placeId } from '../keys/pattern.js';
 import { isMultiKey } from '../redis/commands.js';
 import { commandOf, KEYSPACE_COMMANDS } from '../redis/methods.js';
-import { encloses, isClass, placeOf } from '../trace/syntax/nodes.js';
+import { encloses, isClass, placeOf, sourceOf } from '../trace/syntax/nodes.js';
 import type { CallSite, Routine } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
 import { evidenceOfName, IMPORTS_QUEUE, isNamedLikeRedis, MENTIONS_REDIS } from './clues.js';
@@ -26,6 +26,20 @@ function looksRisky(
   const mayBeRedis =
     strength === 'perhaps' && watchlist.mayBeClient(receiver) && MENTIONS_REDIS.test(module.text);
   return strength === 'only Redis' || isNamedLikeRedis(receiver) || mayBeRedis;
+}
+
+/** Tests of what a client can do, or of whether a list has just one key, are there to keep a call safe. */
+export const TESTS_FOR_SAFETY =
+  /\b(?:typeof|instanceof|isArray)\b|['"] in |\.length (?:===? 1|<= 1|< 2|> 1)\b/;
+
+/** Any other test may read state that changes where the analysis does not look. */
+function isFixed(test: string, { host }: Tracer): boolean {
+  const names = test.replace(/'[^']*'|"[^"]*"/g, '').match(/[A-Za-z_$][\w$]*/g) ?? [];
+  return (
+    TESTS_FOR_SAFETY.test(test) ||
+    names.some((name) => evidenceOfName(name) === 'only Redis' || host.knowsName(name)) ||
+    names.every((name) => /^([A-Z][A-Z\d_]*|true|false)$/.test(name))
+  );
 }
 
 function siteFor({ routine, node, name }: CallSite, verdict: Verdict): SiteObservation {
@@ -56,7 +70,11 @@ export function unjudgedSites(
         ? tracer.reached.has(call.node)
         : judged.has(placeId(placeOf(routine.module, call.node)));
     if (isJudged || !looksRisky(call, watchlist)) return [];
-    const isRuledOut = stop === undefined && tracer.ruledOut.some((branch) => encloses(branch, call.node));
-    return siteFor(call, isRuledOut ? PROVED : unproved(stop ?? REASONS.notReached));
+    const test = tracer.ruledOut.find(({ branch }) => encloses(branch, call.node))?.test;
+    if (stop !== undefined || !test) return siteFor(call, unproved(stop ?? REASONS.notReached));
+    return siteFor(
+      call,
+      isFixed(sourceOf(routine.module, test), tracer) ? PROVED : unproved(REASONS.switchedOff),
+    );
   });
 }

@@ -152,7 +152,9 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
   if (timing === 'later') result = tracer.lazyCall(() => callee.dispatch(call));
   else result = timing === 'tried' ? tryOut(tracer, callee, call) : callee.dispatch(call);
   if (isDiscarded) noteTimeSet(tracer, call);
-  if (!ITERATES.test(name)) runIgnoredCallbacks(tracer, call);
+  // A list that ignores its callback is empty. A library's `each(list, callback)` is only out of sight.
+  const isListMethod = ITERATES.test(name) && peek(call.args[0]?.value ?? ABSENT).kind === 'closure';
+  if (!isListMethod) runIgnoredCallbacks(tracer, call);
   return asCalled(tracer, call, name, asRequested(tracer, call, name, result));
 }
 

@@ -66,16 +66,16 @@ export function branch(tracer: Tracer, test: Value, yes: () => Value, no: () => 
   return choose(test, tracer.under(given(test, true), yes), tracer.under(given(test, false), no));
 }
 
-/** Notes the side of a conditional that a test rules out, so that its calls count as safe, not as missed. */
+/** Notes the side of a conditional that a test rules out, so that its calls can be told from those that were missed. */
 export function noteDecision(
   tracer: Tracer,
   test: Value,
-  sides: { consequent: Node; alternate: Node | null },
+  sides: { test: Node; consequent: Node; alternate: Node | null },
 ): Value {
   const decided = tracer.moment.frame.isObserved ? decide(tracer, test) : undefined;
   if (decided === undefined) return test;
   const unused = decided ? sides.alternate : sides.consequent;
-  if (unused) tracer.ruledOut.push(unused);
+  if (unused) tracer.ruledOut.push({ branch: unused, test: sides.test });
   return test;
 }
 

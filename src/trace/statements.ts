@@ -129,7 +129,8 @@ function executeTry(tracer: Tracer, scope: Scope, { block, handler, finalizer }:
   const attempt = (): Flow => execute(tracer, scope, block);
   const recover = (clause: Oxc.CatchClause): Flow =>
     execute(tracer, openScope(tracer, clause, scope.module, scope), clause.body);
-  const flow = handler ? fork(tracer, coinToss('success'), attempt, () => recover(handler)) : attempt();
+  const fail = (): Flow => (handler ? recover(handler) : 'throw');
+  const flow = fork(tracer, coinToss('success'), attempt, fail);
   if (finalizer) tracer.at(start, () => execute(tracer, scope, finalizer));
   return flow;
 }

@@ -117,7 +117,7 @@ export class Tracer {
   /** The watched calls of that function that evaluation came to. */
   readonly reached = new Set<Node>();
   /** The branches of that function that its own constants rule out. */
-  ruledOut: Node[] = [];
+  ruledOut: { readonly branch: Node; readonly test: Node }[] = [];
   /** Set once shared state has changed, after which this tracer is unfit for another function. */
   isDirty = false;
   readonly ambushes: Ambush[] = [];
