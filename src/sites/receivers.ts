@@ -3,7 +3,7 @@ import { lastName } from '../keys/words.js';
 import { BATCH_TYPE, CLIENT_PACKAGES, CLIENT_TYPE, isIoredis, releaseOf } from '../redis/dialects.js';
 import type { Dialect, Library } from '../redis/dialects.js';
 import type { Project } from '../project/project.js';
-import { type Unknown, type Value } from '../trace/values.js';
+import type { Unknown, Value } from '../trace/values.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client } from './model.js';
