@@ -5,7 +5,7 @@ import { isTestFile } from '../trace/callers.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 import { openingCallsOf } from './batch-openers.js';
 import { candidateFiles, clientNamesOf } from './candidates.js';
-import { COLLECTING, definitionsIn } from './definitions.js';
+import { COLLECTING, definitionsIn, type Definitions } from './definitions.js';
 import { collect, Exploration } from './exploration.js';
 import type { Analysis, Command, Site } from './model.js';
 import type { Definition, Refinable } from './observations.js';
@@ -72,6 +72,8 @@ const allDefinitions = (project: Project): Definition[] =>
       .flatMap((file) => project.derive(`definitions ${file}`, () => definitionsOfFile(project, file))),
   );
 
+const definitionsOf = (project: Project): Definitions => definitionsIn(project, () => allDefinitions(project));
+
 const scriptNamesOf = (project: Project): string[] =>
   project.derive('script names', () => [
     ...new Set(allDefinitions(project).flatMap(({ kind, name }) => (kind === 'script' ? [name] : []))),
@@ -114,11 +116,7 @@ function analyseFile(project: Project, file: string): FileAnalysis {
   if ('problem' in module)
     return { sites: [], commands: [], connections: [], skipped: [{ file, problem: module.problem }] };
   const watchlist = watchlistOf(project);
-  const runner = new Runner(
-    project,
-    watchlist,
-    definitionsIn(project, () => allDefinitions(project)),
-  );
+  const runner = new Runner(project, watchlist, definitionsOf(project));
   const roots = routinesOf(project, file, ({ name, receiver }) =>
     watchlist.watches(name, receiver, module),
   ).map((routine) => new Exploration(runner, routine));

@@ -10,7 +10,7 @@ import { choose, NEVER, unknown, type Unknown, type Value } from './values.js';
 
 const MAX_IMPLEMENTATIONS = 6;
 
-function classesImplementing(loader: ModuleLoader, name: string): Routine[] {
+function searchClasses(loader: ModuleLoader, name: string): Routine[] {
   const declares = new RegExp(String.raw`\b(?:implements\s[^{]*\b|extends )${name.replaceAll('$', '\\$')}\b`);
   const files = [
     ...new Set([...loader.filesMentioning('implements '), ...loader.filesMentioning(`extends ${name}`)]),
@@ -28,6 +28,9 @@ function classesImplementing(loader: ModuleLoader, name: string): Routine[] {
   });
 }
 
+const classesImplementing = (loader: ModuleLoader, name: string): Routine[] =>
+  loader.derive(`implements ${name}`, () => searchClasses(loader, name));
+
 /** An instance of each class of the project that implements the interface which gives a receiver its method. */
 export function implementationsOf(tracer: Tracer, receiver: Unknown, method: string): Value | undefined {
   const declaring = receiver.shapes?.find(
@@ -36,9 +39,7 @@ export function implementationsOf(tracer: Tracer, receiver: Unknown, method: str
   const name = declaring?.kind === 'members' ? declaring.name : undefined;
   if (name === undefined) return undefined;
   return tracer.once(receiver, name, () => {
-    const classes = tracer.loader.derive(`implements ${name}`, () =>
-      classesImplementing(tracer.loader, name),
-    );
+    const classes = classesImplementing(tracer.loader, name);
     if (classes.length === 0 || classes.length > MAX_IMPLEMENTATIONS) return undefined;
     for (const routine of tracer.identities.suppliersOf(tracer.identities.holesIn(receiver)))
       tracer.guessedFor.add(routine);
