@@ -38,7 +38,8 @@ const MAX_REMEMBERED_NAMES = 100_000;
 
 export function evidenceOfName(name: string): ReturnType<typeof evidenceOf> {
   if (evidence.size > MAX_REMEMBERED_NAMES) evidence.clear();
-  if (!evidence.has(name)) evidence.set(name, evidenceOf(name));
+  // The name may be a slice of a file's text, all of which it would keep alive.
+  if (!evidence.has(name)) evidence.set(structuredClone(name), evidenceOf(name));
   return evidence.get(name);
 }
 

@@ -17,6 +17,7 @@ import {
   constant,
   FALSE,
   guarded,
+  peek,
   TRUE,
   unknown,
   within,
@@ -122,6 +123,16 @@ function lastCandidate({ entries }: Dictionary, key: Key, count: number): number
   return index;
 }
 
+/**
+ * In `const db = global.db ?? connect(); global.db = db`, the variable is worked out after the write has been
+ * seen, yet its read comes first. A rehearsal stands for some later time.
+ */
+function isStillToCome({ moment }: Tracer, { value, key }: Entry): boolean {
+  const written = peek(value);
+  if (written.kind !== 'lazy' || key === undefined) return false;
+  return written.isRunning === true && !written.meanwhile && !moment.rehearsal;
+}
+
 /** Reads a key from the first `count` writes to an object, latest first. */
 export function lookUp(
   tracer: Tracer,
@@ -137,6 +148,7 @@ export function lookUp(
   tracer.enter();
   let before: Value | undefined;
   const earlier = (): Value => (before ??= lookUp(tracer, object, key, receiver, index, missing));
+  if (isStillToCome(tracer, entry)) return tracer.leave(earlier());
   const unless = (value: Value): Value =>
     entry.when.length === 0 ? value : guarded(entry.when, value, earlier());
   const { key: stored } = entry;
