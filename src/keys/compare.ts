@@ -1,8 +1,16 @@
 // Whether two keys share a slot, cross, or leave a doubt.
 import { findTag, hashedPart } from './hash-tag.js';
-import { hidingHoles, isWholeKey } from './hidden-tags.js';
+import { hidingHoles } from './hidden-tags.js';
 import { lineage, possiblyEqual } from './holes.js';
-import { holesOf, isHole, literalParts, signature, type Hole, type Pattern } from './pattern.js';
+import {
+  constantText,
+  holesOf,
+  literalParts,
+  signature,
+  type Hole,
+  type HoleOrigin,
+  type Pattern,
+} from './pattern.js';
 import { findWitness, type Witness } from './witness.js';
 
 /** Why two keys can be shown neither to share a slot nor to cross. */
@@ -36,29 +44,42 @@ export function compareKeys(a: Pattern, b: Pattern): Comparison {
 
 function hiddenTag(key: Pattern, other: Pattern): Doubt | undefined {
   const hole = hidingHoles(key)[0]?.hole;
-  return hole && !isStrangerTo(key, hole, other) ? { kind: 'hidden-tag', hole, key } : undefined;
+  return hole && !isStrangerTo(hole, other) ? { kind: 'hidden-tag', hole, key } : undefined;
 }
 
-/** A caller's whole key cannot be meant to match an untagged key that is built without it. */
-function isStrangerTo(key: Pattern, hole: Hole, other: Pattern): boolean {
-  const ownPart = key.slice(key.findIndex(isHole));
-  if (!isWholeKey(ownPart) || (hole.origin !== 'input' && hole.origin !== 'reply')) return false;
+/** The origins of text that is made with no knowledge of the other keys of a call. */
+const FROM_ELSEWHERE = new Set<HoleOrigin>(['input', 'reply']);
+
+/** A caller's key or prefix cannot be meant to match an untagged key that is built without it. No tag matches the empty key. */
+function isStrangerTo(hole: Hole, other: Pattern): boolean {
+  if (constantText(other) === '') return true;
+  if (!FROM_ELSEWHERE.has(hole.origin)) return false;
   if (findTag(other) || hidingHoles(other).length > 0) return false;
   return !holesOf(other).some((part) => [...lineage(part)].some(({ id }) => id === hole.id));
 }
 
-function equalHoles(a: Pattern, b: Pattern): Doubt | undefined {
-  if (!endsAgree(a, b)) return undefined;
+const partner = (hole: Hole, others: Hole[]): Hole | undefined =>
+  others.find((other) => possiblyEqual(hole, other));
+
+/** The holes that two keys do not share, each with one of the other key that it may stand for. */
+function counterparts(a: Pattern, b: Pattern): (readonly [Hole, Hole | undefined])[] {
   const [left, right] = [holesOf(a), holesOf(b)];
+  // With the same text around them, only holes in the same position can make the keys equal.
+  if (literalParts(a).join('\0') === literalParts(b).join('\0')) {
+    return left.flatMap((hole, index) =>
+      hole.id === right[index]?.id ? [] : [[hole, partner(hole, right.slice(index, index + 1))] as const],
+    );
+  }
   const onlyIn = (holes: Hole[], others: Hole[]): Hole[] =>
     holes.filter((hole) => !others.some(({ id }) => id === hole.id));
-  const [ownLeft, ownRight] = [onlyIn(left, right), onlyIn(right, left)];
-  const partner = (hole: Hole, others: Hole[]): Hole | undefined =>
-    others.find((other) => possiblyEqual(hole, other));
-  const pairs = [
-    ...ownLeft.map((hole) => [hole, partner(hole, right)] as const),
-    ...ownRight.map((hole) => [hole, partner(hole, left)] as const),
+  return [
+    ...onlyIn(left, right).map((hole) => [hole, partner(hole, right)] as const),
+    ...onlyIn(right, left).map((hole) => [hole, partner(hole, left)] as const),
   ];
+}
+
+function equalHoles(a: Pattern, b: Pattern): Doubt | undefined {
+  const pairs = endsAgree(a, b) ? counterparts(a, b) : [];
   // One hole that is free to differ is enough for a witness.
   const [first, second] = pairs.every(([, other]) => other) ? (pairs[0] ?? []) : [];
   return first && second ? { kind: 'possibly-equal', holes: [first, second] } : undefined;

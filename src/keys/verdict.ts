@@ -1,7 +1,7 @@
 // The verdict on all the keys of one call, allowing for their conditions and for loops.
 import { perObject } from './collections.js';
 import { compareKeys, slotSignature, type Doubt } from './compare.js';
-import { all, either, factId, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
+import { all, either, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
 import { findTag } from './hash-tag.js';
 import { nextRound, type Round } from './holes.js';
 import { holesOf, isHole, signature, type Hole, type Pattern } from './pattern.js';
@@ -126,24 +126,31 @@ function judgeGroups<K extends Candidate>(
   return verdict.status === 'same' && groups.length > MAX_GROUPS ? TOO_MANY : verdict;
 }
 
+/** An uncertain fact of a condition that may still go either way. */
+const openFactIn = (when: Condition, given: Condition): Fact | undefined =>
+  factsOf(when).find(
+    (fact) => fact.uncertain && isPossible(all(given, fact)) && isPossible(all(given, not(fact))),
+  );
+
 /** A crossing that leans on an uncertain fact counts only if the keys cross the other way round too. */
 function confirm<K extends Candidate>(
   groups: Group<K>[],
   given: Condition,
-  settled: string[],
-  budget: Budget,
+  budget: Budget = { pairs: MAX_PAIRS },
+  depth = 0,
 ): SlotVerdict<K> {
   const verdict = judgeGroups(groups, given, budget);
   if (verdict.status !== 'crosses') return verdict;
-  const fact = factsOf(all(...verdict.pair.map(({ when }) => when))).find(
-    (candidate) => candidate.uncertain && !settled.includes(factId(candidate)),
-  );
+  const fact = openFactIn(all(...verdict.pair.map(({ when }) => when)), given);
   if (!fact) return verdict;
+  const sure = groups.flat().filter(({ when }) => !factsOf(when).some(({ uncertain }) => uncertain));
+  const withoutDoubt = depth === 0 ? judgeGroups(groupBySlot(sure), given, budget) : undefined;
+  if (withoutDoubt?.status === 'crosses') return withoutDoubt;
   const crossesEitherWay =
-    settled.length < MAX_UNCERTAIN_FACTS &&
-    [all(given, fact), all(given, not(fact))]
-      .filter(isPossible)
-      .every((branch) => confirm(groups, branch, [...settled, factId(fact)], budget).status === 'crosses');
+    depth < MAX_UNCERTAIN_FACTS &&
+    [fact, not(fact)].every(
+      (outcome) => confirm(groups, all(given, outcome), budget, depth + 1).status === 'crosses',
+    );
   return crossesEitherWay
     ? verdict
     : { status: 'unproved', doubt: { kind: 'uncertain-branch', hole: fact.subject } };
@@ -151,7 +158,7 @@ function confirm<K extends Candidate>(
 
 /** A builder may spell a key otherwise when its id is missing. That is a witness only where the id is optional. */
 function judgeWithIds<K extends Candidate>(groups: Group<K>[], given: Condition): SlotVerdict<K> {
-  const verdict = confirm(groups, given, [], { pairs: MAX_PAIRS });
+  const verdict = confirm(groups, given);
   if (verdict.status !== 'crosses') return verdict;
   const tested = new Set(
     factsOf(all(...verdict.pair.map(({ when }) => when))).map(({ subject }) => subject.id),
@@ -160,7 +167,7 @@ function judgeWithIds<K extends Candidate>(groups: Group<K>[], given: Condition)
     .flatMap(([{ pattern }]) => holesOf(findTag(pattern)?.tag ?? []))
     .filter(({ id, isOptional, origin }) => tested.has(id) && !isOptional && origin !== 'environment');
   if (ids.length === 0) return verdict;
-  const withIds = confirm(groups, all(given, ...ids.map(isFilled)), [], { pairs: MAX_PAIRS });
+  const withIds = confirm(groups, all(given, ...ids.map(isFilled)));
   const untyped = ids.find(({ isOptional }) => isOptional === undefined);
   return withIds.status === 'same' && untyped
     ? { status: 'unproved', doubt: { kind: 'uncertain-branch', hole: untyped } }
@@ -209,6 +216,6 @@ export function judgeKeys<K extends Candidate>(
   const lacking = shared
     ? every.filter(({ pattern }) => holesOf(pattern).every(({ id }) => id !== shared.id))
     : [];
-  const harder = confirm(groupBySlot([verdict.pair[0], ...lacking]), condition, [], { pairs: MAX_PAIRS });
+  const harder = confirm(groupBySlot([verdict.pair[0], ...lacking]), condition);
   return harder.status === 'crosses' ? harder : verdict;
 }

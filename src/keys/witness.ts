@@ -20,7 +20,9 @@ function chooseValues(pieces: readonly HolePiece[], first: number): Witness['val
   for (const { hole, domain } of pieces) {
     if (chosen.some((other) => other.hole.id === hole.id)) continue;
     // Holes that may be equal get one value, so that the witness does not lean on their difference.
-    const shared = chosen.find((other) => possiblyEqual(other.hole, hole))?.value;
+    const fits = (value: string): boolean =>
+      chosen.every((other) => other.value !== value || possiblyEqual(other.hole, hole));
+    const shared = chosen.map(({ value }) => value).find(fits);
     const number = shared === undefined ? next++ : 0;
     chosen.push({ hole, value: shared ?? domain?.[(number - 1) % domain.length] ?? String(number) });
   }

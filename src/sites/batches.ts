@@ -12,7 +12,7 @@ import { isFunction } from '../trace/syntax/nodes.js';
 import { callsIn } from '../trace/syntax/outline.js';
 import { literalOf } from '../trace/text.js';
 import type { Frame, Moment, Tracer } from '../trace/tracer.js';
-import { constant, peek, unknown, type Native, type Value } from '../trace/values.js';
+import { constant, isCertain, peek, unknown, type Native, type Value } from '../trace/values.js';
 import type { Circumstances } from './circumstances.js';
 import { issue, namespaceOf } from './commands.js';
 import { SLOT } from './guards.js';
@@ -95,7 +95,7 @@ function callOnBatch(
   call: Call,
 ): Value | undefined {
   const { tracer } = recorder;
-  if (/^(exec|EXEC|execAsync|execBuffer|execTyped|execAsPipeline(Typed)?)$/.test(method)) {
+  if (/^exec(Async|Buffer|Typed|AsPipeline(Typed)?|_atomic|_transaction)?$/i.test(method)) {
     const isPlain =
       method.includes('Pipeline') ||
       (!isIoredis(batch.handle.dialects[0]) && literalOf(tracer, argument(tracer, call, 0)) === true);
@@ -164,7 +164,7 @@ function addCommandArrays(recorder: Recorder, batch: Batch, call: Call): void {
     tracer.under(entry, () => {
       for (const name of alternatives(tracer, readMember(tracer, entry.value, constant(0)))) {
         const args = itemsOf(tracer, entry.value)
-          .slice(1)
+          .filter((part, index) => index > 0 || !isCertain(part))
           .map((part) => ({ ...part, place: entry.place }));
         issue(
           recorder,

@@ -126,6 +126,8 @@ function valuesOf(tracer: Tracer, items: readonly Item[], call: Place): Pattern[
   });
 }
 
+const TAKES_ONLY_KEYS = /^(del|unlink|exists|touch|mget|watch|s(union|inter|diff)|pfcount)$/;
+
 /** A single key that a caller hands in untyped may turn out to be an array of them. */
 const mayBeLists = (keys: readonly KeyCandidate[], items: readonly Item[]): Hole[] =>
   keys.length === 1 &&
@@ -135,6 +137,10 @@ const mayBeLists = (keys: readonly KeyCandidate[], items: readonly Item[]): Hole
   })
     ? keys.flatMap(({ passed }) => (isWholeKey(passed) ? holesOf(passed) : []))
     : [];
+
+/** Nobody sends a list that is always empty, though one caller may. */
+const isNeverFilled = ({ tracer }: Recorder, { command }: Request, { keys = [] }: Draft): boolean =>
+  keys.length === 0 && tracer.context.size === 0 && TAKES_ONLY_KEYS.test(command);
 
 function judgeCommand(
   recorder: Recorder,
@@ -157,6 +163,7 @@ function judgeCommand(
   }
   const result = recorder.judge(
     isSplit.includes(true) ? { ...draft, handle: { ...handle, doubt: REASONS.clientVersion } } : draft,
+    isNeverFilled(recorder, request, draft) ? unproved(REASONS.neverFilled) : PROVED,
   );
   if (request.command === 'watch' && result.status === 'same') {
     recorder.watched.set(handle.client.id, [
@@ -248,9 +255,7 @@ function send(
   } else if (isOwnSite && (isScript || isMultiKey(command))) {
     judgeCommand(recorder, handle, request, {
       ...draft,
-      holes: /^(del|unlink|exists|touch|mget|watch|s(union|inter|diff)|pfcount)$/.test(command)
-        ? mayBeLists(keys, args.keys)
-        : [],
+      holes: TAKES_ONLY_KEYS.test(command) ? mayBeLists(keys, args.keys) : [],
     });
   }
   if (isScript && args.keys) judgeScriptBody(recorder, handle, request, args, draft);

@@ -1,4 +1,5 @@
 // Tells the tracer what Redis is.
+import { ownValue } from '../keys/collections.js';
 import { lastName } from '../keys/words.js';
 import type { Project } from '../project/project.js';
 import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../redis/queues.js';
@@ -20,9 +21,6 @@ import { configuredClient, dialectOf, typedClient } from './receivers.js';
 import { Recorder } from './recorder.js';
 import { callOnUntyped } from './untyped.js';
 import type { Watchlist } from './watchlist.js';
-
-const own = <T>(table: Readonly<Record<string, T>>, key: string): T | undefined =>
-  Object.hasOwn(table, key) ? table[key] : undefined;
 
 const SLOT_PACKAGES = /^(cluster-key-slot|redis-clustr-slot|redis-cluster-slot)$/;
 
@@ -77,7 +75,7 @@ export class RedisHost implements Host {
     const { recorder } = this;
     const dialect = dialectOf(this.project, name, file);
     return this.tracer.once(RedisHost, `${name} ${dialect?.version ?? ''}`, () => {
-      const [queue, nest] = [own(QUEUE_PACKAGES, name), own(NEST_PACKAGES, name)];
+      const [queue, nest] = [ownValue(QUEUE_PACKAGES, name), ownValue(NEST_PACKAGES, name)];
       if (dialect) return clientPackage(recorder, dialect);
       if (queue) return queuePackage(recorder, queue);
       if (nest) return nestPackage(recorder, nest);
@@ -96,7 +94,7 @@ export class RedisHost implements Host {
     if (dialect) return typedClient(this.recorder, dialect, typeNames, holder, file);
     if (LOCK_PACKAGES.has(packageName) && typeNames.some((name) => /^(default|Redlock)$/.test(name)))
       return redlock(this.recorder, () => undefined);
-    const isFlowProducer = own(QUEUE_PACKAGES, packageName) && typeNames.includes('FlowProducer');
+    const isFlowProducer = ownValue(QUEUE_PACKAGES, packageName) && typeNames.includes('FlowProducer');
     const options = unknown('unseen', holder.label, {
       from: [holder],
       reason: 'the producer is handed in',
@@ -152,7 +150,7 @@ export class RedisHost implements Host {
     }
     return (
       this.configured(
-        own(clients, `${specifier}#${name}`) ?? own(clients, specifier),
+        ownValue(clients, `${specifier}#${name}`) ?? ownValue(clients, specifier),
         specifier,
         importer.file,
       ) ?? value

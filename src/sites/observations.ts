@@ -19,7 +19,7 @@ export interface SiteObservation extends Refinable {
   readonly isDoubtful?: boolean;
   /** It is unproved for something that the analysis could not follow, not for something that it saw. */
   readonly isGivenUp?: boolean;
-  /** It would fail, and is proved only in that the tests before it cannot all hold. */
+  /** It may fail, and is proved only in that the tests before it cannot all hold. */
   readonly isDormant?: boolean;
 }
 

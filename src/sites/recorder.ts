@@ -140,7 +140,7 @@ export class Recorder {
       passesOn: draft.passesOn ?? passingOn(keys),
       isDoubtful: handle?.isTentative,
       isGivenUp: draft.isGivenUp,
-      isDormant: isUnreachable && proposed.status === 'fails' && handle?.doubt === undefined,
+      isDormant: isUnreachable && handle?.doubt === undefined,
     });
   }
 

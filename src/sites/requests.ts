@@ -32,11 +32,8 @@ function rawWords(tracer: Tracer, dialect: Dialect, method: string, call: Call):
   const [first] = alternatives(tracer, argument(tracer, call, 0));
   const built = first && commandObjects.get(first);
   if (built) return built;
-  if (
-    isIoredis(dialect) ||
-    (method !== 'sendCommand' && method !== 'addCommand' && method !== 'customCommand')
-  )
-    return call.args;
+  const takesList = method === 'customCommand' || (!isIoredis(dialect) && /^(send|add)Command$/.test(method));
+  if (!takesList) return call.args;
   // The list is the first, second or third argument, by the client's version and kind.
   const lists = call.args.filter(({ value }) =>
     alternatives(tracer, value).some((plain) => plain.kind === 'list'),

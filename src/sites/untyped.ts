@@ -1,4 +1,5 @@
 // Receivers that could not be traced, and are known by their names and by the methods that are called on them.
+import type * as Oxc from 'oxc-parser';
 import { show } from '../keys/pattern.js';
 import { lastName, wordsOf } from '../keys/words.js';
 import { CLIENT_PACKAGES, NEVER_CLUSTER } from '../redis/dialects.js';
@@ -9,8 +10,9 @@ import type { Project } from '../project/project.js';
 import { argument, type Call } from '../trace/calls.js';
 import type { SourceModule } from '../trace/loader.js';
 import { alternatives } from '../trace/force.js';
+import { stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import { nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
+import { callsItsReceiver, nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
 import { isCertain, peek, type Unknown, type Value } from '../trace/values.js';
 import { callOnClient } from './clients.js';
 import type { Handle } from './handle.js';
@@ -82,6 +84,9 @@ const mayHoldClient = (project: Project): boolean =>
 const usesHttpClient = (project: Project, file: string): boolean =>
   ['@upstash/redis', '@vercel/kv'].some((name) => project.dependsOn(name, file));
 
+const dependsOnClient = (project: Project, file: string): boolean =>
+  Object.keys(CLIENT_PACKAGES).some((client) => project.dependsOn(client, file));
+
 function doubtAbout(project: Project, receiver: Unknown, file: string): boolean {
   const isFromPackage =
     receiver.packageName !== undefined &&
@@ -96,7 +101,9 @@ function doubtAbout(project: Project, receiver: Unknown, file: string): boolean 
 
 /** Whether a call's arguments show that a method which others have too is Redis's here. */
 function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
-  if (method === 'multi') return call.args.length === 0;
+  if (method === 'multi') return call.args.every(({ value }) => peek(value).kind === 'list');
+  if (method === 'scan')
+    return call.args.slice(1, 2).some(({ value }) => /^match$/i.test(stringOf(tracer, value) ?? ''));
   if (method === 'eval')
     return sourcesOf(tracer, argument(tracer, call, 0), call.place).some((lua) =>
       /\bredis\.p?call|KEYS\[/.test(show(lua)),
@@ -132,10 +139,18 @@ function evidenceOfScript(
     : 'perhaps';
 }
 
-/** A call's receiver, if it is a path that `clients` can name. */
-function asWritten(module: SourceModule, { node }: Call): string | undefined {
+/** The `receiver.method` that a call is written with, also where that goes on with `.apply` or `.call`. */
+function methodAt({ node }: Call, method: string): Oxc.MemberExpression | undefined {
   const callee = node && unwrap(node.callee);
-  const source = callee?.type === 'MemberExpression' ? sourceOf(module, callee.object) : '';
+  if (callee?.type !== 'MemberExpression') return undefined;
+  const inner =
+    nameOf(callee) !== method && callsItsReceiver(nameOf(callee)) ? unwrap(callee.object) : callee;
+  return inner.type === 'MemberExpression' ? inner : undefined;
+}
+
+/** A call's receiver, if it is a path that `clients` can name. */
+function asWritten(module: SourceModule, member: Oxc.MemberExpression | undefined): string | undefined {
+  const source = member ? sourceOf(module, member.object) : '';
   return /^[\w$#.?!]+$/.test(source) ? source : undefined;
 }
 
@@ -166,6 +181,8 @@ interface Use {
   readonly module: SourceModule;
   /** The name that the receiver ends in where it is called. */
   readonly name: string;
+  /** The call is `keys(pattern)`, which a map's `keys()` is not. */
+  readonly hasGlob: boolean;
 }
 
 /** A fault is reported only on a `certain` receiver. A `tentative` one counts only if callers show it to be Redis. */
@@ -174,7 +191,7 @@ type Belief = 'certain' | 'likely' | 'tentative';
 function beliefIn(
   recorder: Recorder,
   receiver: Unknown,
-  { method, strength, module, name }: Use,
+  { method, strength, module, name, hasGlob }: Use,
 ): Belief | undefined {
   const { project, tracer } = recorder;
   if (strength === 'only Redis' || isHandedOut(tracer, receiver)) return 'certain';
@@ -188,6 +205,9 @@ function beliefIn(
     return receiver.origin !== 'call' || isNamed || hasOwnMethod ? 'certain' : 'likely';
   }
   if (isNamed) return receiver.origin === 'input' ? 'certain' : 'likely';
+
+  if (hasGlob && /^_?(client|db|conn(ection)?)$/.test(name) && dependsOnClient(project, module.file))
+    return 'likely';
   if (strength !== 'perhaps') return undefined;
   const hasCallers = (): boolean =>
     recorder.isObserved &&
@@ -209,20 +229,20 @@ export function callOnUntyped(
     ? 'only Redis'
     : ((isScript ? evidenceOfScript(recorder, receiver, method, call) : undefined) ?? evidenceOfName(method));
   const module = call.scope?.module;
-  const callee = call.node && unwrap(call.node.callee);
-  const member = callee?.type === 'MemberExpression' ? callee : undefined;
+  const member = methodAt(call, method);
   const isComputed = member !== undefined && nameOf(member) === undefined;
   const mayBeCommand = strength !== undefined || isComputed || /^(nodes|duplicate)$/.test(method);
   if (!module || !mayBeCommand || isSomethingElse(receiver)) return undefined;
   const name = (member && nameOf(member.object)) ?? lastName(receiver.label);
-  const belief = beliefIn(recorder, receiver, { method, strength, module, name });
+  const belief = beliefIn(recorder, receiver, {
+    method,
+    strength,
+    module,
+    name,
+    hasGlob: method === 'keys' && call.args.length > 0,
+  });
   const { file } = call.place;
-  if (
-    !belief ||
-    (usesHttpClient(project, file) &&
-      !Object.keys(CLIENT_PACKAGES).some((client) => project.dependsOn(client, file)))
-  )
-    return undefined;
+  if (!belief || (usesHttpClient(project, file) && !dependsOnClient(project, file))) return undefined;
 
   const dialects = dialectsFor(project, method, methodsByReceiver(module).get(name) ?? [], call);
   const evidence = `\`${receiver.label}\` is used with the methods of a Redis client`;
@@ -234,7 +254,7 @@ export function callOnUntyped(
       library: undefined,
       place: call.place,
     }),
-    doubt: isInDoubt ? unknownReceiver(asWritten(module, call) ?? receiver.label) : undefined,
+    doubt: isInDoubt ? unknownReceiver(asWritten(module, member) ?? receiver.label) : undefined,
     isTentative: belief === 'tentative',
     isBatch: /^(multi|pipeline|tx|trx|txn|transaction|batch)$/i.test(name),
   };

@@ -195,8 +195,11 @@ function walksTree({ node, scope: { module } }: Closure): boolean {
   );
 }
 
-const takesUnknown = (tracer: Tracer, { args }: Call): boolean =>
-  args.some(({ value }) => alternatives(tracer, value).some(({ kind }) => kind === 'unknown'));
+/** Whether a walk is over a tree that is not known, and collects nothing in a list. */
+function walksInVain(tracer: Tracer, { args }: Call): boolean {
+  const kinds = args.flatMap(({ value }) => alternatives(tracer, value)).map(({ kind }) => kind);
+  return kinds.includes('unknown') && !kinds.includes('list');
+}
 
 function callUnknown(tracer: Tracer, callee: Unknown, call: Call): Value {
   const { owner, via, from } = callee;
@@ -217,7 +220,7 @@ function callPlain(tracer: Tracer, callee: Plain, call: Call): Value {
   if (call.isUrgent && !isWaitedFor) return invoke(tracer, callee, call);
   const run = (): Value => invoke(tracer, callee, call);
   if (walksTree(callee))
-    return tracer.lazyCall(() => (takesUnknown(tracer, call) ? callOpaque(tracer, callee, call) : run()));
+    return tracer.lazyCall(() => (walksInVain(tracer, call) ? callOpaque(tracer, callee, call) : run()));
   if (isClass(callee.node) || !callee.node.async) return tracer.lazyCall(run);
   // Such a function mostly loads data, and may lead through much of the project to say no more than that.
   const giveUp = (): Value => ({ ...callOpaque(tracer, callee, call), isUncertain: true });

@@ -6,7 +6,7 @@ import { builtInPackage } from './builtins/packages.js';
 import { leftOut, originOfExport, originOfImport, type Origin } from './exports.js';
 import { evaluate } from './expressions.js';
 import { distribute, transform } from './force.js';
-import type { SourceModule } from './loader.js';
+import { type ModuleLoader, type SourceModule } from './loader.js';
 import { readMember, readOwn, recordOf, writeMember } from './members.js';
 import { openScope, readVariable, type Scope } from './scope.js';
 import { execute, executeAll } from './statements.js';
@@ -89,6 +89,19 @@ function interop(tracer: Tracer, exported: Value, name: string): Value {
 export const defaultExportOf = (tracer: Tracer, exported: Value): Value =>
   interop(tracer, exported, 'default');
 
+/** The names that an ES module exports, with those of the modules that it passes on whole. */
+function exportedNames(loader: ModuleLoader, root: SourceModule): string[] {
+  const modules = new Set([root]);
+  for (const { program, file } of modules) {
+    for (const specifier of exportsOf(program).stars) {
+      const target = loader.resolve(specifier, file);
+      const module = target.kind === 'file' ? loader.load(target.file) : undefined;
+      if (module && 'program' in module) modules.add(module);
+    }
+  }
+  return [...new Set([...modules].flatMap(({ program }) => [...exportsOf(program).named.keys()]))];
+}
+
 function exportOf(tracer: Tracer, module: SourceModule, name: string): Value {
   const { isEsm, defaultNode } = exportsOf(module.program);
   if (isEsm && name === '*') {
@@ -97,6 +110,7 @@ function exportOf(tracer: Tracer, module: SourceModule, name: string): Value {
     return tracer.once(exportOf, module, (): Native => ({
       kind: 'native',
       label: 'module',
+      names: () => exportedNames(tracer.loader, module),
       member: (key) => (/^(then|catch)$/.test(key) ? undefined : member(key)),
     }));
   }

@@ -134,7 +134,8 @@ export function typeOf(tracer: Tracer, value: Value): Value {
     if (plain.kind === 'closure' || (plain.kind === 'native' && plain.call)) return constant('function');
     if (plain.kind !== 'unknown') return constant('object');
     const known = plain.origin === 'number' ? 'number' : typeOfShapes(plain.shapes);
-    const traits = { via: 'typeof', from: [plain], isUncertain: true };
+    // A function that asks for the type of its own parameter takes several. Asked of a member, it probes for a feature.
+    const traits = { via: 'typeof', from: [plain], isUncertain: plain.parameterOf === undefined };
     return known ? constant(known) : unknown('input', `typeof ${plain.label}`, traits);
   });
 }

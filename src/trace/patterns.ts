@@ -6,13 +6,22 @@ import { conditionOfGuards } from './conditions.js';
 import { spell, type FlatPart } from './text.js';
 import type { Tracer } from './tracer.js';
 import { domainOf, domainOfShapes } from './types.js';
-import type { Value } from './values.js';
+import { ABSENT, NEVER, unseen, type Value } from './values.js';
 
 function pieceOf(tracer: Tracer, { value, place, expression, type }: FlatPart, isInTag: boolean): Piece {
   const declared = isInTag && type ? domainOf(tracer, type) : undefined;
   if (value.kind === 'constant') return { text: String(value.value), place, expression, domain: declared };
   const domain = declared ?? (value.shapes && domainOfShapes(value.shapes));
   return { hole: tracer.identities.holeOf(value), place, expression, domain };
+}
+
+/** A key does not start with `undefined`, so something that is out of sight sets that part. */
+function withStart(tracer: Tracer, parts: readonly FlatPart[]): readonly FlatPart[] {
+  const [first] = parts;
+  if (!first || (first.value !== ABSENT && first.value !== NEVER)) return parts;
+  const label = first.expression ?? 'value';
+  const value = tracer.once(withStart, label, () => unseen(label, 'nothing that can be seen sets it'));
+  return parts.with(0, { ...first, value });
 }
 
 /** Every pattern that a value may be, each with its condition. */
@@ -25,7 +34,7 @@ export function patternsOf(
     const when = conditionOfGuards(tracer, guards);
     if (!isPossible(when)) return [];
     let isInTag = false;
-    const pattern = parts.map((part) => {
+    const pattern = withStart(tracer, parts).map((part) => {
       const piece = pieceOf(tracer, part, isInTag);
       if (!piece.hole && /[{}]/.test(piece.text))
         isInTag = piece.text.lastIndexOf('{') > piece.text.lastIndexOf('}');

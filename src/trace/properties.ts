@@ -8,6 +8,8 @@ import { equals } from './operators.js';
 import { indexOf } from './rounds.js';
 import type { Tracer } from './tracer.js';
 import {
+  ABSENT,
+  ALWAYS,
   constant,
   FALSE,
   guarded,
@@ -53,14 +55,14 @@ function writtenBy(tracer: Tracer, entry: Entry): readonly Property[] {
 function merged(tracer: Tracer, object: Dictionary, writes: [Property, ...Property[]]): Property {
   const [first] = writes;
   if (first.key.kind !== 'constant') return first;
-  const value = readOwn(tracer, object, first.key);
+  const value = readOwn(tracer, object, first.key, () => (object.base ? first.value : ABSENT));
   if (writes.length === 1) return { ...first, value };
   const test = writes.reduce<Value>((rest, { when }) => guarded(when, TRUE, rest), FALSE);
   return { ...first, when: test === TRUE ? [] : [{ test, holds: true }], value };
 }
 
 function ofDictionary(tracer: Tracer, object: Dictionary): Property[] {
-  let writes: Property[] = [];
+  let writes = object.base && !object.builtBy ? [...entriesOf(tracer, object.base)] : [];
   for (const entry of object.entries) {
     if (entry.isRemoval && entry.key !== undefined)
       writes = without(tracer, writes, entry, asValue(entry.key));
@@ -83,6 +85,12 @@ function ofUnknown(tracer: Tracer, object: Unknown): Property {
 export function propertiesOf(tracer: Tracer, object: Plain): Property[] {
   if (object.kind === 'dictionary') return ofDictionary(tracer, object);
   if (object.kind === 'unknown') return [ofUnknown(tracer, object)];
+  if (object.kind === 'native')
+    return (object.names?.() ?? []).map((name) => ({
+      ...ALWAYS,
+      key: constant(name),
+      value: tracer.lazy(() => readMember(tracer, object, name)),
+    }));
   if (object.kind !== 'list') return [];
   return itemsOf(tracer, object).map((entry, index) => ({ ...entry, key: indexOf(entry, index) }));
 }

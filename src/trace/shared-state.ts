@@ -12,7 +12,17 @@ import { encloses, isClass, isFunction, unwrap, type Node } from './syntax/nodes
 import { outlineOf, type Routine, type Write } from './syntax/outline.js';
 import { rootMoment, type Frame, type Rehearsal, type Tracer } from './tracer.js';
 import { isFollowed } from './urgency.js';
-import { ALWAYS, coinToss, guarded, unknown, unseen, type Dictionary, type Value } from './values.js';
+import {
+  ABSENT,
+  ALWAYS,
+  coinToss,
+  guarded,
+  peek,
+  unknown,
+  unseen,
+  type Dictionary,
+  type Value,
+} from './values.js';
 
 const MAX_WRITERS = 12;
 const STEPS_OF_WRITERS = 30_000;
@@ -23,6 +33,8 @@ interface Subject {
   /** The scope that a writer closes over, as far as it is known. */
   scopeFor(write: Write): Scope;
   readonly receiver?: Value;
+  /** What it holds before any writer has run, where its first value only stands for "nothing visible sets it". */
+  readonly unset?: Value;
   /** What a rehearsal of an assignment watches. */
   readonly watched: Omit<Rehearsal, 'written'>;
   /** Puts the variable or field back as it was before a rehearsal. */
@@ -62,19 +74,28 @@ const onePerRoutine = (writes: readonly Write[]): Write[] => [
   ...new Map(writes.map((write) => [write.routine, write])).values(),
 ];
 
+const mayBeText = (tracer: Tracer, value: Value): boolean =>
+  alternatives(tracer, value).some(
+    (plain) => plain.kind === 'text' || (plain.kind === 'constant' && typeof plain.value === 'string'),
+  );
+
 function afterAssignments(tracer: Tracer, subject: Subject, initial: Value): Value {
-  let value = initial;
+  let value: Value | undefined;
   for (const write of onePerRoutine(subject.writes.filter(({ kind }) => kind !== 'add'))) {
     const rehearsal = { ...subject.watched, written: [] as Rehearsal['written'] };
     rehearse(tracer, subject, write, rehearsal);
-    if (rehearsal.written.length > 0 && write.kind === 'update')
+    if (write.kind === 'update' && rehearsal.written.some((written) => !mayBeText(tracer, written.value)))
       return unknown('number', subject.name, { isFresh: true });
     for (const written of rehearsal.written) {
       const hasRun = coinToss(`what last set \`${subject.name}\``, { isUncertain: true });
-      value = guarded([{ test: hasRun, holds: true }, ...written.when], written.value, value);
+      value = guarded(
+        [{ test: hasRun, holds: true }, ...written.when],
+        written.value,
+        value ?? subject.unset ?? initial,
+      );
     }
   }
-  return value;
+  return value ?? initial;
 }
 
 function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
@@ -114,7 +135,8 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
   const { scope } = variable;
   if (variable.isOpen || (scope.parent && !scope.born.frame.isDone)) return;
   variable.isOpen = true;
-  if (scope.declarations.values.get(name)?.type.endsWith('Declarator') !== true) return;
+  const declared = scope.declarations.values.get(name)?.type;
+  if (declared !== 'VariableDeclarator' && declared !== 'given') return;
   const isNested = ({ routine: { node } }: Write): boolean =>
     node !== scope.node && isFunction(node) && encloses(scope.node, node);
   const writes = byOthers(tracer, outlineOf(scope.module).writes.get(name)?.filter(isNested) ?? []);
@@ -195,10 +217,13 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
     const count = object.entries.length;
     return () => object.entries.push(...object.entries.splice(count).filter((entry) => entry.key !== name));
   };
+  const initial = read();
+  const known = peek(initial);
+  const unset = known.kind === 'unknown' && known.owner && known.owner === object.rest ? ABSENT : undefined;
   const value = afterWriters(
     tracer,
-    { ...writers, name, writes, watched: { target: object, name }, checkpoint },
-    read(),
+    { ...writers, name, writes, unset, watched: { target: object, name }, checkpoint },
+    initial,
   );
   object.entries.push({ ...ALWAYS, key: name, value });
 }

@@ -1,5 +1,6 @@
 // Spells a value out: the strings that it may be, as literal text and unknown parts, each with its condition.
 import { groupBy } from '../keys/collections.js';
+import { factsOf } from '../keys/condition.js';
 import type { Place } from '../keys/pattern.js';
 import { bareCall, callValue } from './calls.js';
 import { conditionOf } from './conditions.js';
@@ -106,15 +107,20 @@ const lengthOf = ({ parts }: Spelling): number =>
 function spellChoice(tracer: Tracer, part: Part, test: Value, sides: readonly [Value, Value]): Spelling[] {
   const truth = conditionOf(tracer, test);
   if (typeof truth === 'boolean') return spellPart(tracer, { ...part, value: sides[truth ? 0 : 1] });
-  const spellings = sides.flatMap((value, index) => {
-    const guard = [{ test, holds: index === 0 }];
-    return spellPart(tracer, { ...part, value })
-      .filter(({ when }) => !contradicts(guard, when))
-      .map(({ parts, when }) => ({ parts, when: joinGuards(guard, when) }));
-  });
+  const spelled = sides.map((value) => spellPart(tracer, { ...part, value }));
   // A branch that leaves the value unset is one that the code does not expect to take.
-  const meant = spellings.filter((spelling) => !isGap(spelling));
-  return trimmed(tracer, part, meant.length > 0 ? meant : spellings.slice(0, 1));
+  const meant = spelled.map((side) => side.filter((spelling) => !isGap(spelling)));
+  // So where the source cannot tell whether it is set yet, it is.
+  const isExpected =
+    meant.some(({ length }) => length === 0) && factsOf(truth).some(({ uncertain }) => uncertain);
+  const under = (side: readonly Spelling[], index: number): Spelling[] => {
+    const guard = [{ test, holds: index === 0 }];
+    return side
+      .filter(({ when }) => !contradicts(guard, when))
+      .map(({ parts, when }) => ({ parts, when: isExpected ? when : joinGuards(guard, when) }));
+  };
+  const spellings = meant.flatMap(under);
+  return trimmed(tracer, part, spellings.length > 0 ? spellings : spelled.flatMap(under).slice(0, 1));
 }
 
 function spellText(tracer: Tracer, whole: Part, parts: readonly Part[]): Spelling[] {

@@ -9,12 +9,13 @@ import {
   encloses,
   isFunction,
   nameOf,
+  namesIn,
   textAt,
   unwrap,
   type CallNode,
   type Node,
 } from './syntax/nodes.js';
-import { ADDING_METHODS, assignedIn, callsIn, isCollection } from './syntax/outline.js';
+import { ADDING_METHODS, assignedIn, callsIn, isCollection, type CallSite } from './syntax/outline.js';
 import type { Frame, Tracer } from './tracer.js';
 import { ABSENT, peek, type Closure, type Dictionary, type Value } from './values.js';
 
@@ -54,9 +55,11 @@ export function hasEffects(tracer: Tracer, closure: Closure): boolean {
   const { frame, isShared, rehearsal } = tracer.moment;
   // A run that only looks for one call's arguments has no use for the other calls around it.
   if (!isShared || rehearsal || tracer.openedScopes) {
-    for (const { name, receiver } of callsIn(module, node)) {
+    for (const site of callsIn(module, node)) {
+      const { name, receiver } = site;
       const isChange = receiver === undefined ? name === 'resolve' : ADDING_METHODS.has(name);
-      if (isChange || tracer.host.watches(name, receiver, module)) return true;
+      if (isChange || tracer.host.watches(name, receiver, module) || passesTracked(closure.scope, site))
+        return true;
     }
   }
   return (
@@ -86,6 +89,13 @@ const holdsTracked = (value: Value): boolean =>
 
 const takesTracked = ({ args }: Call): boolean =>
   args.some(({ value }) => isAtHand(value, isTracked) || holdsTracked(peek(value)));
+
+/** Whether a call in a closure hands on a batch, or the like, that a variable around the closure holds. */
+const passesTracked = (scope: Scope, { node }: CallSite): boolean =>
+  'arguments' in node &&
+  node.arguments
+    .flatMap(namesIn)
+    .some((name) => isAtHand(scopeOf(scope, name)?.variables.get(name)?.value ?? ABSENT, isTracked));
 
 /** A function that is called where it is written, or the body of a compiled `async` function. */
 const runsInlineBody = (callee: Node, name: string): boolean => isFunction(callee) || name === '__awaiter';
@@ -118,11 +128,13 @@ function mayBeOwnObject(scope: Scope, node: Node, deferred: Value = ABSENT): boo
   return scopeOf(scope, node.name)?.declarations.values.get(node.name)?.type !== 'import';
 }
 
-/** A list that is handed over empty is there to be filled, whatever becomes of the call's result. */
-const takesEmptyList = ({ node, args }: WrittenCall): boolean =>
+/** A list that is handed over may be filled, whatever becomes of the call's result. An empty one is there for that. */
+const mayFillList = ({ node, args }: WrittenCall, isNeeded: boolean): boolean =>
   args.some(
     ({ value }, index) =>
-      value.kind === 'list' && value.items.length === 0 && node.arguments[index]?.type === 'Identifier',
+      value.kind === 'list' &&
+      (isNeeded || value.items.length === 0) &&
+      node.arguments[index]?.type === 'Identifier',
   );
 
 /** A call whose result is dropped is there to change something. Another must see a list before it is changed. */
@@ -213,7 +225,8 @@ export function timingOf(tracer: Tracer, call: WrittenCall, known: Value): Timin
   if (mustRun) return 'urgent';
   if (isEmptyCollection(known, call)) return 'now';
   const isOnTracked = isAtHand(self, isTracked) || isTracked(peek(known));
-  if (!isLog && !isLoading && takesEmptyList(call)) return 'tried';
+  if (!isLog && !isLoading && mayFillList(call, receiver === undefined && isNeeded?.(call.node) === true))
+    return 'tried';
   if (comparesAll(call, name) && isFollowed(tracer.moment.frame)) return 'now';
   if (isNeeded?.(call.node) === false && !isOnTracked) {
     // A test such as `keys.includes(key)` is in no slice, yet may be asked for after the list has grown.

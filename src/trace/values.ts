@@ -191,6 +191,8 @@ export interface Native {
   readonly method?: (name: string, call: Call) => Value | undefined;
   readonly call?: (call: Call) => Value;
   readonly construct?: (call: Call) => Value;
+  /** The members that `Object.keys` lists. */
+  readonly names?: () => readonly string[];
   /** The list that iterating it gives. */
   readonly elements?: () => Value;
   /** Answers `value instanceof this`. */

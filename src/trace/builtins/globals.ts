@@ -39,7 +39,8 @@ export function isArray(value: Plain): Value {
   return unknown('input', `Array.isArray(${value.label})`, {
     via: 'isArray',
     from: [value],
-    isUncertain: true,
+    // Code that asks this of what it is handed takes both.
+    isUncertain: value.origin !== 'input' || value.isUncertain,
   });
 }
 

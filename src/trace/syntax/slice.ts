@@ -1,7 +1,17 @@
 // Most of a function that calls Redis has nothing to do with the call. This finds, by names alone, the
 // loops and statements that can be left out.
 import { addTo, firstAtOrAfter } from '../../keys/collections.js';
-import { childrenOf, encloses, isFunction, nameOf, namesIn, perNode, unwrap, type Node } from './nodes.js';
+import {
+  childrenOf,
+  encloses,
+  isFunction,
+  nameOf,
+  namesIn,
+  perNode,
+  unwrap,
+  type Node,
+  type NodeOf,
+} from './nodes.js';
 import { ADDING_METHODS } from './outline.js';
 
 /** Stands for every field of `this`. */
@@ -20,10 +30,10 @@ function rootOf(wrapped: Node): string[] {
   return namesIn(node);
 }
 
-/** The variables that an argument such as `{ keys }` or `state.keys` gives access to. */
+/** The variables that an argument such as `keys`, `{ keys }` or `state.keys` gives access to. */
 function rootsInside(node: Node): string[] {
   if (node.type === 'MemberExpression') return rootOf(node);
-  if (node.type !== 'ObjectExpression') return [];
+  if (node.type !== 'ObjectExpression') return namesIn(node);
   return node.properties.flatMap((property) => ('value' in property ? namesIn(property.value) : []));
 }
 
@@ -89,12 +99,18 @@ interface Driver {
   readonly sources: readonly Node[];
 }
 
-function driverOf(node: Node): Driver | undefined {
-  // What a local function does happens wherever it is called or handed on.
-  const isLocalFunction =
+/** The name of the function that a node declares. */
+function localFunctionOf(node: Node): Node | null {
+  const isLocal =
     node.type === 'FunctionDeclaration' ||
     (node.type === 'VariableDeclarator' && node.init && isFunction(node.init));
-  if (isLocalFunction && node.id) return { node, sources: [node.id] };
+  return isLocal ? node.id : null;
+}
+
+function driverOf(node: Node): Driver | undefined {
+  // What a local function does happens wherever it is called or handed on.
+  const name = localFunctionOf(node);
+  if (name) return { node, sources: [name] };
   if (LOOP.test(node.type) && 'body' in node)
     return { node, sources: childrenOf(node).filter((child) => child !== node.body) };
   if (node.type === 'CallExpression' && node.arguments.some(isFunction))
@@ -146,7 +162,8 @@ const indexOf = perNode((root: Node): Index => {
     literals: new Set(),
   };
   const { literals } = index;
-  const discarded = new Set<Node>();
+  const [discarded, functions] = [new Set<Node>(), new Set<string>()];
+  const calls: NodeOf<'CallExpression'>[] = [];
   walk(root, (node, parent) => {
     if (mayBeDiscarded(node, parent, discarded)) discarded.add(node);
     for (const name of definedBy(node, discarded.has(node))) addTo(index.byName, name, node);
@@ -157,18 +174,22 @@ const indexOf = perNode((root: Node): Index => {
         ? definedBy(parent, false)
         : index.holders.get(parent);
     if (holders && !isFunction(node)) index.holders.set(node, holders);
-    // `note({ keys })` and `note(state.keys)` hand over a list as much as `note(keys)` does.
     if (node.type === 'VariableDeclarator' && /^(Array|Object)Expression$/.test(node.init?.type ?? ''))
       for (const name of namesIn(node.id)) literals.add(name);
-    if (node.type === 'CallExpression' && discarded.has(node))
-      for (const name of node.arguments.flatMap(rootsInside))
-        if (literals.has(name)) addTo(index.byName, name, node);
+    if (node.type === 'CallExpression') calls.push(node);
+    for (const name of namesIn(localFunctionOf(node))) functions.add(name);
     const driver = driverOf(node);
     if (driver) index.drivers.push(driver);
     const test = testOf(node);
     if (test) index.branches.push({ node, test });
     if (LEAVES.test(node.type)) index.exits.push(node);
   });
+  // Whatever becomes of its result, a call may fill a list that it is handed, or run a local function.
+  for (const call of calls) {
+    const handed = call.arguments.flatMap(rootsInside).filter((name) => literals.has(name));
+    const run = [call.callee, ...call.arguments].flatMap(namesIn).filter((name) => functions.has(name));
+    for (const name of [...handed, ...run]) addTo(index.byName, name, call);
+  }
   return index;
 });
 
