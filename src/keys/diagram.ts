@@ -1,5 +1,4 @@
 // Conditions as ordered decision diagrams, in which one that cannot hold is plainly `false`.
-import { perObject } from './collections.js';
 import { factId, type Compound, type Condition, type Fact } from './condition.js';
 
 interface Variable {
@@ -7,8 +6,6 @@ interface Variable {
   readonly id: string;
   /** Holes are numbered as evaluation meets them, which keeps related tests close and diagrams small. */
   readonly rank: number;
-  /** The decisions on it so far, by their two sides. Sharing equal ones is what keeps a diagram small. */
-  readonly decisions: Map<Diagram, Map<Diagram, Decision>>;
 }
 
 interface Decision {
@@ -27,13 +24,8 @@ function compare(a: Variable, b: Variable): number {
   return Number(a.id > b.id) - Number(a.id < b.id);
 }
 
-function decide(variable: Variable, yes: Diagram, no: Diagram): Diagram {
-  if (yes === no) return yes;
-  const byNo = variable.decisions.get(yes) ?? new Map<Diagram, Decision>();
-  const decision = byNo.get(no) ?? { variable, yes, no };
-  variable.decisions.set(yes, byNo.set(no, decision));
-  return decision;
-}
+const decide = (variable: Variable, yes: Diagram, no: Diagram): Diagram =>
+  yes === no ? yes : { variable, yes, no };
 
 function negation(root: Diagram): Diagram {
   const done = new Map<Diagram, Diagram>();
@@ -82,19 +74,11 @@ function ofAll(operands: readonly Condition[]): Diagram | undefined {
 
 const SERIAL = /#(\d+)/;
 
-const variablesAbout = perObject<Fact['subject'], Map<string, Variable>>(() => new Map());
-
-function variableOf(fact: Fact): Variable {
-  const [known, id] = [variablesAbout(fact.subject), factId(fact)];
-  const variable = known.get(id) ?? {
-    fact,
-    id,
-    rank: Number(SERIAL.exec(fact.subject.id)?.[1] ?? 0),
-    decisions: new Map(),
-  };
-  known.set(id, variable);
-  return variable;
-}
+const variableOf = (fact: Fact): Variable => ({
+  fact,
+  id: factId(fact),
+  rank: Number(SERIAL.exec(fact.subject.id)?.[1] ?? 0),
+});
 
 function build({ kind, operands }: Compound): Diagram | undefined {
   const whole = ofAll(operands);

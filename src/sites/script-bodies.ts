@@ -44,6 +44,8 @@ function judgeRun(
   );
   const [past] = run.pastCount;
   const verdicts = undeclared.map(({ line, key }): Verdict => {
+    // An argument that is left empty stands for "no key", and the script's test of that may hang on another.
+    if (constantText(key) === '') return unproved(REASONS.scriptBranch);
     const comparison =
       declared[0] &&
       given.judge([declared[0].pattern, key].map((pattern) => ({ pattern, when: true, rounds: [] })));

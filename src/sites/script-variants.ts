@@ -5,9 +5,10 @@ import { isPossible } from '../keys/solve.js';
 import type { ScriptArgument, ScriptCall, ScriptRun } from '../lua/model.js';
 import { runScript } from '../lua/script.js';
 import { conditionOfGuards } from '../trace/conditions.js';
+import { transform } from '../trace/force.js';
 import { patternsOf } from '../trace/patterns.js';
 import type { Tracer } from '../trace/tracer.js';
-import { peek, unknown, type Item } from '../trace/values.js';
+import { constant, isNullish, peek, unknown, type Item } from '../trace/values.js';
 import type { KeyCandidate } from './keys.js';
 import type { Draft } from './recorder.js';
 import { isListLike } from './wire-items.js';
@@ -76,7 +77,9 @@ function patternOf(tracer: Tracer, invocation: Invocation, variant: Variant, ent
   const { place } = invocation.draft;
   const presence = conditionOfGuards(tracer, entry.when);
   variant.isGuess ||= entry.rounds.length > 0 && factsOf(presence).some(({ uncertain }) => uncertain);
-  const spellings = patternsOf(tracer, entry.value, entry.place ?? place).map(({ pattern, when }) => ({
+  // Clients send a missing argument as empty text.
+  const value = transform(tracer, entry.value, (plain) => (isNullish(plain) ? constant('', place) : plain));
+  const spellings = patternsOf(tracer, value, entry.place ?? place).map(({ pattern, when }) => ({
     pattern,
     when: all(presence, when),
   }));

@@ -100,11 +100,14 @@ function matchEntry(tracer: Tracer, entry: Entry, stored: Value, wanted: Value):
   return [isHit, found];
 }
 
-function fromSpread(tracer: Tracer, source: Value, key: Key, receiver: Value, earlier: () => Value): Value {
+function fromSpread(tracer: Tracer, copy: Entry, key: Key, receiver: Value, earlier: () => Value): Value {
   const fallback = tracer.lazy(earlier);
-  return transform(tracer, source, (plain) => {
-    if (plain.kind === 'dictionary')
-      return lookUp(tracer, plain, key, receiver, plain.entries.length, earlier);
+  return transform(tracer, copy.value, (plain) => {
+    if (plain.kind === 'dictionary') {
+      // An object that may be copied into itself gives only what it had before.
+      const count = plain.entries.includes(copy) ? plain.entries.indexOf(copy) : plain.entries.length;
+      return lookUp(tracer, plain, key, receiver, count, earlier);
+    }
     if (plain.kind !== 'unknown' && plain.kind !== 'native') return earlier();
     if (plain.kind === 'unknown' && typeof key === 'string' && declaresMember(plain, key) === false)
       return earlier();
@@ -152,8 +155,7 @@ export function lookUp(
   const unless = (value: Value): Value =>
     entry.when.length === 0 ? value : guarded(entry.when, value, earlier());
   const { key: stored } = entry;
-  if (stored === undefined)
-    return tracer.leave(unless(fromSpread(tracer, entry.value, key, receiver, earlier)));
+  if (stored === undefined) return tracer.leave(unless(fromSpread(tracer, entry, key, receiver, earlier)));
   if (stored === key && typeof key === 'string') {
     const loops = loopsOf({ rounds: pastRounds(tracer, entry) });
     const value = entry.isGetter

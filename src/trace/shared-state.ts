@@ -3,7 +3,7 @@
 import { invoke } from './calls.js';
 import { ancestry } from './classes.js';
 import { ambushCalls, closureOfRoutine, genericCall, receiverOf, scopeAround } from './entries.js';
-import { alternatives } from './force.js';
+import { alternatives, transform } from './force.js';
 import { repeatedIn } from './lists.js';
 import { loadModule } from './modules.js';
 import type { Scope, Variable } from './scope.js';
@@ -17,10 +17,10 @@ import {
   ALWAYS,
   coinToss,
   guarded,
-  peek,
   unknown,
   unseen,
   type Dictionary,
+  type Unknown,
   type Value,
 } from './values.js';
 
@@ -33,15 +33,15 @@ interface Subject {
   /** The scope that a writer closes over, as far as it is known. */
   scopeFor(write: Write): Scope;
   readonly receiver?: Value;
-  /** What it holds before any writer has run, where its first value only stands for "nothing visible sets it". */
-  readonly unset?: Value;
+  /** For a field: what stands for the members of its object that nothing visible sets. */
+  readonly rest?: Unknown;
   /** What a rehearsal of an assignment watches. */
   readonly watched: Omit<Rehearsal, 'written'>;
-  /** Puts the variable or field back as it was before a rehearsal. */
-  checkpoint(): () => void;
+  /** Gives the variable or field a value for one rehearsal, if any, and a way to put it back as it was. */
+  checkpoint(start?: Value): () => void;
 }
 
-function rehearse(tracer: Tracer, subject: Subject, write: Write, rehearsal: Rehearsal): void {
+function rehearse(tracer: Tracer, subject: Subject, write: Write, rehearsal: Rehearsal, start?: Value): void {
   const { routine } = write;
   const isRepeated = write.kind === 'add';
   const loop = `${routine.module.file}:${routine.node.start}`;
@@ -65,7 +65,7 @@ function rehearse(tracer: Tracer, subject: Subject, write: Write, rehearsal: Reh
   const presence = isRepeated
     ? { ...repeatedIn(loop), when: [{ test: coinToss('called'), holds: true }] }
     : ALWAYS;
-  const undo = subject.checkpoint();
+  const undo = subject.checkpoint(start);
   tracer.at({ ...shared, rehearsal }, () => tracer.under(presence, () => invoke(tracer, closure, call)));
   undo();
 }
@@ -79,19 +79,29 @@ const mayBeText = (tracer: Tracer, value: Value): boolean =>
     (plain) => plain.kind === 'text' || (plain.kind === 'constant' && typeof plain.value === 'string'),
   );
 
+/** A field that only a method sets is not set by unseen code as well. */
+const beforeWriters = (tracer: Tracer, { rest }: Subject, initial: Value): Value =>
+  rest
+    ? transform(tracer, initial, (plain) =>
+        plain.kind === 'unknown' && plain.owner === rest ? ABSENT : plain,
+      )
+    : initial;
+
 function afterAssignments(tracer: Tracer, subject: Subject, initial: Value): Value {
+  // What `prefix += name` makes must not contain itself.
+  const start = subject.writes.some(({ kind }) => kind === 'update') ? initial : undefined;
   let value: Value | undefined;
   for (const write of onePerRoutine(subject.writes.filter(({ kind }) => kind !== 'add'))) {
     const rehearsal = { ...subject.watched, written: [] as Rehearsal['written'] };
-    rehearse(tracer, subject, write, rehearsal);
+    rehearse(tracer, subject, write, rehearsal, start);
     if (write.kind === 'update' && rehearsal.written.some((written) => !mayBeText(tracer, written.value)))
       return unknown('number', subject.name, { isFresh: true });
+    const hasRun = coinToss(`what last set \`${subject.name}\``, { isUncertain: true });
     for (const written of rehearsal.written) {
-      const hasRun = coinToss(`what last set \`${subject.name}\``, { isUncertain: true });
       value = guarded(
         [{ test: hasRun, holds: true }, ...written.when],
         written.value,
-        value ?? subject.unset ?? initial,
+        value ?? beforeWriters(tracer, subject, initial),
       );
     }
   }
@@ -141,8 +151,9 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
     node !== scope.node && isFunction(node) && encloses(scope.node, node);
   const writes = byOthers(tracer, outlineOf(scope.module).writes.get(name)?.filter(isNested) ?? []);
   if (writes.length === 0) return;
-  const checkpoint = (): (() => void) => {
+  const checkpoint = (start?: Value): (() => void) => {
     const { value } = variable;
+    variable.value = start ?? value;
     return () => (variable.value = value);
   };
   variable.value = afterWriters(
@@ -213,17 +224,15 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
   const writers = writersOfMember(tracer, object, name);
   const writes = byOthers(tracer, writers.writes);
   if (writes.length === 0) return;
-  const checkpoint = (): (() => void) => {
+  const checkpoint = (start?: Value): (() => void) => {
     const count = object.entries.length;
+    if (start) object.entries.push({ ...ALWAYS, key: name, value: start });
     return () => object.entries.push(...object.entries.splice(count).filter((entry) => entry.key !== name));
   };
-  const initial = read();
-  const known = peek(initial);
-  const unset = known.kind === 'unknown' && known.owner && known.owner === object.rest ? ABSENT : undefined;
   const value = afterWriters(
     tracer,
-    { ...writers, name, writes, unset, watched: { target: object, name }, checkpoint },
-    initial,
+    { ...writers, name, writes, rest: object.rest, watched: { target: object, name }, checkpoint },
+    read(),
   );
   object.entries.push({ ...ALWAYS, key: name, value });
 }
