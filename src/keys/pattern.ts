@@ -68,6 +68,8 @@ export interface HolePiece extends Written {
   readonly hole: Hole;
   /** Settles the question that `mayHideTag` otherwise answers from the piece's position. */
   readonly hidesTag?: boolean;
+  /** In a tag: its declared type is an object of plain data. */
+  readonly isObject?: boolean;
 }
 
 export type Piece = TextPiece | HolePiece;

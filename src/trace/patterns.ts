@@ -3,16 +3,21 @@ import type { Condition } from '../keys/condition.js';
 import type { Pattern, Piece, Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import { conditionOfGuards } from './conditions.js';
+import { shapesOf } from './shapes.js';
 import { spell, type FlatPart } from './text.js';
 import type { Tracer } from './tracer.js';
-import { domainOf, domainOfShapes } from './types.js';
+import { domainOf, domainOfShapes, isPlainObject } from './types.js';
 import { ABSENT, NEVER, unseen, type Value } from './values.js';
 
 function pieceOf(tracer: Tracer, { value, place, expression, type }: FlatPart, isInTag: boolean): Piece {
   const declared = isInTag && type ? domainOf(tracer, type) : undefined;
-  if (value.kind === 'constant') return { text: String(value.value), place, expression, domain: declared };
+  if (value.kind === 'constant') {
+    const passed = isInTag && value.type ? domainOfShapes(shapesOf(tracer, value.type)) : undefined;
+    return { text: String(value.value), place, expression, domain: declared ?? passed };
+  }
   const domain = declared ?? (value.shapes && domainOfShapes(value.shapes));
-  return { hole: tracer.identities.holeOf(value), place, expression, domain };
+  const piece = { hole: tracer.identities.holeOf(value), place, expression, domain };
+  return isInTag && isPlainObject(value.shapes) ? { ...piece, isObject: true } : piece;
 }
 
 /** A key does not start with `undefined`, so something that is out of sight sets that part. */

@@ -6,9 +6,9 @@ import { alternatives, transform } from './force.js';
 import { readMember } from './members.js';
 import { isNullishValue } from './operators.js';
 import { memberOfShapes, shapesOf, type Shape, type TypeRef } from './shapes.js';
-import { annotationOf, isOptional, isClass } from './syntax/nodes.js';
+import { annotationOf, isOptional, isClass, keyName, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
-import { ABSENT, choose, peek, unknown, type Unknown, type Value } from './values.js';
+import { ABSENT, choose, peek, unknown, type Constant, type Unknown, type Value } from './values.js';
 
 function embodyShape(
   tracer: Tracer,
@@ -68,11 +68,19 @@ function mayBeUnknown(deferred: Value, depth = 0): boolean {
   return depth >= MAX_GLANCE_DEPTH || [value.yes, value.no].some((side) => mayBeUnknown(side, depth + 1));
 }
 
+const MAY_LIST_VALUES = /^TS(TypeReference|UnionType|IndexedAccessType|TypeOperator|BooleanKeyword)$/;
+
+/** A constant without a place is one of the shared ones, which are told apart by identity. */
+const passedAs = (value: Constant, type: TypeRef): Constant =>
+  value.place && MAY_LIST_VALUES.test(type.node.type) ? { ...value, type } : value;
+
 export function withType(tracer: Tracer, value: Value, type: TypeRef | undefined): Value {
   if (!type || SAYS_NOTHING.test(type.node.type)) return value;
   const known = peek(value);
+  if (known.kind === 'constant') return passedAs(known, type);
   if (!mayBeUnknown(known)) return value;
   const apply = (plain: Value): Value => {
+    if (plain.kind === 'constant') return passedAs(plain, type);
     if (plain.kind !== 'unknown' || plain.assumed !== undefined) return plain;
     return IS_PLAIN.test(type.node.type)
       ? embody(tracer, plain, shapesOf(tracer, type))
@@ -161,3 +169,14 @@ export function domainOfShapes(shapes: readonly Shape[]): string[] | undefined {
 /** Every value that the declared type of a variable or a member allows. */
 export const domainOf = (tracer: Tracer, { node, scope }: TypeRef): string[] | undefined =>
   domainOfShapes(declaredShapes(tracer, scope, node));
+
+/** A string has a `length`, and a branded string a marker such as `__brand`. */
+const isData = (member: Node): boolean =>
+  member.type === 'TSPropertySignature' && !/^(toString|length|__.*)$/.test(keyName(member.key) ?? '');
+
+/** Whether every value of a type is an object of plain data, whose text is `[object Object]`. */
+export const isPlainObject = (shapes: readonly Shape[] = []): boolean =>
+  shapes.length > 0 &&
+  shapes.every(
+    (shape) => shape.kind === 'members' && shape.members.length > 0 && shape.members.every(isData),
+  );

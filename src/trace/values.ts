@@ -14,6 +14,8 @@ export interface Constant {
   readonly kind: 'constant';
   readonly value: Primitive;
   readonly place?: Place;
+  /** The last type that it was passed as, of those that may list a few values. */
+  readonly type?: TypeRef;
 }
 
 export interface Part {
