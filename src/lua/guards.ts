@@ -82,6 +82,25 @@ export class Guards {
     return false;
   }
 
+  /** The condition under which another holds however some of its facts turn out. */
+  whatever(facts: ReadonlySet<number>, guard: Guard, known = new Map<Guard, Guard>()): Guard {
+    if (guard === ALWAYS || guard === NEVER) return guard;
+    let result = known.get(guard);
+    if (result === undefined) {
+      const fact = this.factOf(guard);
+      const no = this.whatever(facts, this.given(guard, fact, false), known);
+      const yes = this.whatever(facts, this.given(guard, fact, true), known);
+      result = facts.has(fact) ? this.and(no, yes) : this.decide(fact, no, yes);
+      known.set(guard, result);
+    }
+    return result;
+  }
+
+  /** The newest of the facts that a condition hangs on. */
+  factOf(guard: Guard): number {
+    return this.top(guard).fact;
+  }
+
   private remember(id: number, conjunction: Guard): void {
     this.conjunctions.set(id, conjunction);
     if (this.conjunctions.size + MAX_FACTS >= MAX_GUARDS) throw new LimitReached(MAX_GUARDS, 'conditions');
@@ -92,7 +111,7 @@ export class Guards {
   }
 
   private topFact(a: Guard, b: Guard): number {
-    return Math.max(this.top(a).fact, this.top(b).fact);
+    return Math.max(this.factOf(a), this.factOf(b));
   }
 
   private given(guard: Guard, fact: number, holds: boolean): Guard {

@@ -33,7 +33,7 @@ export interface LuaCommand {
   readonly values: readonly Pattern[];
 }
 
-/** `KEYS[index]` lies beyond the list, and certainly reaches a command as a key. */
+/** `KEYS[index]` lies beyond the list, and reaches a command whatever the call's other arguments are. */
 export interface PastCount {
   readonly line: number;
   readonly index: number;

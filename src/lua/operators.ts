@@ -4,7 +4,7 @@ import { booleanOf, compute, lostNumber, passes } from './alternatives.js';
 import { holesIn, join, toPattern, toSum } from './coercions.js';
 import { ALWAYS, NEVER, not, type Guard } from './guards.js';
 import { MAX_NUMBERS } from './limits.js';
-import type { Run } from './run.js';
+import { isReply, type Run } from './run.js';
 import { constantOf, leastOf, minus, number, plus, scale, sumId, unknownSum, type Sum } from './sums.js';
 import { NIL, type Atom, type Value } from './values.js';
 
@@ -36,26 +36,33 @@ function mayGive(pattern: Pattern, content: string): boolean {
   return literalParts(pattern).every((part) => content.includes(part));
 }
 
+/** That a subject, which is made of some atoms, has a value. */
+function undecided(run: Run, atoms: readonly Atom[], subject: string, value = 'true'): Guard {
+  const guard = run.guards.is(subject, value);
+  if (!atoms.flatMap(holesIn).some(isReply)) run.callersFacts.add(run.guards.factOf(guard));
+  return guard;
+}
+
 function equals(run: Run, a: Atom, b: Atom): Guard {
   if (a.kind === 'closure' || b.kind === 'closure') return decided(a === b);
   const [left, right] = [atomId(a), atomId(b)];
   if (left === right) return ALWAYS;
   if (isConstant(a) && !isConstant(b)) return equals(run, b, a);
   if (a.kind !== 'unknown' && b.kind !== 'unknown' && (a.kind !== b.kind || isConstant(a))) return NEVER;
-  if (!isConstant(b)) return run.guards.is([left, right].sort().join(' == '), 'true');
+  if (!isConstant(b)) return undecided(run, [a, b], [left, right].sort().join(' == '));
   if (a.kind === 'text' && b.kind === 'text' && !mayGive(a.pattern, constantText(b.pattern) ?? ''))
     return NEVER;
   if (a.kind === 'number' && b.kind === 'number' && leastOf(a) > b.constant) return NEVER;
   // Redis gives false where Lua would give nil, so the two are one case.
-  return run.guards.is(left, isFalsy(b) ? 'nil' : right);
+  return undecided(run, [a], left, isFalsy(b) ? 'nil' : right);
 }
 
 export function isLess(run: Run, a: Atom, b: Atom): Guard {
   const [left, right] = [a, b].map((atom) => (atom.kind === 'text' ? undefined : toSum(run, atom)));
-  if (!left || !right) return run.guards.is(`${atomId(a)} < ${atomId(b)}`, 'true');
+  if (!left || !right) return undecided(run, [a, b], `${atomId(a)} < ${atomId(b)}`);
   const gap = minus(right, left);
   if (leastOf(gap) > 0) return ALWAYS;
-  return leastOf(scale(gap, -1)) >= 0 ? NEVER : run.guards.is(`0 < ${sumId(gap)}`, 'true');
+  return leastOf(scale(gap, -1)) >= 0 ? NEVER : undecided(run, [gap], `0 < ${sumId(gap)}`);
 }
 
 const COMPARISONS: Partial<Record<string, (run: Run, a: Atom, b: Atom) => Guard>> = {

@@ -19,6 +19,9 @@ export const DECODED = 'lua:decode';
 
 export const isLuaHole = ({ id }: Hole): boolean => id.startsWith('lua:');
 
+/** Whether the script read a value from Redis. */
+export const isReply = (hole: Hole): boolean => isLuaHole(hole) && hole.origin === 'reply';
+
 export class Run {
   readonly guards = new Guards();
   /** The condition under which the current line runs. */
@@ -32,6 +35,8 @@ export class Run {
 
   readonly commands = new Map<string, LuaCommand>();
   readonly pastCount = new Map<string, PastCount>();
+  /** The undecided tests whose outcome the caller may know, since they read nothing from Redis. */
+  readonly callersFacts = new Set<number>();
   readonly doubts = new Set<string>();
   readonly functions = new Map<string, { readonly callback: Value; readonly flags: readonly string[] }>();
 
@@ -106,7 +111,8 @@ export class Run {
     const id = (meaning === undefined ? undefined : this.ids.get(meaning)) ?? this.newId();
     if (meaning !== undefined) this.ids.set(meaning, id);
     // Only the caller's holes are kept as sources, so that no chain grows with the script.
-    const sources = new Set(from.flatMap((hole) => (isLuaHole(hole) ? hole.from : hole)));
+    const kept = origin === 'number' ? from.filter((hole) => !isReply(hole)) : from;
+    const sources = new Set(kept.flatMap((hole) => (isLuaHole(hole) ? hole.from : hole)));
     return { id, label, origin, from: [...sources], loops: this.loops.map((loop) => loop.id), ...details };
   }
 

@@ -1,8 +1,9 @@
 // What a script's declared keys say about the holes in a key that it builds.
 import { findTag } from '../keys/hash-tag.js';
 import { hidingHoles, isNamedLikeId } from '../keys/hidden-tags.js';
-import { isHole, signature, type HolePiece, type Pattern } from '../keys/pattern.js';
-import { DECODED, isLuaHole } from './run.js';
+import { isHole, signature, type Hole, type HolePiece, type Pattern, type Piece } from '../keys/pattern.js';
+import { lastName, wordsOf } from '../keys/words.js';
+import { DECODED, isLuaHole, isReply } from './run.js';
 
 /** Text that the caller chose but that we could not follow: it may well be the tag of the declared keys. */
 const isLost = ({ hole }: HolePiece): boolean =>
@@ -13,6 +14,15 @@ const mayBeWholeKey = (piece: HolePiece): boolean =>
   piece.hidesTag !== false &&
   !piece.domain &&
   !isNamedLikeId(piece);
+
+const wordsIn = ({ label }: Hole): string => wordsOf(lastName(label)).join();
+
+/** Redis may hold anything under a key. Only its name suggests that a reply repeats an id of that key. */
+function standingAlone(piece: Piece): Piece {
+  if (!isHole(piece) || !isReply(piece.hole)) return piece;
+  const from = piece.hole.from.filter((source) => wordsIn(source) === wordsIn(piece.hole));
+  return { ...piece, hole: { ...piece.hole, from } };
+}
 
 /** What stands before the tag of a key, up to the end of each piece. */
 function prefixesOf(key: Pattern): string[] {
@@ -33,7 +43,7 @@ export function settlerFor(declared: readonly Pattern[]): (key: Pattern) => Patt
       const hidesTag =
         isHole(piece) && (hiding.has(piece.hole.id) || (mayBeWholeKey(piece) && prefixes.has(before)));
       before += signature([piece]);
-      return hidesTag ? { ...piece, hidesTag } : piece;
+      return hidesTag ? { ...piece, hidesTag } : standingAlone(piece);
     });
   };
 }

@@ -49,13 +49,21 @@ describe('a key that the script builds', () => {
     [`'p:{' .. ARGV[1]:lower() .. '}'`, '{jobs}', 'unproved'],
     [`'p:' .. member`, 'a:{<id>}', 'crosses'],
     [`'p:{' .. member .. '}'`, 'a:{<id>}', 'crosses'],
-    [`'p:{' .. redis.call('GET', KEYS[1]) .. '}'`, 'a:{<id>}', 'unproved'],
+    [`'p:' .. redis.call('LPOP', KEYS[1])`, 'a:{<id>}', 'crosses'],
+    [`'p:' .. redis.call('INCR', KEYS[1]) * 2`, 'a:{<id>}', 'crosses'],
+    [`'p:{' .. redis.call('GET', KEYS[1]) .. '}'`, 'a:{<id>}', 'crosses'],
+    [`'p:{' .. cjson.decode(redis.call('GET', KEYS[1])).id .. '}'`, 'a:{<id>}', 'unproved'],
     [`(redis.call('GET', KEYS[1]) or '') .. ':x'`, 'a:{<id>}', 'unproved'],
     [`member`, 'a:{<id>}', 'unproved'],
     [`redis.call('KEYS', KEYS[1] .. '*')[1]`, 'a:{<id>}', 'same'],
     [`redis.call('KEYS', '*')[1]`, 'a:{<id>}', 'crosses'],
   ])('%s beside %s: %s', (expression, key, verdict) => {
     expect(verdicts(each.replace('KEY)', `${expression})`), [key], ['<id>'])).toEqual([verdict]);
+  });
+
+  test('from a reply that is named like the declared tag may be in its slot', () => {
+    const lua = `local org_id = redis.call('GET', KEYS[1]) redis.call('GET', 'p:{' .. org_id .. '}')`;
+    expect(verdicts(lua, ['a:{<orgId>}'])).toEqual(['unproved']);
   });
 
   test.each(['member', 'ARGV[2]'])('%s behind the prefix of the declared keys may hold their tag', (name) => {
@@ -70,12 +78,36 @@ describe('KEYS past the count', () => {
     [`redis.call('GET', KEYS[2])`, ['a'], [{ line: 1, index: 2 }]],
     [`local key = KEYS[3] .. ':x'\nredis.call('GET', key)`, ['a'], [{ line: 2, index: 3 }]],
     [`redis.call('GET', KEYS[2])`, ['...<key>'], []],
-    [`redis.call('SET', KEYS[1], KEYS[2])`, ['a'], []],
+    [`redis.call('SET', KEYS[1], KEYS[2])`, ['a'], [{ line: 1, index: 2 }]],
+    [`redis.call('DEL', unpack({ KEYS[1], KEYS[2] }))`, ['a'], []],
     [`if KEYS[2] then redis.call('GET', KEYS[2]) end`, ['a'], []],
     [`if #KEYS > 1 then redis.call('GET', KEYS[2]) end`, ['a'], []],
-    [`if redis.call('GET', KEYS[1]) then redis.call('GET', KEYS[2]) end`, ['a'], []],
     [`redis.call('GET', KEYS[2] or KEYS[1])`, ['a'], []],
   ])('%s with %j', (lua, keys, expected) => expect(run(lua, keys).pastCount).toEqual(expected));
+
+  const behind = (test: string) => run(`if ${test} then redis.call('GET', KEYS[2]) end`, ['a'], ['<n>']);
+
+  test.each([
+    `redis.call('GET', KEYS[1])`,
+    `redis.call('GET', KEYS[1]) == ARGV[1]`,
+    `tonumber(redis.call('GET', KEYS[1]) or '0') < tonumber(ARGV[1])`,
+  ])('is a fault behind %s, which the caller cannot foresee', (test) => {
+    expect(behind(test).pastCount).toEqual([{ line: 1, index: 2 }]);
+  });
+
+  test.each([`ARGV[1] == 'both'`, `tonumber(ARGV[1]) > 0 and redis.call('GET', KEYS[1])`])(
+    'is a doubt behind %s, which the caller decides',
+    (test) => {
+      expect(behind(test)).toMatchObject({ pastCount: [], doubts: [expect.stringContaining('KEYS[2]')] });
+    },
+  );
+});
+
+test('the patterns of SORT name keys', () => {
+  const sort = `redis.call('SORT', KEYS[1], 'BY', ARGV[1], 'GET', '#')`;
+  expect(verdicts(sort, ['a:{<id>}'], ['weight:*'])).toEqual(['crosses']);
+  expect(verdicts(sort, ['a:{<id>}'], ['weight:{<id>}:*'])).toEqual(['same']);
+  expect(verdicts(sort, ['a:{<id>}'], ['nosort'])).toEqual([]);
 });
 
 describe('source with holes', () => {

@@ -1,15 +1,21 @@
 // The `redis` library, which records each command that a script sends, with its keys.
 import { holesOf, isHole, signature, type Pattern, type Piece } from '../../keys/pattern.js';
-import { countPosition, isCommand, keyPositions, needsText } from '../../redis/commands.js';
+import {
+  countPosition,
+  isCommand,
+  keyPositions,
+  needsText,
+  sortPatternPositions,
+} from '../../redis/commands.js';
 import { flatMap, possible } from '../alternatives.js';
 import { itemsAfter, merge, type Outcome } from '../calls.js';
 import { knownText, knownTextOf, toPattern } from '../coercions.js';
-import { ALWAYS } from '../guards.js';
+import { NEVER } from '../guards.js';
 import { newTable } from '../lists.js';
 import type { LuaKey } from '../model.js';
 import type { Run } from '../run.js';
 import { index } from '../tables.js';
-import { force, item, NOTHING, only, single, text, type Atom, type Item, type Value } from '../values.js';
+import { force, item, NOTHING, only, single, text, type Item, type Text, type Value } from '../values.js';
 import { results, type Builtin, type Library } from './builtin.js';
 
 const send: Builtin = (run, args) => {
@@ -32,8 +38,12 @@ function command(run: Run, name: string | undefined, args: readonly Item[]): Val
     );
     return only(run.unknown('reply', 'reply'));
   }
+  for (const { value } of args) noteMissingKeys(run, value);
   const positions = positionsOf(run, name, args);
-  const keys = args.flatMap((one, at) => (positions.has(at) ? keysOf(run, one) : []));
+  const keys = [
+    ...args.flatMap((one, at) => (positions.has(at) ? keysOf(run, one) : [])),
+    ...(name.startsWith('sort') ? sortedBy(run, args) : []),
+  ];
   const values = args.flatMap(({ value: [first, second] }, at) => {
     if (!first || positions.has(at)) return [];
     const { atom } = first;
@@ -49,10 +59,28 @@ function command(run: Run, name: string | undefined, args: readonly Item[]): Val
   return only(run.unknown('reply', `redis.call('${name.toUpperCase()}', …)`, { from }));
 }
 
+/** A caller may leave out a key that its other arguments keep the script from using. */
+function noteMissingKeys(run: Run, value: Value): void {
+  for (const { atom, when } of possible(run, value)) {
+    const index = atom.kind === 'nil' ? atom.missingKey : undefined;
+    if (index === undefined) continue;
+    if (run.guards.whatever(run.callersFacts, run.within(when)) === NEVER)
+      run.doubt(`may use KEYS[${index}], which the call does not declare`);
+    else run.pastCount.set(`${run.line} ${index}`, { line: run.line, index });
+  }
+}
+
+const wordsOf = (run: Run, args: readonly Item[]): (string | undefined)[] =>
+  args.map(({ value }) => knownTextOf(run, possible(run, value)));
+
+/** The keys that the BY and GET patterns of SORT name. */
+const sortedBy = (run: Run, args: readonly Item[]): LuaKey[] =>
+  sortPatternPositions(wordsOf(run, args))
+    .flatMap((at) => (args[at] ? keysOf(run, args[at]) : []))
+    .map((key) => ({ ...key, pattern: matchesOf(run, key.pattern).pattern }));
+
 function positionsOf(run: Run, name: string, args: readonly Item[]): Set<number> {
-  const words = args.map(({ value }) =>
-    needsText(name) ? knownTextOf(run, possible(run, value)) : undefined,
-  );
+  const words = needsText(name) ? wordsOf(run, args) : args.map(() => undefined);
   const countAt = countPosition(name) ?? Infinity;
   // A count does not say how far an item reaches that stands for many arguments.
   const isBlurred = args.slice(countAt + 1, -1).some(({ repeated }) => repeated);
@@ -66,9 +94,6 @@ function keysOf(run: Run, { value, repeated }: Item): LuaKey[] {
   const alternatives = possible(run, value);
   return alternatives.flatMap((alternative): LuaKey[] => {
     const atom = force(alternative.atom);
-    if (atom.kind === 'nil' && atom.missingKey !== undefined && run.within(alternative.when) === ALWAYS) {
-      run.pastCount.set(`${run.line} ${atom.missingKey}`, { line: run.line, index: atom.missingKey });
-    }
     const pattern = toPattern(run, atom);
     if (!pattern) return [];
     if (atom.kind === 'text' && atom.declared)
@@ -86,7 +111,7 @@ function keysOf(run: Run, { value, repeated }: Item): LuaKey[] {
 }
 
 /** The keys that a glob matches: its text up to the first wildcard, and then anything. */
-function matchesOf(run: Run, glob: Pattern): Atom {
+function matchesOf(run: Run, glob: Pattern): Text {
   const rest = run.unknown('scan', '*', { loops: [run.newId()] }).piece;
   const head: Piece[] = [];
   for (const piece of glob) {

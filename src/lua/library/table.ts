@@ -15,19 +15,35 @@ import {
 import type { Run } from '../run.js';
 import { constantOf, minus, number } from '../sums.js';
 import { length, partOf, positionFrom } from '../tables.js';
-import { item, NIL, NOTHING, only, single, type Atom, type Item, type Table, type Value } from '../values.js';
+import {
+  item,
+  NIL,
+  NOTHING,
+  only,
+  single,
+  type Alternative,
+  type Atom,
+  type Item,
+  type Table,
+  type Value,
+} from '../values.js';
 import { perCase, pure, results, type Builtin, type Library } from './builtin.js';
+
+/** A list ends where a key that was not passed would stand. */
+const isMissingKey = ({ atom }: Alternative): boolean => atom.kind === 'nil' && atom.missingKey !== undefined;
 
 function unpack(run: Run, table = NIL, from: Atom = number(1), to?: Atom): Item[] {
   if (table.kind === 'unknown') return [item(only(partOf(run, table, positionFrom(run, 1))), true)];
   if (table.kind !== 'table') return [];
   const items = slice(run, table, toSum(run, from) ?? number(1), toSum(run, to));
   run.spend(items.length);
-  return items.map((one) => ({
-    ...one,
-    value: possible(run, one.value),
-    when: isCertain(run, one) ? ALWAYS : one.when,
-  }));
+  return items
+    .filter(({ value }) => !value.every(isMissingKey))
+    .map((one) => ({
+      ...one,
+      value: possible(run, one.value),
+      when: isCertain(run, one) ? ALWAYS : one.when,
+    }));
 }
 
 function insertInto(run: Run, table: Table, value: Value, position?: Value): void {
