@@ -1,8 +1,7 @@
 import { spelledAt } from '../src/families/assembly.js';
 import { mismatchesOf } from '../src/families/mismatches.js';
-import { show } from '../src/keys/pattern.js';
 import type { Rule } from './rule.js';
-import { quote, whereIs } from './shared/evidence.js';
+import { quoteKey, whereIs } from './shared/evidence.js';
 import { oncePerPlace } from './shared/once.js';
 
 export const consistentHashTag: Rule<'untagged' | 'otherTag'> = {
@@ -22,8 +21,8 @@ export const consistentHashTag: Rule<'untagged' | 'otherTag'> = {
         place: spelledAt(analysis.project, spelling),
         messageId: spelling.tagged ? 'otherTag' : 'untagged',
         data: {
-          key: quote(show(spelling.pattern)),
-          usual: quote(show(usual.pattern)),
+          key: quoteKey(spelling.pattern),
+          usual: quoteKey(usual.pattern),
           where: whereIs(analysis.project, usual.place),
         },
       })),

@@ -1,5 +1,8 @@
+import { assemblyOf } from '../src/families/assembly.js';
 import { familiesOf } from '../src/families/families.js';
 import { shapeOf } from '../src/families/shape.js';
+import { isInCode } from '../src/families/source.js';
+import { isParameterAt } from '../src/families/variables.js';
 import { indexBy } from '../src/keys/collections.js';
 import { show } from '../src/keys/pattern.js';
 import { memoise } from '../src/project/memo.js';
@@ -47,7 +50,7 @@ export const noStaleReplicaRead: Rule<'stale'> = {
     const replicaClientOf = replicaClientFinder(analysis);
     const writesTo = writeFinder(analysis);
     const findings = plainReads(analysis).flatMap((read) =>
-      read.keys.flatMap(({ pattern }): Finding<'stale'>[] => {
+      read.keys.flatMap(({ pattern, place }): Finding<'stale'>[] => {
         const known = purposeOf(pattern, writesTo(shapeOf(pattern)));
         const client = known && replicaClientOf(read);
         if (!known || !client) return [];
@@ -59,7 +62,9 @@ export const noStaleReplicaRead: Rule<'stale'> = {
           option: quote(client.replicaOption ?? ''),
           client: whereIs(project, client.place),
         };
-        return [{ place: read.place, messageId: 'stale', data }];
+        // A wrapper that reads any key is not where one key's client is chosen.
+        const supplier = isParameterAt(project, place) ? assemblyOf(project, pattern) : undefined;
+        return [{ place: supplier && isInCode(supplier) ? supplier : read.place, messageId: 'stale', data }];
       }),
     );
     return oncePerPlace(findings);

@@ -1,17 +1,19 @@
 import { bestTag } from '../src/families/way-out.js';
+import { holesOf } from '../src/keys/pattern.js';
 import { remedyFor } from '../src/keys/remedy.js';
 import type { Witness } from '../src/keys/witness.js';
 import type { Analysis, Site } from '../src/sites/model.js';
 import type { Finding, Rule } from './rule.js';
 import { describeWitness, quoteKey } from './shared/evidence.js';
 
-type MessageId = 'otherSlot' | 'noKeys' | 'pastCount' | 'noCluster' | 'undeclared';
+type MessageId = 'otherSlot' | 'noKeys' | 'wildcard' | 'pastCount' | 'noCluster' | 'undeclared';
 
 function adviceFor({ patterns }: Witness): string {
   const remedy = remedyFor(patterns, true);
   if (remedy.kind !== 'tag')
     return 'A tag that joins them would make a hot shard, so move that command out of the script';
-  return `${remedy.hole ? `Tag both with {\${${bestTag(remedy.hole, patterns).label}}}` : 'Give both one hash tag'}, and pass both in KEYS`;
+  if (!remedy.hole) return 'Give both one hash tag, and pass both in KEYS';
+  return `Tag both with {\${${bestTag(remedy.hole, patterns).label}}}, and pass both in KEYS`;
 }
 
 function findingFor(site: Site, allowSameSlot: boolean): Omit<Finding<MessageId>, 'place'> | undefined {
@@ -33,6 +35,7 @@ function findingFor(site: Site, allowSameSlot: boolean): Omit<Finding<MessageId>
   if (!use) return undefined;
   const data = { operation, line: `${use.line}`, key: quoteKey(use.key) };
   if (fault?.kind !== 'undeclared-key') return { messageId: 'undeclared', data };
+  if (holesOf(use.key).some(({ origin }) => origin === 'scan')) return { messageId: 'wildcard', data };
   if (!fault.witness) return { messageId: 'noKeys', data };
   const declared = quoteKey(fault.witness.patterns[0]);
   return {
@@ -51,6 +54,8 @@ export const noUndeclaredScriptKeys: Rule<MessageId, { allowSameSlot: boolean }>
       '{{operation}} fails when a key that it builds is on another node: it runs where {{declared}} is, and Lua line {{line}} uses {{key}}. {{witness}}. {{remedy}}.',
     noKeys:
       '{{operation}} declares no key, so it runs on any node, but Lua line {{line}} uses {{key}}. Pass that key in KEYS.',
+    wildcard:
+      '{{operation}} runs on one node, but Lua line {{line}} uses the keys that match {{key}}, which lie on all of them. Find them from the client, on each primary, or write the hash tag of KEYS before the wildcard.',
     pastCount:
       '{{operation}} declares {{count}}, but Lua line {{line}} uses KEYS[{{index}}]. Raise the count, so that the key is not sent as an argument.',
     noCluster:

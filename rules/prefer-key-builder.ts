@@ -3,7 +3,7 @@ import { familiesOf } from '../src/families/families.js';
 import type { Family, Spelling, Use } from '../src/families/model.js';
 import { concatenationAt, functionAt, reportable } from '../src/families/source.js';
 import { distinctBy } from '../src/keys/collections.js';
-import { contains, holesOf, placeId, show, type Place } from '../src/keys/pattern.js';
+import { contains, holesOf, placeId, samePlace, show, type Place } from '../src/keys/pattern.js';
 import { treeMatcher } from '../src/project/paths.js';
 import type { Project } from '../src/project/project.js';
 import type { Finding, Rule } from './rule.js';
@@ -65,7 +65,7 @@ export const preferKeyBuilder: Rule<MessageId> = {
         if (!home || !isAllowed(place))
           return [{ place: reportable(place, spelling), messageId: 'outside', data: { key, globs } }];
         // A fixed key is written, not put together.
-        return place === home || !concatenationAt(project, place)
+        return samePlace(place, home) || !concatenationAt(project, place)
           ? []
           : [{ place, messageId: 'repeated', data: { key, where: whereIs(project, home) } }];
       });

@@ -1,7 +1,8 @@
 // What the rules about crowded tags have in common.
-import { labelOf, roleOf } from '../../src/families/roles.js';
+import { labelOf, nameIn, roleOf } from '../../src/families/roles.js';
 import { callsOverManyIds } from '../../src/families/steps.js';
 import { tagFaultsOf, type TagFault } from '../../src/families/tag-faults.js';
+import { findTag } from '../../src/keys/hash-tag.js';
 import { constantText, show, type Pattern, type Piece } from '../../src/keys/pattern.js';
 import { slotOf } from '../../src/keys/slot.js';
 import type { Analysis } from '../../src/sites/model.js';
@@ -26,6 +27,12 @@ function consequenceOf(analysis: Analysis, outline: string): string {
   return ` ${name} at ${whereIs(analysis.project, site.place)} will then span slots: ${remedy}.`;
 }
 
+/** The id to tag instead. Pages are many, but the first takes most of the load. */
+const adviceFor = (id: Piece | undefined): string =>
+  id && roleOf(id) === 'id' && !/\bpage( n\w+)?$/.test(nameIn(labelOf(id)))
+    ? `{\${${labelOf(id)}}}`
+    : 'an id';
+
 function dataOf(analysis: Analysis, { kind, spelling, id }: TagFault): Record<string, string> {
   const { before, tag, after } = spelling.tagged;
   const chosen = kind === 'category' ? tag : [];
@@ -37,8 +44,10 @@ function dataOf(analysis: Analysis, { kind, spelling, id }: TagFault): Record<st
     tag: braced,
     slot: text === undefined ? '' : `${slotOf(`{${text}}`)}`,
     count: count > 1 ? `${count}` : 'a few',
-    id: id && roleOf(id) === 'id' ? `{\${${labelOf(id)}}}` : 'an id',
-    consequence: consequenceOf(analysis, spelling.outline),
+    id: adviceFor(id),
+    consequence: findTag(after)
+      ? ' Only the first tag of a key counts, so removing it restores the key’s own.'
+      : consequenceOf(analysis, spelling.outline),
   };
 }
 

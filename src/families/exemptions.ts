@@ -20,7 +20,9 @@ interface Exemptions {
 }
 
 /** What marks two keys as having the same tag. A bare `{tenantId}` is too common to do that alone. */
-function marksOf({ outline, tagged: { tag, place } }: Key): string[] {
+function marksOf({ outline, tagged: { tag, after, place } }: Key): string[] {
+  // A key with a tag of its own was not meant to share the one that a prefix puts before it.
+  if (findTag(after)) return [`key ${outline}`];
   const byTenant = [
     `braces ${placeId(place)}`,
     ...(hasWords(outlineOf(tag)) ? [`tenant ${outlineOf(tag)}`] : []),

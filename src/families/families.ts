@@ -1,23 +1,17 @@
 // Sorts the keys that reach Redis into families.
 import { findTag } from '../keys/hash-tag.js';
 import { placeId, show, type Pattern, type Place } from '../keys/pattern.js';
-import { memoise } from '../project/memo.js';
 import { isReadOnly } from '../redis/commands.js';
 import { SCRIPT_COMMANDS } from '../redis/methods.js';
-import type { Analysis, Client } from '../sites/model.js';
+import type { Analysis } from '../sites/model.js';
 import { boundaryFinder } from './boundaries.js';
 import { distinctBy, groupBy, indexBy, type NonEmpty } from '../keys/collections.js';
 import { perAnalysis } from './per-analysis.js';
 import { dataTypeOf } from './data-types.js';
+import { keyspaceNamer, type Sender } from './keyspaces.js';
 import type { Family, Spelling, Use } from './model.js';
 import { productionOf } from './production.js';
 import { builderOf, hasWords, outlineOf, shapeOf } from './shape.js';
-
-/** A call that a key goes to: a command or a site. */
-interface Sender {
-  readonly place: Place;
-  readonly client?: Client;
-}
 
 interface Families {
   /** Without the keys of tests, and without those of which the source shows no part. */
@@ -56,31 +50,6 @@ function familyFrom(analysis: Analysis, shape: string, uses: NonEmpty<Use>): Fam
     ),
     readers: commands.filter(({ name }) => isReadOnly(name)),
     writers: commands.filter(({ name }) => !isReadOnly(name)),
-  };
-}
-
-/**
- * Names the keyspace that a call sends a shape to. Two clients that the project builds may lead to two
- * servers. A client that is handed in is taken for the one through which its package uses that shape.
- */
-function keyspaceNamer(
-  { project, connections }: Analysis,
-  byShape: ReadonlyMap<string, readonly Use[]>,
-): (shape: string, sender: Sender) => string {
-  const built = new Set(connections.map(({ client }) => placeId(client.place)));
-  const isBuilt = memoise(({ place }: Client) => built.has(placeId(place)));
-  const packageOf = memoise((file: string) => project.packageDirectory(file));
-  const builtClientsOf = memoise((shape: string) =>
-    indexBy(
-      (byShape.get(shape) ?? []).filter(({ command }) => isBuilt(command.client)),
-      ({ command }) => packageOf(command.place.file),
-    ),
-  );
-  return (shape, { client, place }) => {
-    if (client && isBuilt(client)) return placeId(client.place);
-    const home = packageOf(place.file);
-    const usual = builtClientsOf(shape).get(home)?.[0].command.client;
-    return usual ? placeId(usual.place) : home;
   };
 }
 

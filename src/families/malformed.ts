@@ -7,7 +7,6 @@ import { familiesOf } from './families.js';
 import type { Spelling, Use } from './model.js';
 import { perAnalysis } from './per-analysis.js';
 import { literalText, placeholderIn } from './placeholders.js';
-import { isPlainObjectAt } from './variables.js';
 
 export interface Malformation {
   readonly kind: 'empty' | 'unclosed' | 'unopened' | 'placeholder' | 'lostValue' | 'transposed';
@@ -26,8 +25,8 @@ const READS_STATE = /^this\.|\]$|\.(get|at|pop|shift|find)\(/;
 const mayHoldBrace = (pattern: Pattern): boolean =>
   pattern.some(({ hole }) => hole && ['scan', 'cut', 'unseen'].includes(hole.origin));
 
-function lostValueIn(project: Project, { tag }: TaggedPattern): string | undefined {
-  if (tag.some((piece) => isHole(piece) && isPlainObjectAt(project, piece.place))) return OBJECT;
+function lostValueIn({ tag }: TaggedPattern): string | undefined {
+  if (tag.some((piece) => isHole(piece) && piece.isObject)) return OBJECT;
   if (tag.some(({ expression = '' }) => READS_STATE.test(expression))) return undefined;
   const text = literalText(tag);
   // Beside an id, `null` may well stand for "no parent".
@@ -63,7 +62,7 @@ function malformationOf(project: Project, key: Pattern): Malformation | undefine
   const tagged = findTag(key);
   if (!tagged) return faultOfBraces(key);
   const { place } = tagged;
-  const lost = lostValueIn(project, tagged);
+  const lost = lostValueIn(tagged);
   if (lost !== undefined) return { kind: 'lostValue', place, text: lost };
   const name = placeholderIn(project, tagged);
   return name === undefined ? undefined : { kind: 'placeholder', place, text: name };

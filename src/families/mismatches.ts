@@ -1,18 +1,17 @@
 // Spellings of one family that give different keys for the same ids.
-import { groupBy, indexBy, type NonEmpty } from '../keys/collections.js';
-import { hidingHoles } from '../keys/hidden-tags.js';
-import { isHole, placeId, samePlace, type HolePiece } from '../keys/pattern.js';
-import { lastName } from '../keys/words.js';
+import { groupBy } from '../keys/collections.js';
+import { hidingHoles, isNamedLikeId } from '../keys/hidden-tags.js';
+import { isHole, type HolePiece, type Piece } from '../keys/pattern.js';
+import { lastName, wordsOf } from '../keys/words.js';
 import type { Project } from '../project/project.js';
-import { isReadOnly } from '../redis/commands.js';
-import { assemblyOf } from './assembly.js';
+import { dataTypeOf } from './data-types.js';
 import { familiesOf } from './families.js';
 import { malformationsOf } from './malformed.js';
+import { migrationsAmong } from './migrations.js';
 import type { Spelling, Use } from './model.js';
 import { perAnalysis } from './per-analysis.js';
+import { roleOf } from './roles.js';
 import { hasWords } from './shape.js';
-import { functionAt } from './source.js';
-import { isElementAt } from './variables.js';
 
 interface Mismatch {
   readonly spelling: Spelling;
@@ -33,51 +32,47 @@ function mayMatch({ pattern }: Spelling, usual: Spelling): boolean {
   );
 }
 
-const REMOVES = /^(del|unlink|getdel|rename(nx)?|dump)$/;
-const ON_CHANNEL = /^s(publish|(un)?subscribe)$/;
+const lastWordOf = ({ hole }: HolePiece): string => wordsOf(hole.label).at(-1) ?? '';
 
-const senderOf = (project: Project, { command }: Use): string => placeId(functionAt(project, command.place));
+const isFew = (piece: Piece): boolean => /^(category|time)$/.test(roleOf(piece));
 
-const writerOf = (project: Project, { key }: Use): string =>
-  placeId(functionAt(project, assemblyOf(project, key.pattern) ?? key.place));
+const dataTypesOf = ({ uses }: Spelling): string[] =>
+  uses.flatMap(({ command }) => dataTypeOf(command.name) ?? []);
 
 /**
- * Whether a function that sends an odd spelling knows of the usual one, as a migration does: it sends the same
- * command for both, or it moves the odd key to the usual one. Both in one batch are that batch's fault.
+ * Whether two spellings are alike by chance: one has a status or a day where the other has an id, or they
+ * differ both in their ids' names and in their data type.
  */
-function knowsBoth(project: Project, odd: NonEmpty<Use>, usual: readonly Use[]): boolean {
-  const names = odd.map(({ command }) => command.name);
-  const moves = names.some(isReadOnly) && names.some((name) => REMOVES.test(name));
-  const areTwins = (use: Use, twin: Use): boolean => {
-    const [{ command, key }, { command: other }] = [use, twin];
-    if (other === command || (other.batch && command.batch && samePlace(other.batch, command.batch)))
-      return true;
-    if (!samePlace(other.place, command.place))
-      return other.name === command.name || (moves && !isReadOnly(other.name));
-    // One call sends both from a script or a loop. In a wrapper, its callers may know nothing of each other.
-    return (
-      command.luaLine !== undefined ||
-      isElementAt(project, key.place) ||
-      writerOf(project, use) === writerOf(project, twin)
-    );
-  };
-  return odd.some((use) => usual.some((twin) => areTwins(use, twin)));
+function areUnrelated(a: Spelling, b: Spelling): boolean {
+  const [types, counterparts] = [dataTypesOf(b), b.pattern.filter(isHole)];
+  const haveTwoTypes =
+    types.length > 0 && dataTypesOf(a).length > 0 && !dataTypesOf(a).some((type) => types.includes(type));
+  return a.pattern.filter(isHole).some((piece, index) => {
+    const other = counterparts[index];
+    if (!other) return false;
+    const [ids, few] = [
+      [piece, other].filter((one) => isNamedLikeId(one) && !isFew(one)),
+      [piece, other].filter(isFew),
+    ];
+    if (ids.length === 1 && few.length === 1) return true;
+    return haveTwoTypes && ids.length === 2 && lastWordOf(piece) !== lastWordOf(other);
+  });
 }
+
+const ON_CHANNEL = /^s(publish|(un)?subscribe)$/;
 
 const usesOf = (spellings: readonly Spelling[]): Use[] => spellings.flatMap(({ uses }) => uses);
 
 function mismatchesIn(project: Project, spellings: readonly Spelling[]): Mismatch[] {
   const usual = spellings.find(({ tagged }) => tagged);
-  const odd = usual ? spellings.filter((one) => one.outline !== usual.outline && !mayMatch(one, usual)) : [];
+  const odd = usual
+    ? spellings.filter(
+        (one) => one.outline !== usual.outline && !mayMatch(one, usual) && !areUnrelated(one, usual),
+      )
+    : [];
   if (!usual || odd.length === 0) return [];
-  const sound = indexBy(usesOf(spellings.filter(({ outline }) => outline === usual.outline)), (use) =>
-    senderOf(project, use),
-  );
-  const deliberate = new Set(
-    groupBy(usesOf(odd), (use) => senderOf(project, use) + writerOf(project, use))
-      .filter((uses) => knowsBoth(project, uses, sound.get(senderOf(project, uses[0])) ?? []))
-      .flat(),
-  );
+  const sound = usesOf(spellings.filter(({ outline }) => outline === usual.outline));
+  const deliberate = migrationsAmong(project, usesOf(odd), sound);
   return odd
     .filter(({ uses }) => !uses.every((use) => deliberate.has(use)))
     .map((spelling) => ({ spelling, usual }));

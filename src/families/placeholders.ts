@@ -1,13 +1,14 @@
 // A name in a tag where its value was meant: `{userId}` for `{${userId}}`.
 import type { TaggedPattern } from '../keys/hash-tag.js';
-import { isIdName } from '../keys/hidden-tags.js';
 import { fill, isHole, samePlace, type Pattern } from '../keys/pattern.js';
 import { wordsOf } from '../keys/words.js';
 import type { Project } from '../project/project.js';
+import { isEntityName } from './roles.js';
 import { textAt } from './source.js';
-import { isUnused, localAt } from './variables.js';
+import { isUnused, localAt, typeNameAt } from './variables.js';
 
-const NAME = /^[A-Za-z_]\w*(\.[A-Za-z_#]\w*)*$/;
+/** A variable, with any properties, calls and indexes after it. */
+const NAME = /^([A-Za-z_]\w*)((?:\.[A-Za-z_#]\w*|\([\w., ]*\)|\[\w+\])*)$/;
 const ID_WORD = /^(id|uuid|guid|uid|sid)$/;
 /** `{nextId}` and `{byId}` say what the keys are for. */
 const DESCRIBES_KEYS = /^(next|last|max|min|by|per)$/;
@@ -31,22 +32,26 @@ export function placeholderIn(
   const lead = literalText(before).at(-1) ?? '';
   // The syntax of interpolation, in quotes that do not interpolate.
   if (/[$#]/.test(lead) && NAME.test(text)) return text;
+  const isTemplate = textAt(project, place).startsWith('`');
   // Backticks around no value hint at a lost `$`.
-  const isNeedlessTemplate =
-    ![...before, ...tag, ...after].some(isHole) && textAt(project, place).startsWith('`');
+  const isNeedlessTemplate = isTemplate && ![...before, ...tag, ...after].some(isHole);
   const isMeantAsValue = (name: string): boolean => {
-    const [root = '', member] = name.split('.');
-    if (root === 'this') return member !== undefined;
+    const [, root = '', rest] = NAME.exec(name) ?? [];
+    if (root === 'this') return rest !== '';
+    if (isTemplate && name.endsWith(')')) return true;
     const local = localAt(project, place, root);
     const isIdle = local !== undefined && isUnused(local, root);
     // Beside a value, a name is most likely its label; after a slash, it is part of a route.
     if (text.includes('\0') || lead === '/') return isIdle && isSurelyId(name);
-    if (isSurelyId(name)) return true;
-    if (!local || name !== text.replace(/^\$/, '')) return false;
-    return isIdle || member !== undefined || (isNeedlessTemplate && isIdName(name));
+    // `{uuid}:pool` begins with what its keys are about.
+    if (isSurelyId(name)) return local !== undefined || lead !== '' || !ID_WORD.test(name);
+    if (!local || name !== text.replace(/^\$/, '').trim()) return false;
+    const isText = isTemplate && /^(string|number)$/.test(typeNameAt(project, place, root));
+    return isIdle || rest !== '' || ((isNeedlessTemplate || isText) && isEntityName(name));
   };
   return text
     .split(/[:{$]/)
+    .map((name) => name.trim())
     .filter((name) => NAME.test(name))
     .find(isMeantAsValue);
 }

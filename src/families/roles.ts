@@ -14,7 +14,7 @@ import { lastName, wordsOf } from '../keys/words.js';
 import { memoise } from '../project/memo.js';
 import { outlineOf } from './shape.js';
 
-type Role =
+export type Role =
   /** One value for a whole deployment, or one of the few that the source names. */
   | 'fixed'
   /** A status, a boolean or a small enum. */
@@ -30,14 +30,18 @@ export const MAX_CATEGORIES = 16;
 
 // These match the words of a name, with spaces between them.
 const TIME =
-  /\b(date|day|today|week|month|year|hour|minute|window|period|ymd|yyyymm(dd)?)( (str|string|key|start|bucket))?$|\btime bucket$/;
+  /\b(date|day|today|weekday|week|month|year|hour|minute|window|period|ymd|yyyymm(dd)?)( (str|string|key|start|bucket))?$|\btime bucket$/;
 const PARTITION = /\b(bucket|shard|partition|stripe|region|zone)s?( (id|index|idx|number|name|tag|of|for))?$/;
-const CATEGORY = /^(is|has|should|can) |\b(status|tier|priority|severity|phase|enabled)$/;
+const CATEGORY =
+  /^(is|has|should|can) |\b(status|tier|priority|severity|phase|enabled)$|^(role|active|archived|deleted|premium|verified)$/;
 const SETTING = /\b(prefix|suffix|namespace|ns|env|environment|version)$|^((queue|app|service) )?name$/;
 const PART_OF_ENTITY = /^(field|part|section|setting|type|kind)$/;
 const PROCESS = /^(hostname|pid|(worker|instance|pod|server) id)$/;
 /** The id of an application, a service or a client is a setting. */
 const ID_OR_PAGE = /^(?!app|service|client)(\w+ )*(id|page)$/;
+
+const TENANT = /^(tenant|org|organi[sz]ation|workspace|company)( (id|slug))?$/;
+const OWNER = /^(owner|team|project|room|shop|merchant|player|game|device|conversation|cart|product)$/;
 
 const BY_NAME: readonly (readonly [RegExp, Role])[] = [
   [TIME, 'time'],
@@ -69,10 +73,12 @@ export const isNamedConstant = ({ expression }: Piece): boolean => isConstantNam
 const PART_OF_DATE = /^(get(UTC)?(FullYear|Month|Date|Day|Hours|Minutes)|to(Locale)?DateString|toISODate)$/;
 /** The operations that make a period of an instant: division, cutting its text, `startOf` and formatting. */
 const CUTS_TIME = /^(\/|slice|subs|split|start|\w*[fF]ormat)/;
-const COMPARISON = /^[<>]=?$/;
+const COMPARISON = /^([<>]=?|[!=]==?)$/;
+/** `createdAt`, `startTime` or `ts`. */
+const INSTANT = /\b(now|timestamp|ts|at|time)$/;
 
 const isTime = ({ origin, via = '', label }: Hole): boolean =>
-  origin === 'clock' || via === 'toISOString' || PART_OF_DATE.test(via) || /^(now|timestamp)$/.test(label);
+  origin === 'clock' || via === 'toISOString' || PART_OF_DATE.test(via) || INSTANT.test(nameIn(label));
 
 /** Whether a value is cut from a time and from nothing else. A whole instant is as good as an id. */
 function isPeriod(hole: Hole): boolean {
@@ -99,6 +105,10 @@ function roleOfHole(piece: HolePiece): Role {
 /** `u1` or `order-7`, but not `v2`. */
 const NUMBERED = /^(?!v\d).*\d$/;
 
+/** Whether a name is one for an id, or for one of the many things that own keys. */
+export const isEntityName = (name: string): boolean =>
+  isIdName(name) || TENANT.test(nameIn(name)) || OWNER.test(nameIn(name));
+
 const COUNTER_NAME = /^([i-n]|index)$/;
 
 /** Literal text has the role of the expression that it was put in for, if that is an id, a time or a partition. */
@@ -111,7 +121,7 @@ function roleOfText({ expression = '', text }: TextPiece): Role {
   if (ID_OR_PAGE.test(nameIn(expression))) return 'id';
   // `session` in `const session = 'session'` is a word of the key.
   const isVariable = role === undefined && /^\w+$/.test(expression) && !expression.startsWith(text);
-  return isVariable && (isIdName(expression) || NUMBERED.test(text)) ? 'id' : 'fixed';
+  return isVariable && (isEntityName(expression) || NUMBERED.test(text)) ? 'id' : 'fixed';
 }
 
 /** A typed parameter has the role of its type, whatever this caller passes. */
@@ -153,8 +163,6 @@ export const idsIn = (pattern: Pattern): Piece[] =>
 /** What the source calls a piece that is filled in. The label of a call lacks its arguments. */
 export const labelOf = ({ hole, expression }: Piece): string =>
   hole && !hole.label.endsWith('()') ? hole.label : (expression ?? hole?.label ?? '');
-
-const TENANT = /^(tenant|org|organi[sz]ation|workspace|company)( (id|slug))?$/;
 
 /** Whether a tag holds a tenant's id and nothing else that varies. */
 export function isTenantTag(tag: Pattern): boolean {

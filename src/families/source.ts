@@ -9,13 +9,13 @@ import type { Spelling } from './model.js';
 
 const spanOf = ({ file }: Place, { start, end }: Node): Place => ({ file, start, end });
 
-const isInCode = ({ file }: Place): boolean => !/\.(lua|json)$/.test(file);
+export const isInCode = ({ file }: Place): boolean => !/\.(lua|json)$/.test(file);
 
 /** ESLint reads neither Lua nor JSON, so a finding about their text goes to the call that sends the key. */
 export const reportable = (place: Place, { uses: [use] }: Pick<Spelling, 'uses'>): Place =>
   isInCode(place) || !use ? place : use.command.place;
 
-function moduleAt(project: Project, place: Place): SourceModule | undefined {
+export function moduleAt(project: Project, place: Place): SourceModule | undefined {
   const module = isInCode(place) ? project.load(place.file) : undefined;
   return module && 'problem' in module ? undefined : module;
 }

@@ -1,7 +1,7 @@
 // The atomic steps of a project, and the tags that they cannot do without.
 import { distinctBy, groupBy, indexBy } from '../keys/collections.js';
 import { findTag, type TaggedPattern } from '../keys/hash-tag.js';
-import { placeId, show, type Pattern } from '../keys/pattern.js';
+import { placeId, show, type Pattern, type Piece } from '../keys/pattern.js';
 import type { Command, Site, SiteKind } from '../sites/model.js';
 import { isAtomic } from '../sites/remedies.js';
 import { patternsAt } from './groups.js';
@@ -31,10 +31,14 @@ interface TaggedKey {
   readonly ids: readonly string[];
 }
 
+/** Each call of `randomUUID()` is spelled alike, and gives another id. */
+const nameOfId = (id: Piece): string =>
+  id.hole?.origin === 'random' && id.hole.label.endsWith(')') ? id.hole.id : show([id]);
+
 const taggedKeys = (patterns: readonly Pattern[]): TaggedKey[] =>
   distinctBy(patterns, show).flatMap((pattern) => {
     const tagged = findTag(pattern);
-    const ids = tagged ? idsIn(outsideOf(tagged)).map((id) => show([id])) : [];
+    const ids = tagged ? idsIn(outsideOf(tagged)).map(nameOfId) : [];
     return tagged ? [{ tagged, outline: outlineOf(pattern), ids }] : [];
   });
 

@@ -28,11 +28,12 @@ import {
   MAX_CATEGORIES,
   nameIn,
   roleOf,
+  type Role,
 } from './roles.js';
 import { hasWords, outlineOf } from './shape.js';
 import { reportable } from './source.js';
 import { outsideOf } from './steps.js';
-import { typeNameAt } from './variables.js';
+import { definitionAt, moduleVariableAt, typeNameAt, valueCountAt } from './variables.js';
 
 type Tagged = Spelling & { readonly tagged: TaggedPattern };
 
@@ -75,19 +76,36 @@ function isChosen({ tagged: { tag, place }, uses }: Tagged, text: string): boole
   return tag.some(isNamedLikeCategory) || (!tag.some(isNamedConstant) && uses.some(hasRival));
 }
 
-/** The variable that `paid ? …`, `status === …` or `status.toLowerCase()` starts with. */
-const TESTED_VARIABLE = /^!*(\w+)\s*[?.=]/;
+/** The variables that an expression reads: not its strings, properties, functions or constants. */
+const variablesIn = (expression: string): string[] =>
+  expression.replace(/'[^']*'|"[^"]*"/g, '').match(/(?<![\w$.])[a-z][\w$]*(?![\w$(])/g) ?? [];
 
-const BOOLEAN_OR_LITERALS = /^boolean$|^['"].*\|/;
+/**
+ * Whether a piece is worked out from a parameter whose type has few values, as `paid ? 'a' : 'b'` and
+ * `LABELS[status]` are. Literal text has no id in it, so one such parameter is enough there.
+ */
+function isDerivedFromCategory(project: Project, place: Place, piece: Piece): boolean {
+  const isFew = (name: string): boolean => {
+    const count = valueCountAt(project, place, name);
+    if (count !== undefined) return count > 1 && count <= MAX_CATEGORIES;
+    // The type is a package's, or one that is computed.
+    return (
+      !piece.domain && /^[A-Z]\w*(Status|Tier|Priority)$|^Status$/.test(typeNameAt(project, place, name))
+    );
+  };
+  const names = variablesIn(definitionAt(project, place, piece.expression ?? ''));
+  return names.some(isFew) && (!isHole(piece) || (names.length === 1 && !piece.hole.owner));
+}
 
-/** Whether literal text is worked out from a boolean or a status that is passed in, as `paid ? 'a' : 'b'` is. */
-function isDerivedFromCategory(project: Project, { tag, place }: TaggedPattern): boolean {
-  return tag.some((piece) => {
-    const [, name] = TESTED_VARIABLE.exec(piece.expression ?? '') ?? [];
-    const type = name === undefined ? '' : typeNameAt(project, place, name);
-    const isStatus = /^[A-Z]/.test(type) && isNamedLikeCategory({ ...piece, expression: name });
-    return isStatus || BOOLEAN_OR_LITERALS.test(type);
-  });
+/** `braces` is where the tag is written. */
+function roleInTag(project: Project, braces: Place, piece: Piece): Role {
+  // The module's constant is the same for every call, whatever its name and its type.
+  const isConstant =
+    !isHole(piece) && /^['"]/.test(moduleVariableAt(project, piece.place, piece.expression ?? ''));
+  if (isConstant) return 'fixed';
+  // A condition that picks the braces too picks whether there is a tag.
+  const isInBraces = !samePlace(piece.place, braces);
+  return isInBraces && isDerivedFromCategory(project, braces, piece) ? 'category' : roleOf(piece);
 }
 
 function kindOfConstant(spelling: Tagged, text: string, { tagCount, holdIds }: Siblings): Kind | undefined {
@@ -102,15 +120,17 @@ function isPartition(project: Project, tagged: TaggedPattern): boolean {
   const spreads = (piece: Piece): boolean => {
     const { expression = '', domain } = piece;
     if (roleOf(piece) === 'partition') return true;
-    if (domain) return isPartitionName(typeNameAt(project, tagged.place, expression));
-    return !isNamedLikeCategory(piece) && !isHole(piece) && ids.some((id) => expression.endsWith(id));
+    if (domain && isPartitionName(typeNameAt(project, tagged.place, expression))) return true;
+    if (isNamedLikeCategory(piece) || isHole(piece)) return false;
+    const definition = definitionAt(project, tagged.place, expression);
+    return definition.includes('%') || (!domain && ids.some((id) => definition.endsWith(id)));
   };
   return isLabelledPartition(tagged) || tagged.tag.some(spreads);
 }
 
 function kindOf(project: Project, spelling: Tagged, siblings: Siblings): Kind | undefined {
-  const { tag } = spelling.tagged;
-  const roles = new Set(tag.map(roleOf));
+  const { tag, place } = spelling.tagged;
+  const roles = new Set(tag.map((piece) => roleInTag(project, place, piece)));
   const text = constantText(tag);
   if (text !== undefined && CATCH_ALL.test(text) && !roles.has('category'))
     return siblings.holdIds && idsIn(outsideOf(spelling.tagged)).length === 0 ? undefined : 'catchAll';
@@ -121,8 +141,7 @@ function kindOf(project: Project, spelling: Tagged, siblings: Siblings): Kind | 
   if (!settings.every(({ hole }) => hole.origin === 'environment' && STAGE.test(nameIn(hole.label))))
     return undefined;
   if (roles.has('time')) return 'time';
-  if (roles.has('category') || text === undefined || isDerivedFromCategory(project, spelling.tagged))
-    return 'category';
+  if (roles.has('category') || text === undefined) return 'category';
   return kindOfConstant(spelling, text, siblings);
 }
 
@@ -155,7 +174,7 @@ export const tagFaultsOf = perAnalysis((analysis): readonly TagFault[] => {
     (spelling): spelling is Tagged => spelling.tagged !== undefined && !malformed.has(spelling),
   );
   const holdingIds = new Set(spellings.filter(holdsId).map(({ place }) => placeId(place)));
-  return groupBy(spellings, surroundingsOf).flatMap((alike) => {
+  const faults = groupBy(spellings, surroundingsOf).flatMap((alike) => {
     const siblings = {
       tagCount: new Set(alike.flatMap(({ tagged }) => constantText(tagged.tag) ?? [])).size,
       holdIds: alike.some(holdsId),
@@ -169,4 +188,9 @@ export const tagFaultsOf = perAnalysis((analysis): readonly TagFault[] => {
       return [{ kind, spelling, id, place: reportable(placeOf(spelling.tagged, holdingIds), spelling) }];
     });
   });
+  // Braces that take one of a few values have that one fault, also where a caller picks the value.
+  const varying = new Set(
+    faults.filter(({ kind }) => kind === 'category').map(({ place }) => placeId(place)),
+  );
+  return faults.filter(({ kind, place }) => kind !== 'constant' || !varying.has(placeId(place)));
 });

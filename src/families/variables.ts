@@ -1,9 +1,10 @@
 // What the declaration of a variable says about the key that names it.
 import type { Place } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
-import { declarationsOf } from '../trace/syntax/declarations.js';
+import { homeOf } from '../sites/usage/links.js';
+import { declarationsOf, type Declaration, type TypeDeclaration } from '../trace/syntax/declarations.js';
 import { annotationOf, childrenOf, isFunction, keyName, type Node } from '../trace/syntax/nodes.js';
-import { nodesAround, textAt } from './source.js';
+import { moduleAt, nodesAround, textAt } from './source.js';
 
 interface Local {
   /** The parameter or the declarator. */
@@ -50,33 +51,63 @@ export function isElementAt(project: Project, place: Place): boolean {
   );
 }
 
+/** Whether a place holds a parameter and nothing else. */
+export function isParameterAt(project: Project, place: Place): boolean {
+  const local = variableAt(project, place);
+  return local !== undefined && local.node.type !== 'VariableDeclarator';
+}
+
 const annotationOfLocal = ({ node }: Local): Node | undefined =>
   node.type === 'Identifier' ? annotationOf(node) : undefined;
+
+const textOfNode = (project: Project, { file }: Place, node: Node | null | undefined): string =>
+  node ? textAt(project, { file, start: node.start, end: node.end }) : '';
 
 /** The type of a parameter, as it is written. */
 export function typeNameAt(project: Project, place: Place, name: string): string {
   const local = localAt(project, place, name);
-  const type = local && annotationOfLocal(local);
-  return type ? textAt(project, { ...place, start: type.start, end: type.end }) : '';
+  return textOfNode(project, place, local && annotationOfLocal(local));
 }
 
-function membersOfType(scopes: readonly Node[], type: Node | undefined): readonly Node[] | undefined {
-  if (type?.type === 'TSTypeLiteral') return type.members;
-  if (type?.type !== 'TSTypeReference' || type.typeName.type !== 'Identifier') return undefined;
-  const { name } = type.typeName;
-  const [declared, merged] = scopes.flatMap((node) => declarationsOf(node).types.get(name) ?? []);
-  if (!declared || merged) return undefined;
-  if (declared.type === 'TSTypeAliasDeclaration') return membersOfType([], declared.typeAnnotation);
-  return declared.extends.length === 0 ? declared.body.body : undefined;
+/** An expression, or what it was set to if it is a local variable. */
+export function definitionAt(project: Project, place: Place, expression: string): string {
+  const node = localAt(project, place, expression)?.node;
+  return textOfNode(project, place, node?.type === 'VariableDeclarator' ? node.init : null) || expression;
 }
 
-/** A string has a `length`, and a branded string a marker such as `__brand`. */
-const isData = (member: Node): boolean =>
-  member.type === 'TSPropertySignature' && !/^(toString|length|__.*)$/.test(keyName(member.key) ?? '');
+/** What a variable of a place's module is set to, as it is written, unless a local one hides it. */
+export function moduleVariableAt(project: Project, place: Place, name: string): string {
+  const module = localAt(project, place, name) ? undefined : moduleAt(project, place);
+  const declaration = module && declarationsOf(module.program).values.get(name);
+  return textOfNode(project, place, declaration?.type === 'VariableDeclarator' ? declaration.init : null);
+}
 
-/** Whether a place holds a parameter whose type, written in the same file, is an object of plain data. */
-export function isPlainObjectAt(project: Project, place: Place): boolean {
-  const local = variableAt(project, place);
-  const members = (local && membersOfType(local.scopes, annotationOfLocal(local))) ?? [];
-  return members.length > 0 && members.every(isData);
+/** The enum or the type that a name means in a file, declared there or imported. */
+function typeNamed(project: Project, place: Place, name: string): Declaration | TypeDeclaration | undefined {
+  const module = moduleAt(project, place);
+  const own = module && declarationsOf(module.program).values.get(name);
+  const home = module && own?.type === 'import' ? homeOf(project, module, own) : module && { module, name };
+  if (!home) return undefined;
+  const { values, types } = declarationsOf(home.module.program);
+  return types.get(home.name)?.[0] ?? values.get(home.name);
+}
+
+const isLiteralType = ({ type }: Node): boolean =>
+  /^TS(LiteralType|(Boolean|Null|Undefined)Keyword)$/.test(type);
+
+/** The members of a union, or the type itself. */
+const membersOf = (type: Node): readonly Node[] => (type.type === 'TSUnionType' ? type.types : [type]);
+
+/** How many values the type of a parameter lists, if it is a boolean, an enum or a union of literals. */
+export function valueCountAt(project: Project, place: Place, name: string): number | undefined {
+  const local = localAt(project, place, name);
+  const written = local && annotationOfLocal(local);
+  if (written?.type === 'TSBooleanKeyword') return 2;
+  const named =
+    written?.type === 'TSTypeReference'
+      ? typeNamed(project, place, keyName(written.typeName) ?? '')
+      : undefined;
+  if (named?.type === 'TSEnumDeclaration') return named.body.members.length;
+  const type = named?.type === 'TSTypeAliasDeclaration' ? named.typeAnnotation : written;
+  return type && membersOf(type).every(isLiteralType) ? membersOf(type).length : undefined;
 }

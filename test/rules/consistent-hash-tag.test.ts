@@ -7,6 +7,7 @@ import { testRule } from '../support/rule-tester.js';
 const [NEW, OLD] = ['`cart:{${id}}:items`', '`cart:${id}:items`'];
 const WRITER = `export const save = (id) => redis.set(${NEW}, '[]');`;
 const WRAPPERS = 'const read = (key) => redis.get(key), write = (key) => redis.set(key, 1);';
+const FACTORY = "import { Cluster } from 'ioredis'; const open = (host) => new Cluster([{ host }]);";
 const injected = (name: string, call: string) =>
   `import type { Cluster } from 'ioredis'; export class ${name} { constructor(private db: Cluster) {} run(id) { return this.db.${call}; } }`;
 
@@ -30,7 +31,16 @@ testRule(rule, {
     WRITER + run(`await Promise.all([${NEW}, ${OLD}].map((key) => redis.del(key)));`),
     run(`await redis.set(${NEW}, await redis.get(${OLD})); await redis.del(${OLD});`),
     WRAPPERS + run(`return (await read(${NEW})) ?? read(${OLD});`),
+    `const readNew = (id) => redis.get(${NEW}), readOld = (id) => redis.get(${OLD});` +
+      run('return (await readNew(id)) ?? readOld(id);'),
+    `export async function migrateCart(id) { await redis.set(${NEW}, await redis.get(${OLD})); }`,
+    run(`await redis.hset(${NEW}, 'a', 1); await redis.hset(${OLD}, 'a', 1);`),
+    // Alike by chance.
+    run('await redis.incr(`hits:{${id}}`); await redis.get(`hits:${day}`);', 'id, day'),
+    run('await redis.del(`orders:{${id}}`); await redis.del(`orders:${step}`);', "id, step: 'a' | 'b'"),
+    run('await redis.hgetall(`user:{${id}}`); await redis.get(`user:${email}`);', 'id, email'),
     // Other keyspaces.
+    `${FACTORY} const a = open('a'), b = open('b');` + run(`await a.set(${NEW}, 1); await b.get(${OLD});`),
     "import { Cluster } from 'ioredis'; const a = new Cluster([]), b = new Cluster([]);" +
       run(`await a.set(${NEW}, 1); await b.get(${OLD});`),
     { code: get(OLD), filename: 'cart.test.ts', files: { 'save.ts': WRITER } },
@@ -50,6 +60,12 @@ testRule(rule, {
       `${WRAPPERS} export const a = (id) => read(${NEW}); export const b = (id) => read(${OLD});`,
       `app.get('/a', ({ id }) => redis.get(${NEW})); app.get('/b', ({ id }) => redis.get(${OLD}));`,
       run('await redis.spublish(`room:{${id}}`, 1); await redis.ssubscribe(`room:${id}`);'),
+      run(`await redis.hset(${NEW}, 'a', 1); await redis.hset(${OLD}, 'b', 1);`),
+      run('await redis.incr(`count:{${from}}`); await redis.incr(`count:${to}`);', 'from, to'),
+      `const readNew = (id) => redis.get(${NEW}), readOld = (id) => redis.get(${OLD});` +
+        'export const both = async (id) => (await readNew(id)) ?? readOld(id); export const one = (id) => readOld(id);',
+      FACTORY + run(`await open().set(${NEW}, 1); await open().get(${OLD});`),
+      `${FACTORY} const a = open(), b = a.duplicate();` + run(`await a.set(${NEW}, 1); await b.get(${OLD});`),
       { code: get(OLD), files: { 'save.ts': WRITER } },
       {
         code: injected('Reader', `get(${OLD})`),

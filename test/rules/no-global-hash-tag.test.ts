@@ -18,6 +18,10 @@ testRule(rule, {
     'const key = (user, id) => `session:{${user}}:${id}`;' + get("key('alice', id)"),
     'const key = (owner, id) => `doc:{${owner}}:${id}`;' + get("key('u-1', id)"),
     get('`user:{42}:order:${id}`'),
+    'const key = (team, id) => `team:{${team}}:${id}`;' + get("key('core', id)"),
+    'const key = (workspace, id) => `ws:{${workspace}}:${id}`;' + get("key('acme', id)"),
+    // A typed parameter is the other rule's, whatever a caller passes.
+    get('`doc:{${locked}}:${id}`', 'id: string, locked = false'),
     // Partitions.
     get('`orders:{region-eu}:${id}`'),
     get('`orders:shard:{3}:${id}`'),
@@ -58,6 +62,10 @@ testRule(rule, {
     "import { Queue } from 'bullmq'; new Queue('mail', { connection: redis, prefix: '{global}' });",
     "import Redlock from 'redlock';" +
       run('await new Redlock([redis]).acquire([`{locks}:order:${a}`, `{locks}:user:${b}`], 5);', 'a, b'),
+    "import { randomUUID } from 'node:crypto';" +
+      run(
+        'await redis.multi().set(`{auth}:a:${randomUUID()}`, 1).set(`{auth}:r:${randomUUID()}`, 1).exec();',
+      ),
     // Text that is no key.
     run('console.log(`{global}:${id}`); await redis.hset(`user:${id}`, `{global}:${id}`, 1);'),
     run('await redis.publish(`{global}:${id}`, 1);'),
@@ -96,6 +104,17 @@ testRule(rule, {
       prefixed('{app}:', run('await client.get(key);', 'key: string')),
       run(`await redis.eval("return redis.call('get', '{users}:' .. ARGV[1])", 0, id);`),
       "import { createCluster } from 'redis';" + run('await createCluster({}).hGetAll(`{users}:${id}`);'),
+      "const appId = 'shop';" + get('`{${appId}}:user:${id}`'),
+      "const tag = 'app1';" + get('`{${tag}}:user:${id}`'),
+      "const tag: 'a' | 'b' = 'a';" + get('`{${tag}}:user:${id}`'),
+      "const key = (spread: boolean, id) => `${spread ? '{app}' : 'app'}:${id}`;" + get('key(true, id)'),
+      // A step needs the prefix's tag, but not on a key that has its own.
+      prefixed(
+        '{app}:',
+        run(
+          "await client.multi().set(`job:${id}`, 1).lpop('wait').exec(); await client.get(`user:{${id}}`);",
+        ),
+      ),
       // Neither MGET nor a pipeline is atomic, and one id could be the tag.
       "const TAG = '{app}';" + run('await redis.mget(`${TAG}:user:${id}`, `${TAG}:settings`);'),
       "const TAG = '{app}';" +
@@ -154,4 +173,13 @@ test.each([
 ])('says what else must change after %s', (body, ending) => {
   const [finding] = findings('const key = (id) => `{bank}:${id}`;' + run(body, 'ids: string[], from, to'));
   expect(finding?.message.slice(-ending.length)).toBe(ending);
+});
+
+test('says that a prefix overrides the tag of a key', () => {
+  const [finding] = findings(prefixed('{app}:', run('await client.get(`user:{${id}}`);')));
+  expect(finding?.message).toMatch('Only the first tag of a key counts');
+});
+
+test('does not advise a page number as the tag', () => {
+  expect(findings(get('`orders:{open}:${page}`', 'page'))[0]?.message).toMatch('tag an id instead');
 });

@@ -25,6 +25,8 @@ testRule(rule, {
     tagged('Date.now()'),
     tagged('Date.now().toString(36)'),
     tagged('id.slice(0, 2)'),
+    tagged('hash(kind, id)', "kind: 'a' | 'b'"),
+    tagged('status.id', 'status: OrderStatus'),
     // Buckets and partitions.
     tagged('n % 16', 'n: number'),
     tagged('Date.now() % 64'),
@@ -34,6 +36,8 @@ testRule(rule, {
     get('`item:{region-${where}}:${id}`', "id: string, where: 'eu' | 'us'"),
     get('`item:bucket:{${n}}:${id}`', 'id: string, n: 0 | 1'),
     "const pick = (text) => ['a', 'b', 'c'][text.length % 3];" + tagged('pick(id)'),
+    "const TAGS = ['a', 'b', 'c'];" +
+      run('const tag = TAGS[id.length % 3]; await redis.get(`item:{${tag}}:${id}`);'),
     // An atomic step needs the tag.
     run('await redis.multi().incr(`visits:{${day}}:${id}`).incr(`visits:{${day}}:total`).exec();', 'day, id'),
     // A constant is the other rule's.
@@ -65,6 +69,28 @@ testRule(rule, {
       tagged('status.toLowerCase()', 'status: string'),
       tagged("paid ? 'paid' : 'free'", 'paid'),
       tagged('process.env.NODE_ENV'),
+      tagged('Number(on)', 'on: boolean'),
+      tagged("user.plan === 'pro'", 'user'),
+      tagged('user.role', 'user'),
+      "import type { OrderStatus } from '@prisma/client';" + tagged('step', 'step: OrderStatus'),
+      // A caller's literal, on its way through the builder.
+      ...[
+        '`item:${brace(kind)}:${id}`',
+        "['item:{', kind, '}:', id].join('')",
+        '`item:{${kind.toUpperCase()}}:${id}`',
+        '`item:{${LABELS[kind]}}:${id}`',
+      ].map(
+        (key) =>
+          "type Kind = 'a' | 'b'; const LABELS = { a: 'x', b: 'y' }, brace = (text: string) => `{${text}}`;" +
+          `const key = (kind: Kind, id) => ${key};` +
+          get("key('a', id)"),
+      ),
+      {
+        code:
+          "import { Step } from './step'; const key = (step: Step, id) => `item:{${step.toUpperCase()}}:${id}`;" +
+          get('key(Step.A, id)'),
+        files: { 'step.ts': "export enum Step { A = 'a', B = 'b' }" },
+      },
       "interface Order { state: 'new' | 'done' }" + tagged('order.state', 'order: Order'),
       "const KINDS = ['a', 'b'] as const;" + tagged('kind', 'kind: (typeof KINDS)[number]'),
       run("const level = n > 3 ? 'high' : 'low'; await redis.get(`item:{${level}}:${id}`);", 'n, id'),
@@ -90,6 +116,8 @@ testRule(rule, {
     ]),
     ...faults('time', [
       tagged('day', 'day: string'),
+      tagged('order.createdAt.slice(0, 10)', 'order'),
+      "import { format } from 'date-fns';" + tagged("format(at, 'yyyyMMdd')", 'at: Date'),
       tagged("new Date().toISOString().split('T')[0]"),
       tagged('created.toISOString().slice(0, 7)', 'created: Date'),
       tagged('created.getUTCFullYear()', 'created: Date'),

@@ -48,6 +48,7 @@ testRule(rule, {
     both("await replica.sismember(`user:{${id}}:permissions`, 'admin');"),
     both("await replica.get('rateLimit:' + id);"),
     both("await primary.set(`job:${id}`, token, 'PX', 100, 'NX'); await replica.get(`job:${id}`);"),
+    both("await primary.set(`job:${id}`, me, 'PX', 100, 'NX'); await replica.get(`job:${id}`);"),
     both("await primary.setnx(`seen:${id}`, '1'); await replica.exists(`seen:${id}`);"),
     both(
       'await primary.multi().incr(`calls:${id}`).expire(`calls:${id}`, 60).exec(); await replica.get(`calls:${id}`);',
@@ -88,4 +89,11 @@ test('goes by how a key is written before its name', () => {
       ),
     },
   ]);
+});
+
+test('reports each key that a wrapper is given where it is spelled', () => {
+  const code =
+    io(`const client = new Cluster(nodes, { scaleReads: 'slave' }); const read = (key) => client.get(key);
+    export const held = (id) => read(\`lock:\${id}\`); export const used = (id) => read(\`quota:\${id}\`);`);
+  expect(lint(code, { rules: [rule] })).toMatchObject([{ text: '`lock:${id}`' }, { text: '`quota:${id}`' }]);
 });

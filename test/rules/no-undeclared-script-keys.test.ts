@@ -35,6 +35,7 @@ test.each([
   ],
   ['fixed keys', "redis.eval(\"return redis.call('incr', ARGV[1])\", 1, 'waiting', 'active');"],
   ['no declared key', 'redis.eval("return redis.call(\'get\', ARGV[1])", 0, `a:${userId}`);'],
+  ['keys that it finds', "redis.eval(\"redis.call('del', unpack(redis.call('keys', ARGV[1])))\", 0, 'a:*');"],
   ['KEYS past the count', "redis.eval(\"return redis.call('get', KEYS[2])\", 1, '{a}1', '{a}2');"],
   ['the flag no-cluster', "redis.eval('#!lua flags=no-cluster\\nreturn 1', 1, 'a');"],
 ])('the message for %s', (_, code) => {

@@ -19,6 +19,9 @@ testRule(rule, {
     run(
       "while (true) { try { const job = await redis.lpop('jobs'); if (!job) break; await work(job); } catch {} }",
     ),
+    run(
+      `try { if (!(await send(ids))) for (const id of ids) await ${INCR}; } catch { for (const id of ids) await ${INCR}; }`,
+    ),
     run(loop('return await send(id);', `await ${INCR};`)),
     run(`${loop('await send(id); break;')} await ${INCR};`),
     run(loop(`return await ${INCR};`, 'throw error;')),

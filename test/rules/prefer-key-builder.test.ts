@@ -34,6 +34,10 @@ testRule(rule, {
     run(
       `await redis.get(\`cart:\${id}\`); await redis.keys('cart:*'); await redis.eval("return redis.call('get', 'cart:' .. ARGV[1])", 0, id);`,
     ),
+    {
+      code: "const P = 'pool'; export const POOL = `${P}:a`;" + get('POOL'),
+      files: { 'other.ts': "import { POOL } from './main';" + get('POOL') },
+    },
     { code: get('`cart:${id}`'), files: { 'cart.test.ts': get('`cart:${id}`') } },
     withBuilders(
       run(

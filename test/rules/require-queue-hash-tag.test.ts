@@ -28,6 +28,8 @@ test.each([
     'a queue for each tenant',
     ["import { FlowProducer, Queue, Worker } from 'bullmq';", 'new Queue(`mail-${tenantId}`);'].join('\n'),
   ],
+  ['an unclosed brace', "import { Queue } from 'bullmq';\nnew Queue('{mail');"],
+  ['empty braces', "import { Queue } from 'bullmq';\nnew Queue('{mail}', { prefix: '{}' });"],
   [
     'Bottleneck',
     ["import Bottleneck from 'bottleneck';", "new Bottleneck({ id: 'api', datastore: 'ioredis' });"].join(

@@ -106,7 +106,9 @@ function retryByCatching(
 ): Spot | undefined {
   const text = textOf(call.module, handler);
   if (isOnlyForRefusals(text)) return undefined;
-  if (repeats(call, handler)) return attempt;
+  // A handler that repeats a loop over items makes up for the failure of something else.
+  const inner = loopAround(call);
+  if (!(inner && encloses(statement, inner.node)) && repeats(call, handler)) return attempt;
   const loop = loopAround(attempt);
   const ends = handler.body.body.some((node) => leaves(node) || node.type === 'ThrowStatement');
   const goesOn = !ends || /\bcontinue\b/.test(text);

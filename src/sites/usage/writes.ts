@@ -22,13 +22,18 @@ export const setsExpiry = (command: Command): boolean =>
 export const setsIfAbsent = (command: Command): boolean =>
   command.name === 'setnx' || (command.name === 'set' && hasWord(command, /^(nx|onlyIfDoesNotExist)$/i));
 
-const NAMES_TOKEN = /token|owner|holder|lock|nonce|random|uuid|\bnow\b|id(\(\))?$/i;
+const NAMES_TOKEN = /token|owner|holder|lock|worker|host|instance|nonce|random|uuid|\bnow\b|id(\(\))?$/i;
+const NAMES_DATA = /stringify|seriali[sz]e|data|body|html|json|payload|result|response/i;
 
-/** SET NX of a marker or a token. With any other value it fills a cache. */
+/** SET NX of a marker or a token. Another value may fill a cache, unless it comes with the PX of a lock. */
 export const isClaim = (command: Command): boolean =>
   setsIfAbsent(command) &&
   holesOf(command.values[0] ?? []).every(
-    ({ origin, label }) => origin === 'random' || origin === 'clock' || NAMES_TOKEN.test(label),
+    ({ origin, label }) =>
+      origin === 'random' ||
+      origin === 'clock' ||
+      NAMES_TOKEN.test(label) ||
+      (hasWord(command, /^px$/i) && !NAMES_DATA.test(label)),
   );
 
 export function isLockWithoutToken(command: Command): boolean {
