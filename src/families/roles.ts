@@ -143,9 +143,12 @@ export const isPartitionName = (name: string): boolean => roleOfName(name) === '
 const PARTITION_LABEL =
   /(^|[:{])((region|zone|shard|partition)([-_:.=]\{?[a-z\d*]|\d)|bucket[-_:.=]?\{?[\d*])[^{]*$/i;
 
+/** `{eu}`, or a cloud's name for a region. */
+const REGION = /\{(eu|us|apac|emea|(eu|us|ap|sa|ca|me|af)-(north|south|east|west|central)[a-z]*-\d)$/i;
+
 /** Whether the text up to the end of a tag labels it as a partition: `{region-eu}`, `shard:{3}`. */
 export const isLabelledPartition = ({ before, tag }: Pick<TaggedPattern, 'before' | 'tag'>): boolean =>
-  PARTITION_LABEL.test(`${outlineOf(before)}{${outlineOf(tag)}`);
+  [PARTITION_LABEL, REGION].some((label) => label.test(`${outlineOf(before)}{${outlineOf(tag)}`));
 
 const LOOKS_LIKE_ID = /^\d+$|\d\d/;
 

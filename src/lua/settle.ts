@@ -1,7 +1,7 @@
 // What a script's declared keys say about the holes in a key that it builds.
 import { findTag } from '../keys/hash-tag.js';
 import { hidingHoles, isNamedLikeId } from '../keys/hidden-tags.js';
-import { isHole, signature, type Hole, type HolePiece, type Pattern, type Piece } from '../keys/pattern.js';
+import { isHole, signature, type HolePiece, type Pattern, type Piece } from '../keys/pattern.js';
 import { lastName, wordsOf } from '../keys/words.js';
 import { DECODED, isLuaHole, isReply } from './run.js';
 
@@ -15,13 +15,17 @@ const mayBeWholeKey = (piece: HolePiece): boolean =>
   !piece.domain &&
   !isNamedLikeId(piece);
 
-const wordsIn = ({ label }: Hole): string => wordsOf(lastName(label)).join();
+const wordsIn = (name: string): string => wordsOf(lastName(name)).join();
 
-/** Redis may hold anything under a key. Only its name suggests that a reply repeats an id of that key. */
+/**
+ * Redis may hold anything under a key. Only a name, of the variable or of the field that is read, suggests
+ * that a reply repeats an id of that key.
+ */
 function standingAlone(piece: Piece): Piece {
   if (!isHole(piece) || !isReply(piece.hole)) return piece;
-  const from = piece.hole.from.filter((source) => wordsIn(source) === wordsIn(piece.hole));
-  return { ...piece, hole: { ...piece.hole, from } };
+  const { label, via = '', from } = piece.hole;
+  const names = [label, via].map(wordsIn);
+  return { ...piece, hole: { ...piece.hole, from: from.filter((id) => names.includes(wordsIn(id.label))) } };
 }
 
 /** What stands before the tag of a key, up to the end of each piece. */
@@ -43,7 +47,7 @@ export function settlerFor(declared: readonly Pattern[]): (key: Pattern) => Patt
       const hidesTag =
         isHole(piece) && (hiding.has(piece.hole.id) || (mayBeWholeKey(piece) && prefixes.has(before)));
       before += signature([piece]);
-      return hidesTag ? { ...piece, hidesTag } : standingAlone(piece);
+      return standingAlone(hidesTag ? { ...piece, hidesTag } : piece);
     });
   };
 }

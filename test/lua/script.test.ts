@@ -49,6 +49,8 @@ describe('a key that the script builds', () => {
     [`'p:{' .. ARGV[1]:lower() .. '}'`, '{jobs}', 'unproved'],
     [`'p:' .. member`, 'a:{<id>}', 'crosses'],
     [`'p:{' .. member .. '}'`, 'a:{<id>}', 'crosses'],
+    [`'p:{' .. redis.call('HGET', KEYS[1], 'id') .. '}'`, 'a:{<id>}', 'unproved'],
+    [`redis.call('GET', KEYS[1])`, 'a:<id>', 'crosses'],
     [`'p:' .. redis.call('LPOP', KEYS[1])`, 'a:{<id>}', 'crosses'],
     [`'p:' .. redis.call('INCR', KEYS[1]) * 2`, 'a:{<id>}', 'crosses'],
     [`'p:{' .. redis.call('GET', KEYS[1]) .. '}'`, 'a:{<id>}', 'crosses'],

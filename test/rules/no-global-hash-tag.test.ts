@@ -24,6 +24,7 @@ testRule(rule, {
     get('`doc:{${locked}}:${id}`', 'id: string, locked = false'),
     // Partitions.
     get('`orders:{region-eu}:${id}`'),
+    get('`orders:{eu-west-1}:${id}`'),
     get('`orders:shard:{3}:${id}`'),
     run('for (let i = 0; i < 8; i++) await redis.get(`jobs:{s${i}}:${id}`);'),
     "const TAGS = ['a', 'b', 'c'];" + get('`jobs:{${TAGS[n % TAGS.length]}}:${id}`', 'n: number, id: string'),

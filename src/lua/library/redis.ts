@@ -1,5 +1,5 @@
 // The `redis` library, which records each command that a script sends, with its keys.
-import { holesOf, isHole, signature, type Pattern, type Piece } from '../../keys/pattern.js';
+import { constantText, holesOf, isHole, signature, type Pattern, type Piece } from '../../keys/pattern.js';
 import {
   countPosition,
   isCommand,
@@ -56,7 +56,8 @@ function command(run: Run, name: string | undefined, args: readonly Item[]): Val
   if (!run.commands.has(id)) run.commands.set(id, { name, line, keys, values });
   if (name === 'keys' || name === 'scan') return scanReply(run, name, args);
   const from = keys.flatMap(({ pattern }) => holesOf(pattern));
-  return only(run.unknown('reply', `redis.call('${name.toUpperCase()}', …)`, { from }));
+  const via = name === 'hget' ? `lua:${constantText(values[0] ?? []) ?? 'field'}` : undefined;
+  return only(run.unknown('reply', `redis.call('${name.toUpperCase()}', …)`, { from, via }));
 }
 
 /** A caller may leave out a key that its other arguments keep the script from using. */
