@@ -38,7 +38,7 @@ export const noHotKey: Rule<MessageId> = {
   messages: {
     hot: '{{operation}} adds to the one {{type}} {{key}} for every id, and nothing trims it, so one shard holds and serves it all. Partition it by a stable hash of the id, or trim it.',
     random:
-      '{{key}} picks its partition at random, so the events of one {{id}} go to several streams and lose their order. Partition by a stable hash of {{id}}.',
+      '{{key}} picks its partition anew for each entry, so the events of one {{id}} go to several streams and lose their order. Partition by a stable hash of {{id}}.',
   },
   check: (analysis) =>
     oncePerPlace([

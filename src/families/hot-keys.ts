@@ -120,9 +120,10 @@ export function hotKeysOf(analysis: Analysis): HotKey[] {
     });
 }
 
-/** A draw among partitions, as opposed to the new id of a new entity. */
+/** A draw among partitions, by chance, in turn or by the clock, as opposed to the new id of a new entity. */
 function isDrawn({ hole, expression = '' }: Piece): boolean {
   if (!hole) return /\brandom(Int)?\(/.test(expression);
+  if (hole.via === '%' && (hole.origin === 'clock' || hole.label.includes('++'))) return true;
   return [...lineage(hole)].some(
     ({ origin, via = '' }) =>
       origin === 'random' && (/\brandom(Int)?$/.test(via) || expression.endsWith(')')),

@@ -57,6 +57,8 @@ testRule(rule, {
     ]),
     ...faults('random', [
       publish('Math.floor(Math.random() * 16)'),
+      publish('Date.now() % 16'),
+      'let turn = 0;' + publish('turn++ % 16'),
       publish("['a', 'b', 'c'][Math.floor(Math.random() * 3)]"),
       "import { randomInt } from 'node:crypto';" + publish('part', 'const part = randomInt(16);'),
       "import { randomUUID } from 'node:crypto';" + publish('randomUUID()'),

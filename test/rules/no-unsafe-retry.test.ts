@@ -92,6 +92,10 @@ testRule(rule, {
       run(`try { await ${INCR}; } catch { await ${INCR}; }`),
       run(`return ${INCR}.catch(() => run(id));`),
       run(`await pRetry(() => ${INCR}, { retries: 3 });`),
+      run(`await promiseRetry((retry) => ${INCR}.catch(retry));`),
+      run(`await pRetry(() => ${INCR}.catch((error) => Promise.reject(wrap(error))));`),
+      `import { GlideClusterClient } from '@valkey/valkey-glide'; const client = await GlideClusterClient.createClient({});
+       ${run(loop("return await client.xadd('events', [['id', id]]);"))}`,
       run(`await backOff(async () => { await redis.rpush(\`inbox:\${id}\`, token); });`),
       run(`const bump = () => ${INCR}; await retry(bump);`),
       run(`const policy = retry(handleAll, { maxAttempts: 3 }); await policy.execute(() => ${INCR});`),

@@ -195,7 +195,12 @@ const resubscribes = (call: Spot, node: Node): boolean =>
   textOf(call.module, node.callee).startsWith('defer(') &&
   node.arguments.some((operator) => /^retry(When)?$/.test(nameOf(operator) ?? ''));
 
-const rethrows = (handler: Node): boolean => nodesIn(handler).some(({ type }) => type === 'ThrowStatement');
+/** `retry` is how promise-retry is told of an error. */
+const rethrows = (handler: Node): boolean =>
+  nodesIn(handler).some(
+    (node) =>
+      node.type === 'ThrowStatement' || (node.type === 'Identifier' && /^(reject|retry)$/.test(node.name)),
+  );
 
 /** What runs a call again if it fails: in its own function, or around a call of that function. */
 export function retryAround(project: Project, call: Spot, reach = FULL_REACH): Spot | undefined {

@@ -45,8 +45,9 @@ export function isLockWithoutToken(command: Command): boolean {
   return (setsExpiry(command) && constantText(value) !== '0') || patterns.flatMap(wordsIn).includes('lock');
 }
 
-/** XADD with an id of the caller's is refused the second time. */
+/** An id of the caller's is refused the second time. GLIDE takes one only in its options. */
+const asksForNewId = (command: Command): boolean =>
+  hasWord(command, /^\*$/) || (command.client.library === 'glide' && command.values.length === 1);
+
 export const appliesTwice = (command: Command): boolean =>
-  counts(command) ||
-  ADDS_OR_TAKES.test(command.name) ||
-  (command.name === 'xadd' && hasWord(command, /^\*$/));
+  counts(command) || ADDS_OR_TAKES.test(command.name) || (command.name === 'xadd' && asksForNewId(command));
