@@ -73,6 +73,7 @@ export const isNamedConstant = ({ expression }: Piece): boolean => isConstantNam
 const PART_OF_DATE = /^(get(UTC)?(FullYear|Month|Date|Day|Hours|Minutes)|to(Locale)?DateString|toISODate)$/;
 /** The operations that make a period of an instant: division, cutting its text, `startOf` and formatting. */
 const CUTS_TIME = /^(\/|slice|subs|split|start|\w*[fF]ormat)/;
+const EDGE_OF_PERIOD = /\b(period|window|day|week|month) (start|end)$/;
 const COMPARISON = /^([<>]=?|[!=]==?)$/;
 /** `createdAt`, `startTime` or `ts`. */
 const INSTANT = /\b(now|timestamp|ts|at|time)$/;
@@ -88,7 +89,10 @@ function isPeriod(hole: Hole): boolean {
     if (source.from.length === 0) return false;
     for (const further of source.from) sources.add(further);
   }
-  return [...lineage(hole)].some(({ via = '' }) => CUTS_TIME.test(via) || PART_OF_DATE.test(via));
+  return [...lineage(hole)].some(
+    ({ via = '', label }) =>
+      CUTS_TIME.test(via) || PART_OF_DATE.test(via) || EDGE_OF_PERIOD.test(nameIn(label)),
+  );
 }
 
 function roleOfHole(piece: HolePiece): Role {

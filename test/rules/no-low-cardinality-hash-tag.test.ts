@@ -44,6 +44,7 @@ testRule(rule, {
     "const status = 'OPEN';" + tagged('status'),
     get(PROFILE, 'tenantId, id'),
     strictly(get('`tenant:{${tenantId}}:plan`', 'tenantId')),
+    strictly(get('`tenant:{${tenantId}}:spent:${periodEnd.toISOString()}`', 'tenantId, periodEnd: Date')),
     strictly(
       run(
         `await redis.multi().set(${PROFILE}, 1).incr(\`tenant:{\${tenantId}}:seats\`).exec();`,
