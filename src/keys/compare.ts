@@ -5,6 +5,7 @@ import { lineage, possiblyEqual } from './holes.js';
 import {
   constantText,
   holesOf,
+  isHole,
   literalParts,
   signature,
   type Hole,
@@ -85,11 +86,29 @@ function equalHoles(a: Pattern, b: Pattern): Doubt | undefined {
   return first && second ? { kind: 'possibly-equal', holes: [first, second] } : undefined;
 }
 
-/** Whether the literal text at both ends leaves room for two patterns to give one string. */
+/** The text of two patterns at the first point where they stop running in step, from the left. */
+function firstParting(a: Pattern, b: Pattern): readonly [string, string] {
+  const [left, right] = [literalParts(a), literalParts(b)];
+  const [holes, others] = [holesOf(a), holesOf(b)];
+  // Where one has fewer holes, one of them may stand for several of the other's and the text between.
+  const isInStep = (hole: Hole, other?: Hole): boolean =>
+    other !== undefined &&
+    (holes.length === others.length ? possiblyEqual(hole, other) : hole.id === other.id);
+  const parting = holes.findIndex(
+    (hole, index) => left[index] !== right[index] || !isInStep(hole, others[index]),
+  );
+  const index = parting < 0 ? holes.length : parting;
+  return [left[index] ?? '', right[index] ?? ''];
+}
+
+const mirrored = (pattern: Pattern): Pattern =>
+  pattern
+    .map((piece) => (isHole(piece) ? piece : { ...piece, text: piece.text.split('').reverse().join('') }))
+    .reverse();
+
+/** Whether the literal text, read from either end, leaves room for two patterns to give one string. */
 function endsAgree(a: Pattern, b: Pattern): boolean {
-  const [left = [], right = []] = [a, b].map(literalParts);
-  const [headA = '', headB = '', tailA = '', tailB = ''] = [left[0], right[0], left.at(-1), right.at(-1)];
-  return (
-    (headA.startsWith(headB) || headB.startsWith(headA)) && (tailA.endsWith(tailB) || tailB.endsWith(tailA))
+  return [firstParting(a, b), firstParting(mirrored(a), mirrored(b))].every(
+    ([left, right]) => left.startsWith(right) || right.startsWith(left),
   );
 }

@@ -8,7 +8,7 @@ const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
 /** One that is not closed, such as an apostrophe in JSX text, ends with its line. */
 const STRING = /"[^"\\\n]*(?:\\\r?[^][^"\\\n]*)*"?|'[^'\\\n]*(?:\\\r?[^][^'\\\n]*)*'?/;
 /** Attributes, closing tags and operators, which would otherwise pass for `=`, `<` or `*`. */
-const COMPOUND = /=\{|="[^"\\\n]*"|<\/|\/>|[=!]==?|\*\*/;
+const COMPOUND = /=\{|="[^"\\\n]*"|<\/|\/>|[=!]==?|(?<![<>])[<>]=|\*\*/;
 const REGEXP =
   /\/(?<=(?:[(,=:[!&|?{;+]|=>|\breturn)\s{0,9}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,999}\]){1,9999}\//;
 const KEYWORD = /\b(?:if|else|for|while|do|case|new|await|yield|typeof|void|delete|keyof|as|in|instanceof)\b/;
@@ -25,7 +25,7 @@ const weighing = (tokens: string, weight: number): [string, number][] =>
   tokens.split(' ').map((token) => [token, weight]);
 
 const WEIGHTS = new Map([
-  ...weighing('+ - * / % & | ^ . > == === != !== as in instanceof', 1),
+  ...weighing('+ - * / % & | ^ . > <= >= == === != !== as in instanceof', 1),
   ...weighing('! ~ typeof void delete keyof new await', 3),
   ...weighing('? : = < ** yield', RIGHT_NESTED),
   ...weighing('</ />', -RIGHT_NESTED),

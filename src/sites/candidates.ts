@@ -40,8 +40,8 @@ const MAX_RECEIVER_LENGTH = 60;
 
 const USES_KEYS = /\.(?:m[gG]et|h[gG]et[aA]ll|eval[sS]ha|z[aA]dd|s[uU]nion)\(/;
 
-/** What a call says about the file that it is in: enough, enough with another clue, or nothing. */
-type Clue = 'enough' | 'with a command name' | 'with a mention' | undefined;
+/** What a call says about the file that it is in. Only a plain one counts in minified code. */
+type Clue = 'plain' | 'enough' | 'with a command name' | 'with a mention' | undefined;
 
 function clueIn(text: string, match: RegExpExecArray, watchlist: Watchlist): Clue {
   const [, called, firstArgument = '', referenced] = match;
@@ -51,23 +51,25 @@ function clueIn(text: string, match: RegExpExecArray, watchlist: Watchlist): Clu
   const receiver =
     RECEIVER.exec(text.slice(Math.max(0, match.index - MAX_RECEIVER_LENGTH), match.index))?.[1] ?? '';
   if (IS_NO_CLIENT.test(receiver)) return undefined;
-  if (watchlist.callsScript(name, receiver) || (strength && strength !== 'little')) return 'enough';
-  if (RAW_METHODS.has(name) && isCommand(firstArgument.toLowerCase())) return 'enough';
+  if (watchlist.standsOut(name, receiver)) return 'plain';
+  const enough = isNamedLikeRedis(receiver) ? 'plain' : 'enough';
+  if (strength === 'perhaps' || (RAW_METHODS.has(name) && isCommand(firstArgument.toLowerCase())))
+    return enough;
   if (!strength || referenced || isKeyless(name)) return undefined;
-  if (isNamedLikeRedis(receiver) || receiver === 'kv' || watchlist.isExportedClient(receiver))
-    return 'enough';
+  if (enough === 'plain' || receiver === 'kv' || watchlist.isExportedClient(receiver)) return enough;
   if (name === '') return 'with a command name';
   return watchlist.mayBeClient(receiver) ? 'with a mention' : undefined;
 }
 
 function mayUseRedis(text: string, watchlist: Watchlist): boolean {
   const clues = new Set<Clue>();
-  for (const match of text.matchAll(CALL)) if (clues.add(clueIn(text, match, watchlist)).has('enough')) break;
+  for (const match of text.matchAll(CALL)) if (clues.add(clueIn(text, match, watchlist)).has('plain')) break;
+  if (clues.has('plain')) return !isMinified(text) || MENTIONS_REDIS.test(text) || USES_KEYS.test(text);
   const isSuggested =
     clues.has('enough') ||
     (clues.has('with a command name') && NAMES_COMMAND.test(text)) ||
     (clues.has('with a mention') && (MENTIONS_REDIS.test(text) || WRITES_TAG.test(text)));
-  return isSuggested && (!isMinified(text) || MENTIONS_REDIS.test(text) || USES_KEYS.test(text));
+  return isSuggested && !isMinified(text);
 }
 
 /** One test for each watchlist, since a project keeps what it has found by the test's identity. */

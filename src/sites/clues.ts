@@ -8,8 +8,11 @@ import type { SourceModule } from '../trace/loader.js';
 import { perNode } from '../trace/syntax/nodes.js';
 import { outlineOf } from '../trace/syntax/outline.js';
 
+/** Any call may load a package. A mere word, as in `['memory', 'redis']` or `type: 'redis'`, does not. */
+const BEFORE_SPECIFIER = String.raw`(?<=(?:from|import|[(?]|\*/|\bconst \w+ =)\s{0,40}.)`;
+
 const importOf = (names: readonly string[]): TextTest =>
-  withClues(new RegExp(String.raw`['"](?:${names.join('|')})(?:/[\w/.]*)?['"]`), names);
+  withClues(new RegExp(String.raw`['"]${BEFORE_SPECIFIER}(?:${names.join('|')})(?:/[\w/.]*)?['"]`), names);
 
 export const IMPORTS_CLIENT = importOf(Object.keys(CLIENT_PACKAGES));
 export const IMPORTS_QUEUE = importOf([

@@ -37,7 +37,7 @@ const traitsOf = perNode(({ text, program }: SourceModule) => {
   const declared = importsClient || importsQueue ? [...declarationsOf(program).values] : [];
   const fromLibrary = declared.filter(([, declaration]) =>
     declaration.type === 'import'
-      ? isFromLibrary(`'${declaration.specifier}'`)
+      ? isFromLibrary(`from '${declaration.specifier}'`)
       : declaration.type === 'VariableDeclarator' &&
         isFromLibrary(text.slice(declaration.start, declaration.start + MAX_REQUIRE_LENGTH)),
   );
@@ -85,6 +85,13 @@ export class Watchlist {
     return this.isScript(name) && (!this.names.wrappedScripts?.has(name) || this.mayBeClient(receiver));
   }
 
+  /** Whether a method's name is reason enough even in minified code. */
+  standsOut(name: string, receiver: string): boolean {
+    return (
+      evidenceOfName(name) === 'only Redis' || /^m[gs]et$/.test(name) || this.callsScript(name, receiver)
+    );
+  }
+
   isExportedClient(receiver: string): boolean {
     return this.names.clients?.has(receiver) ?? false;
   }
@@ -125,12 +132,8 @@ export class Watchlist {
 
   /** Whether a method's name is reason enough, whatever its receiver is called. */
   private isTelling(name: string, receiver: string, module: SourceModule): boolean {
-    const strength = evidenceOfName(name);
-    const isShared =
-      traitsOf(module).isBundle && !isNamedLikeRedis(receiver)
-        ? /^m[gs]et$/.test(name)
-        : strength === 'perhaps';
-    return strength === 'only Redis' || isShared || this.callsScript(name, receiver);
+    const isAmongShortNames = traitsOf(module).isBundle && !isNamedLikeRedis(receiver);
+    return this.standsOut(name, receiver) || (evidenceOfName(name) === 'perhaps' && !isAmongShortNames);
   }
 
   private mayBeCommand(name: string, receiver: string, module: SourceModule): boolean {

@@ -113,6 +113,10 @@ describe('depth', () => {
     expect(load('a.js', statement.repeat(13_000)).problem).toBeUndefined();
   });
 
+  test('parses a table of 2,000 ranges that is written as comparisons', () => {
+    expect(load('a.js', `${'1<=c&&c<=2||'.repeat(2000)}false`).problem).toBeUndefined();
+  });
+
   test('an unclosed string is scanned once', () => {
     expect(load('a.js', "'\\".repeat(1e6)).problem).toMatch(/does not parse/);
   });

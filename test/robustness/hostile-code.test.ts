@@ -268,6 +268,13 @@ describe('bundles', () => {
     const noise = times(300, (n) => `function f${n}(r,t){r.call(t.copy(${n}))}`, '');
     expect(reportOn(`${noise}export function g(e,t){e.sunion("a:"+t,"b:"+t)}`)).toContain(CROSSES);
   });
+
+  test('a bundle that only names Redis is not parsed', () => {
+    const tool = `const stores=["redis"];${times(300, (n) => `function f${n}(r,t){r.rename(t,${n})}`, '')}}`;
+    const report = reportOn({ 'main.ts': reading(TAGGED), 'tool.cjs': tool });
+    expect(report).toContain(PROVED);
+    expect(report).not.toContain('tool.cjs');
+  });
 });
 
 test('calls that come after the limit on steps are unproved, whatever their kind', () => {
