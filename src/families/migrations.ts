@@ -10,7 +10,7 @@ import { assemblyOf } from './assembly.js';
 import type { Use } from './model.js';
 import { withoutBraces } from './shape.js';
 import { functionAt } from './source.js';
-import { isElementAt } from './variables.js';
+import { isElement, variableAt } from './variables.js';
 
 const REMOVES = /^(del|unlink|getdel|rename(nx)?|dump)$/;
 const MIGRATES = /migrat|backfill|rekey/i;
@@ -50,7 +50,7 @@ function knowsBoth(project: Project, odd: NonEmpty<Use>, usual: readonly Use[]):
     // One call sends both from a script or a loop. In a wrapper, its callers may know nothing of each other.
     return (
       command.luaLine !== undefined ||
-      isElementAt(project, key.place) ||
+      isElement(variableAt(project, key.place)) ||
       writerOf(project, use) === writerOf(project, twin)
     );
   };

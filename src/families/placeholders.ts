@@ -47,7 +47,8 @@ export function placeholderIn(
     if (isSurelyId(name)) return local !== undefined || lead !== '' || !ID_WORD.test(name);
     if (!local || name !== text.replace(/^\$/, '').trim()) return false;
     const isText = isTemplate && /^(string|number)$/.test(typeNameAt(project, place, root));
-    return isIdle || rest !== '' || ((isNeedlessTemplate || isText) && isEntityName(name));
+    // A variable that is in use may share its name with the word that the key begins with.
+    return isIdle || rest !== '' || (lead !== '' && (isNeedlessTemplate || isText) && isEntityName(name));
   };
   return text
     .split(/[:{$]/)

@@ -31,7 +31,8 @@ export const MAX_CATEGORIES = 16;
 // These match the words of a name, with spaces between them.
 const TIME =
   /\b(date|day|today|weekday|week|month|year|hour|minute|window|period|ymd|yyyymm(dd)?)( (str|string|key|start|bucket))?$|\btime bucket$/;
-const PARTITION = /\b(bucket|shard|partition|stripe|region|zone)s?( (id|index|idx|number|name|tag|of|for))?$/;
+const PARTITION =
+  /\b(bucket|shard|partition|stripe|region|zone)s?( (id|index|idx|number|name|tag|of|for)s?)?$/;
 const CATEGORY =
   /^(is|has|should|can) |\b(status|tier|priority|severity|phase|enabled)$|^(role|active|archived|deleted|premium|verified)$/;
 const SETTING = /\b(prefix|suffix|namespace|ns|env|environment|version)$|^((queue|app|service) )?name$/;
@@ -109,6 +110,8 @@ function roleOfHole(piece: HolePiece): Role {
 /** `u1` or `order-7`, but not `v2`. */
 const NUMBERED = /^(?!v\d).*\d$/;
 
+export const isNamedAsId = (name: string): boolean => ID_OR_PAGE.test(nameIn(name));
+
 /** Whether a name is one for an id, or for one of the many things that own keys. */
 export const isEntityName = (name: string): boolean =>
   isIdName(name) || TENANT.test(nameIn(name)) || OWNER.test(nameIn(name));
@@ -122,7 +125,7 @@ function roleOfText({ expression = '', text }: TextPiece): Role {
   if (isConstantName(lastName(expression)) && !expression.endsWith(']')) return 'fixed';
   const role = roleOfName(expression);
   if (role === 'time' || role === 'partition') return role;
-  if (ID_OR_PAGE.test(nameIn(expression))) return 'id';
+  if (isNamedAsId(expression)) return 'id';
   // `session` in `const session = 'session'` is a word of the key.
   const isVariable = role === undefined && /^\w+$/.test(expression) && !expression.startsWith(text);
   return isVariable && (isEntityName(expression) || NUMBERED.test(text)) ? 'id' : 'fixed';

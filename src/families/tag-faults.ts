@@ -22,18 +22,16 @@ import {
   isLabelledPartition,
   isNamedConstant,
   isNamedLikeCategory,
-  isPartitionName,
   isTenantTag,
-  labelOf,
   MAX_CATEGORIES,
   nameIn,
   roleOf,
-  type Role,
 } from './roles.js';
 import { hasWords, outlineOf } from './shape.js';
 import { reportable } from './source.js';
 import { outsideOf } from './steps.js';
-import { definitionAt, moduleVariableAt, typeNameAt, valueCountAt } from './variables.js';
+import { roleInTag } from './tag-roles.js';
+import { isElement, localAt, typeNameAt } from './variables.js';
 
 type Tagged = Spelling & { readonly tagged: TaggedPattern };
 
@@ -67,74 +65,36 @@ const isLiteralId = ({ before }: TaggedPattern, text: string): boolean =>
 
 const constantTagOf = (key: Pattern): string | undefined => constantText(findTag(key)?.tag ?? key);
 
-/** Whether a condition, or the callers of a parameter such as `status`, choose what goes in the braces. */
-function isChosen({ tagged: { tag, place }, uses }: Tagged, text: string): boolean {
+/** Whether a condition, a loop, or the callers of a parameter such as `status`, choose what goes in the braces. */
+function isChosen(project: Project, { tagged: { tag, place }, uses }: Tagged, text: string): boolean {
   const isRival = ({ pattern }: Key): boolean =>
     (constantTagOf(pattern) ?? text) !== text && pattern.some((piece) => samePlace(piece.place, place));
   const hasRival = ({ command, key }: Use): boolean =>
     !key.repeated && command.keys.some((other) => samePlace(other.place, key.place) && isRival(other));
-  return tag.some(isNamedLikeCategory) || (!tag.some(isNamedConstant) && uses.some(hasRival));
+  const isListed = ({ expression = '' }: Piece): boolean => isElement(localAt(project, place, expression));
+  return (
+    tag.some(isNamedLikeCategory) || tag.some(isListed) || (!tag.some(isNamedConstant) && uses.some(hasRival))
+  );
 }
 
-/** The variables that an expression reads: not its strings, properties, functions or constants. */
-const variablesIn = (expression: string): string[] =>
-  expression.replace(/'[^']*'|"[^"]*"/g, '').match(/(?<![\w$.])[a-z][\w$]*(?![\w$(])/g) ?? [];
-
-/**
- * Whether a piece is worked out from a parameter whose type has few values, as `paid ? 'a' : 'b'` and
- * `LABELS[status]` are. Literal text has no id in it, so one such parameter is enough there.
- */
-function isDerivedFromCategory(project: Project, place: Place, piece: Piece): boolean {
-  const isFew = (name: string): boolean => {
-    const count = valueCountAt(project, place, name);
-    if (count !== undefined) return count > 1 && count <= MAX_CATEGORIES;
-    // The type is a package's, or one that is computed.
-    return (
-      !piece.domain && /^[A-Z]\w*(Status|Tier|Priority)$|^Status$/.test(typeNameAt(project, place, name))
-    );
-  };
-  const names = variablesIn(definitionAt(project, place, piece.expression ?? ''));
-  return names.some(isFew) && (!isHole(piece) || (names.length === 1 && !piece.hole.owner));
-}
-
-/** `braces` is where the tag is written. */
-function roleInTag(project: Project, braces: Place, piece: Piece): Role {
-  // The module's constant is the same for every call, whatever its name and its type.
-  const isConstant =
-    !isHole(piece) && /^['"]/.test(moduleVariableAt(project, piece.place, piece.expression ?? ''));
-  if (isConstant) return 'fixed';
-  // A condition that picks the braces too picks whether there is a tag.
-  const isInBraces = !samePlace(piece.place, braces);
-  return isInBraces && isDerivedFromCategory(project, braces, piece) ? 'category' : roleOf(piece);
-}
-
-function kindOfConstant(spelling: Tagged, text: string, { tagCount, holdIds }: Siblings): Kind | undefined {
+function kindOfConstant(
+  project: Project,
+  spelling: Tagged,
+  text: string,
+  { tagCount, holdIds }: Siblings,
+): Kind | undefined {
   if (holdIds || isLiteralId(spelling.tagged, text)) return undefined;
-  if (tagCount === 1 || !isChosen(spelling, text)) return 'constant';
+  if (tagCount === 1 || !isChosen(project, spelling, text)) return 'constant';
   return tagCount > MAX_CATEGORIES ? undefined : 'category';
 }
 
-/** A tag is meant to spread the load if its words or its type say so, or if it is picked by the key's own id. */
-function isPartition(project: Project, tagged: TaggedPattern): boolean {
-  const ids = idsIn(outsideOf(tagged)).map((id) => `(${labelOf(id)})`);
-  const spreads = (piece: Piece): boolean => {
-    const { expression = '', domain } = piece;
-    if (roleOf(piece) === 'partition') return true;
-    if (domain && isPartitionName(typeNameAt(project, tagged.place, expression))) return true;
-    if (isNamedLikeCategory(piece) || isHole(piece)) return false;
-    const definition = definitionAt(project, tagged.place, expression);
-    return definition.includes('%') || (!domain && ids.some((id) => definition.endsWith(id)));
-  };
-  return isLabelledPartition(tagged) || tagged.tag.some(spreads);
-}
-
 function kindOf(project: Project, spelling: Tagged, siblings: Siblings): Kind | undefined {
-  const { tag, place } = spelling.tagged;
-  const roles = new Set(tag.map((piece) => roleInTag(project, place, piece)));
+  const { tag } = spelling.tagged;
+  const roles = new Set(tag.map((piece) => roleInTag(project, spelling.tagged, piece)));
   const text = constantText(tag);
   if (text !== undefined && CATCH_ALL.test(text) && !roles.has('category'))
     return siblings.holdIds && idsIn(outsideOf(spelling.tagged)).length === 0 ? undefined : 'catchAll';
-  if (isPartition(project, spelling.tagged)) return undefined;
+  if (roles.has('partition') || isLabelledPartition(spelling.tagged)) return undefined;
   if (roles.has('id')) return isTenantTag(tag) ? 'tenant' : undefined;
   // A setting may differ from one process to the next, unless it only tells production from staging.
   const settings = tag.filter(isHole).filter((piece) => roleOf(piece) === 'fixed');
@@ -142,7 +102,7 @@ function kindOf(project: Project, spelling: Tagged, siblings: Siblings): Kind | 
     return undefined;
   if (roles.has('time')) return 'time';
   if (roles.has('category') || text === undefined) return 'category';
-  return kindOfConstant(spelling, text, siblings);
+  return kindOfConstant(project, spelling, text, siblings);
 }
 
 /** What gives ever more keys outside a tag. The properties of a type do not. */

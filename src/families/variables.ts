@@ -37,14 +37,14 @@ export function isUnused({ node: declaration, scopes: [scope] }: Local, name: st
 }
 
 /** The variable that is all that a place holds. */
-function variableAt(project: Project, place: Place): Local | undefined {
+export function variableAt(project: Project, place: Place): Local | undefined {
   const name = textAt(project, place);
   return /^[\w$]+$/.test(name) ? localAt(project, place, name) : undefined;
 }
 
-/** Whether a place holds the element of a `for…of` loop, or the parameter of a callback. */
-export function isElementAt(project: Project, place: Place): boolean {
-  const [scope, parent] = variableAt(project, place)?.scopes ?? [];
+/** Whether a variable is the element of a `for…of` loop, or the parameter of a callback. */
+export function isElement(local: Local | undefined): boolean {
+  const [scope, parent] = local?.scopes ?? [];
   return (
     scope !== undefined &&
     (scope.type === 'ForOfStatement' || (isFunction(scope) && parent?.type === 'CallExpression'))

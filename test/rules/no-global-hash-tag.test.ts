@@ -20,6 +20,7 @@ testRule(rule, {
     get('`user:{42}:order:${id}`'),
     'const key = (team, id) => `team:{${team}}:${id}`;' + get("key('core', id)"),
     'const key = (workspace, id) => `ws:{${workspace}}:${id}`;' + get("key('acme', id)"),
+    "const userId = 'user-a';" + get('`session:{${userId}}:${id}`'),
     // A typed parameter is the other rule's, whatever a caller passes.
     get('`doc:{${locked}}:${id}`', 'id: string, locked = false'),
     // Partitions.
@@ -28,6 +29,7 @@ testRule(rule, {
     get('`orders:shard:{3}:${id}`'),
     run('for (let i = 0; i < 8; i++) await redis.get(`jobs:{s${i}}:${id}`);'),
     "const TAGS = ['a', 'b', 'c'];" + get('`jobs:{${TAGS[n % TAGS.length]}}:${id}`', 'n: number, id: string'),
+    "const SHARDS = ['a', 'b'];" + run('SHARDS.map((one) => redis.get(`item:{${one}}:${id}`));'),
     // A handful of fixed keys.
     run("await redis.mget('{billing}:rates', '{billing}:version');"),
     get('`{billing}:${part}`', "part: 'rates' | 'version'"),

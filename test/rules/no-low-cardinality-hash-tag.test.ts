@@ -27,6 +27,7 @@ testRule(rule, {
     tagged('id.slice(0, 2)'),
     tagged('hash(kind, id)', "kind: 'a' | 'b'"),
     tagged('status.id', 'status: OrderStatus'),
+    "import { create } from 'batches';" + tagged('await create(kind)', "kind: 'a' | 'b'"),
     // Buckets and partitions.
     tagged('n % 16', 'n: number'),
     tagged('Date.now() % 64'),
@@ -38,6 +39,10 @@ testRule(rule, {
     "const pick = (text) => ['a', 'b', 'c'][text.length % 3];" + tagged('pick(id)'),
     "const TAGS = ['a', 'b', 'c'];" +
       run('const tag = TAGS[id.length % 3]; await redis.get(`item:{${tag}}:${id}`);'),
+    "const TAGS = ['a', 'b'] as const; const key = (tag, id) => `item:{${tag}}:${id}`;" +
+      get('key(TAGS[n % TAGS.length], id)', 'n, id'),
+    "const SHARDS = ['a', 'b'];" + run('SHARDS.map((one) => redis.get(`item:{${one}}:${id}`));'),
+    tagged("String(shard).padStart(2, '0')", 'shard: 0 | 1'),
     // An atomic step needs the tag.
     run('await redis.multi().incr(`visits:{${day}}:${id}`).incr(`visits:{${day}}:total`).exec();', 'day, id'),
     // A constant is the other rule's.
@@ -70,6 +75,8 @@ testRule(rule, {
       tagged('status.toLowerCase()', 'status: string'),
       tagged("paid ? 'paid' : 'free'", 'paid'),
       tagged('process.env.NODE_ENV'),
+      "enum Kind { A = 'a', B = 'b' }" +
+        run('for (const one of Object.values(Kind)) await redis.del(`item:{${one}}:${id}`);'),
       tagged('Number(on)', 'on: boolean'),
       tagged("user.plan === 'pro'", 'user'),
       tagged('user.role', 'user'),

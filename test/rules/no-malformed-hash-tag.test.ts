@@ -14,6 +14,8 @@ testRule(rule, {
     run('const count = orders.length; await redis.set(`{orders}:count`, count);', 'orders'),
     run('const rates = await redis.get(`{rates}:current`); return 1;'),
     get("'{nextId}:orders'"),
+    get('`{user}:${user}`', 'user: string'),
+    run('await redis.sadd(`{tenant}:all`, tenant);', 'tenant: string'),
     get("'{uuid}:pool'"),
     run('await redis.set(`{session}:${id}`, JSON.stringify(session));', 'id: string, session: object'),
     get("'{dev-null}:sink'"),
