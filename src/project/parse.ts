@@ -7,6 +7,7 @@ import {
   type Program,
 } from 'oxc-parser';
 import type { LoadProblem, SourceModule } from '../trace/loader.js';
+import { raise } from '../trace/syntax/raising/raise.js';
 import type { Contents } from './contents.js';
 import { isTooDeep } from './depth.js';
 import { MAX_PARSE_LENGTH } from './limits.js';
@@ -32,11 +33,8 @@ export function parseModule(file: string, contents: Contents): SourceModule | Lo
     const { line } = contents.positionOf(error.labels[0]?.start ?? 0);
     return { problem: `it does not parse (line ${line}: ${error.message})` };
   }
-  return {
-    file,
-    text,
-    program: isJson(file) ? withoutParentheses(result.program, text.length) : result.program,
-  };
+  if (isJson(file)) return { file, text, program: withoutParentheses(result.program, text.length) };
+  return { file, text, program: isTypeScript(file) ? result.program : raise(result.program, text) };
 }
 
 /** The comments of a file's code. A module does not keep them, since few runs need any. */

@@ -22,13 +22,20 @@ import {
 } from './clues.js';
 
 const BUILDS_SOMETHING =
-  /^(Redis|IORedis|Valkey|Cluster|create(MultiDb)?(Client|ClientPool|Cluster|Sentinel)|Queue|Worker|FlowProducer|(Cluster)?(Batch|Transaction)|registerQueue(Async)?|forRoot(Async)?)$/;
+  /^(Redis|IORedis|Valkey|Cluster|create(MultiDb)?(Client|ClientPool|Cluster|Sentinel)|Queue|Worker|FlowProducer|(Cluster)?(Batch|Transaction)|registerQueue(Async)?|forRoot(Async)?|duplicate)$/;
 const ADDS_JOB = /^add(Bulk)?$/;
 const MAX_REQUIRE_LENGTH = 200;
 const TAKES_LOCK = /^(acquire|lock|using|Group)$/;
 
 const declaredAs = ({ program }: SourceModule, name: string): string | undefined =>
   declarationsOf(program).values.get(name)?.type;
+
+/** A class that is kept in a variable, here or inside a function, may have come from a queue library. */
+function mayBeQueueClass(name: string, module: SourceModule): boolean {
+  const declaration = declaredAs(module, name);
+  const isLocal = declaration === undefined && !Object.hasOwn(globalThis, name);
+  return /Queue|Worker/.test(name) || isLocal || declaration === 'VariableDeclarator';
+}
 
 const traitsOf = perNode(({ text, program }: SourceModule) => {
   const [importsClient, importsQueue] = [IMPORTS_CLIENT.test(text), IMPORTS_QUEUE.test(text)];
@@ -123,10 +130,7 @@ export class Watchlist {
     const method = receiver ? undefined : outlineOf(module).aliases.get(written);
     if (method !== undefined && evidenceOfName(method)) return !isKeyless(method);
     if (receiver !== undefined) return this.mayBeCommand(method ?? written, receiver, module);
-    if (/^[A-Z]/.test(written))
-      return (
-        importsQueue && (/Queue|Worker/.test(written) || declaredAs(module, written) === 'VariableDeclarator')
-      );
+    if (/^[A-Z]/.test(written)) return importsQueue && mayBeQueueClass(written, module);
     return declaredAs(module, written) !== 'import' && this.isTelling(method ?? written, '', module);
   }
 

@@ -40,7 +40,9 @@ const outsideProject = (
 const IMPORTS_TEXT = /\?raw$|\.lua$/;
 
 const asText = (file: string, { specifier, name }: Imported): Origin | undefined =>
-  name === 'default' && IMPORTS_TEXT.test(specifier) ? { kind: 'text', file, name } : undefined;
+  /^(default|\*)$/.test(name) && IMPORTS_TEXT.test(specifier)
+    ? { kind: 'text', file, name: 'default' }
+    : undefined;
 
 function follow(
   loader: ModuleLoader,

@@ -82,11 +82,8 @@ export function nameOf(wrapped: Node): string | undefined {
       return node.name;
     case 'MemberExpression':
       return keyName(node.property, node.computed);
-    case 'CallExpression': {
-      const name = nameOf(node.callee);
-      // What TypeScript makes of `this.#field`.
-      return name === '__classPrivateFieldGet' && node.arguments[1] ? nameOf(node.arguments[1]) : name;
-    }
+    case 'CallExpression':
+      return nameOf(node.callee);
     case 'AwaitExpression':
       return nameOf(node.argument);
     default:
