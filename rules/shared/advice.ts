@@ -34,6 +34,8 @@ function redesignAdvice({ kind, operation, keys }: Site, { patterns }: Witness):
 }
 
 export function adviceFor(site: Site, witness: Witness): string {
+  if (isAtomic(site) && witness.patterns.some((key) => show(key) === ''))
+    return 'Leave the empty key out, or pass an unused key with the same hash tag in its place';
   const remedy = wayOutOf(site, witness);
   const split = splitAdvice(site);
   const isBatch = site.keys.some(({ repeated }) => repeated);

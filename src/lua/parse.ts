@@ -30,9 +30,16 @@ export function parseLua(text: string): Chunk | ParseFailure {
 
 const POSITION_PREFIX = /^\[\d+:\d+\] /;
 
+/** Lua 5.1 allows this semicolon, and the parser does not. Only the end of a block or a comment can follow it. */
+const AFTER_BREAK = /(\bbreak\s*);(?=\s*(?:end|else|until|--))/g;
+
 function parse(text: string): Chunk | ParseFailure {
   try {
-    return luaparse.parse(text, { comments: false, locations: true, ranges: true });
+    return luaparse.parse(text.replace(AFTER_BREAK, '$1 '), {
+      comments: false,
+      locations: true,
+      ranges: true,
+    });
   } catch (error) {
     const { name, message, line, index } = error as Error & { line: number; index: number };
     if (name === 'RangeError') return { problem: 'the script is nested too deeply to parse', offset: -1 };

@@ -67,6 +67,7 @@ describe('loops and lists', () => {
     [`for name, key in pairs({ a = 'b' }) do get(name .. key) end`, ['ab']],
     [`for _, key in next, KEYS do get(key) end`, ['k1', 'k2']],
     [`for i = 1, 3 do if i == 2 then break end get(i) end`, ['1']],
+    [`for i = 1, 3 do if i == 2 then break; end get('break;' .. i) end`, ['break;1']],
     [`local i = 1 while KEYS[i] do get(KEYS[i]) i = i + 1 end`, ['k1', 'k2']],
     [`local i = 0 repeat i = i + 1 local done = i == 2 until done get(i)`, ['2']],
     [`for i = 1, ARGV[1] do get('a:' .. i) end`, ['a:<n>']],

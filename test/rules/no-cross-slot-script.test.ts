@@ -23,6 +23,7 @@ test.each([
       'redis.swap(`a:${userId}`, `b:${userId}`);',
     ].join('\n'),
   ],
+  ['an empty key', "redis.eval('return 1', 2, `sent:{${id}}`, has ? `paid:{${id}}` : '');"],
   ['a function over two entities', "redis.fcall('transfer', 2, `balance:{${from}}`, `balance:{${to}}`);"],
 ])('the message for %s', (_, code) => {
   expect(underlined(rule, code)).toMatchSnapshot();
