@@ -1,6 +1,7 @@
 // A function that hands out an open batch leaves it to its callers, which must then be analysed.
 import { withClues, type Project } from '../project/project.js';
 import { callersOf } from '../trace/callers.js';
+import { isConstructorFunction } from '../trace/entries.js';
 import { isClass } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 
@@ -12,11 +13,14 @@ export interface OpeningCall {
 const OPENS_BATCH = withClues(/\.(?:multi|pipeline)\((?![^;]*\.exec)/, ['.multi(', '.pipeline(']);
 const HANDS_OUT = /(?:return|=>) (?:[\w$]+[;\s]|[^;\n]*\.(?:multi|pipeline)\()/;
 
-function isOpener({ calls, node, module }: Routine): boolean {
+function isOpener(routine: Routine): boolean {
+  const { calls, node, module } = routine;
   return (
     calls.some(({ name }) => /^(multi|pipeline)$/.test(name)) &&
     !calls.some(({ name }) => name.startsWith('exec')) &&
-    (isClass(node) || HANDS_OUT.test(module.text.slice(node.start, node.end)))
+    (isClass(node) ||
+      isConstructorFunction(routine) ||
+      HANDS_OUT.test(module.text.slice(node.start, node.end)))
   );
 }
 

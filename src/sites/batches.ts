@@ -39,6 +39,7 @@ export interface Batch {
   /** The helpers that were running then. */
   executedIn?: readonly Frame[];
   isNested?: boolean;
+  hasCommands?: boolean;
   doubt?: string;
 }
 
@@ -214,6 +215,12 @@ function withoutNodeGroups(key: KeyCandidate): KeyCandidate {
   return { ...key, rounds: key.rounds.filter(({ groupedBy }) => !groupedBy?.some(isFromSlot)) };
 }
 
+/** Nobody runs a batch that is always empty, though one caller may. */
+function doubtAbout({ tracer }: Recorder, { executedAt, hasCommands }: Batch): string | undefined {
+  if (!executedAt) return REASONS.notExecuted;
+  return hasCommands || tracer.context.size > 0 ? undefined : REASONS.neverFilled;
+}
+
 /** Judges the batches that a run opened, now that nothing more can join them. */
 export function judgeBatches(recorder: Recorder, returned: readonly Value[]): void {
   for (const batch of recorder.batches) {
@@ -240,7 +247,7 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
     if (isReturned && observed && callersOf(recorder.project, observed).sites.length > 0) continue;
     // A loop that opens the next batch at the end of each round leaves the last one unused.
     const isSpare = keys.length === 0 && batch.born.rounds.length > 0;
-    const doubt = batch.doubt ?? (executedAt || isSpare ? undefined : REASONS.notExecuted);
+    const doubt = batch.doubt ?? (isSpare ? undefined : doubtAbout(recorder, batch));
     const verdict = given.judge(keys);
     if (verdict.status === 'same' && judgeWatch(recorder, batch, place)) continue;
     const offender = verdict.status === 'crosses' ? verdict.pair[1].place : undefined;

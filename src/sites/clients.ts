@@ -12,7 +12,7 @@ import type { Tracer } from '../trace/tracer.js';
 import { ABSENT, assume, coinToss, item, peek, unknown, type Native, type Value } from '../trace/values.js';
 import { execute, openBatch } from './batches.js';
 import { issue, issueRequest, namespaceOf } from './commands.js';
-import { withOptions } from './connections.js';
+import { judgeFixedDatabase, withOptions } from './connections.js';
 import type { Handle } from './handle.js';
 import { REASONS } from './reasons.js';
 import type { Recorder } from './recorder.js';
@@ -109,6 +109,12 @@ function duplicate(recorder: Recorder, handle: Handle, call: Call): Value {
   const options = tracer.dictionary();
   copyInto(tracer, options, handle.options ?? ABSENT);
   copyInto(tracer, options, call.args.at(-1)?.value ?? ABSENT);
+  if (recorder.isObserved && !recorder.isSkipped(handle))
+    judgeFixedDatabase(
+      recorder,
+      { operation: 'The client', place: call.place, handle, given: recorder.given() },
+      call.args.at(-1)?.value ?? ABSENT,
+    );
   const copy = { ...handle, client: { ...handle.client, id: `${handle.client.id} ${placeId(call.place)}` } };
   return clientValue(recorder, call.args.length > 0 ? withOptions(tracer, copy, options) : copy);
 }

@@ -303,6 +303,7 @@ export function issueRequest(
   batch?: Batch,
 ): Value {
   const { tracer } = recorder;
+  if (batch) batch.hasCommands = true;
   const isRecorded = (recorder.isObserved || batch?.place !== undefined) && !recorder.isSkipped(handle);
   let reply: Value;
   if (KEYSPACE_COMMANDS.has(request.command)) {

@@ -5,10 +5,10 @@ import { isPossible } from '../keys/solve.js';
 import { isIoredis, prefixOption, type Dialect, type Mode } from '../redis/dialects.js';
 import { argument, type Call } from '../trace/calls.js';
 import { alternatives, transform } from '../trace/force.js';
-import { copyInto, entriesOf, readMember } from '../trace/members.js';
+import { copyInto, entriesOf, readMember, readOwn } from '../trace/members.js';
 import { isNullishValue } from '../trace/operators.js';
 import { patternsOf } from '../trace/patterns.js';
-import { literalOf } from '../trace/text.js';
+import { literalOf, numberOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { typeOfShapes } from '../trace/types.js';
 import { ABSENT, choose, constant, isNullish, peek, type Value } from '../trace/values.js';
@@ -16,7 +16,7 @@ import { standsInForCluster } from './alternatives.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client, Connection } from './model.js';
-import type { Recorder } from './recorder.js';
+import type { Draft, Recorder } from './recorder.js';
 import { defineScript } from './scripts.js';
 import { judgeDatabase } from './unsupported.js';
 import { optionsOfInterest, REPLICA_READS } from './usage/client-options.js';
@@ -116,6 +116,14 @@ function judgeDatabaseOptions(recorder: Recorder, handle: Handle, options: Value
       .find((number) => Number(number) > 0);
     if (database) judgeDatabase(recorder, draft, constant(database));
   }
+}
+
+/** Options that are not a client's own count only where they plainly name a database. */
+export function judgeFixedDatabase(recorder: Recorder, draft: Omit<Draft, 'kind'>, options: Value): void {
+  const { tracer } = recorder;
+  const known = peek(options);
+  const database = known.kind === 'dictionary' ? (numberOf(tracer, readOwn(tracer, known, 'db')) ?? 0) : 0;
+  if (database !== 0) judgeDatabase(recorder, draft, constant(database));
 }
 
 /** Whatever a call gives in a loop may change with the round, but only an element or a counter names a node. */

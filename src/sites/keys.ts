@@ -43,6 +43,8 @@ export function optionOf(
 ): Prefix {
   const holes: Hole[] = [];
   const meant = distribute(tracer, value, (plain) => {
+    // Where options may also be a client, any name reads as one of its methods.
+    if (plain.kind === 'native') return fallback;
     if (plain.kind !== 'unknown') return isNullish(plain) ? fallback : plain;
     const isUsers =
       plain.via === option &&

@@ -94,19 +94,28 @@ function streamOf(tracer: Tracer, pages: List): Native {
   return self;
 }
 
-const TAKES_FIRST_NODE =
-  /\b(nodes|masters|primaries)(\([^)]*\))?(\[0\]|\.at\(0\))|\[\w+\] = [^;]*\.(nodes\(|masters\b)/;
+const NODES = String.raw`\b(?:nodes|masters|primaries)(?:\([^)]*\))?`;
+const PICKS_ONE = String.raw`(?:\[(?:0\]|Math\.floor\(Math\.random)|\.(?:at\(0\)|pop\(|shift\())`;
+/** One node is picked from the list, from a variable that holds it, by destructuring, or by the client. */
+const TAKES_ONE_NODE = new RegExp(
+  [
+    NODES + PICKS_ONE,
+    String.raw`\b(\w+) = [\w.]*\.${NODES};[^]{0,200}?\b\1${PICKS_ONE}`,
+    String.raw`\[\w+\] = [^;]*\.(?:nodes\(|masters\b)`,
+    String.raw`\.getRandomNode\(`,
+  ].join('|'),
+);
 
-/** A call on one node is taken for one of a call on each, unless its function plainly picks the first. */
-function asksFirstNodeOnly({ moment, observed }: Tracer): boolean {
+/** A call on one node is taken for one of a call on each, unless its function plainly picks one. */
+function asksOneNodeOnly({ moment, observed }: Tracer): boolean {
   const source = observed?.module.text.slice(observed.node.start, observed.node.end) ?? '';
-  return moment.rounds.length === 0 && observed?.parent !== undefined && TAKES_FIRST_NODE.test(source);
+  return moment.rounds.length === 0 && observed?.parent !== undefined && TAKES_ONE_NODE.test(source);
 }
 
 function verdictOf(recorder: Recorder, { client, dialects }: Handle, { method, isRaw }: Request): Verdict {
   if (!recorder.isClusterOn) return PROVED;
   if (client.mode === 'node')
-    return asksFirstNodeOnly(recorder.tracer) ? fails({ kind: 'one-node', isMissingMethod: false }) : PROVED;
+    return asksOneNodeOnly(recorder.tracer) ? fails({ kind: 'one-node', isMissingMethod: false }) : PROVED;
   const reach = dialects.map(
     (dialect) => client.mode !== 'standalone' && reachesAllNodes(dialect, method, isRaw),
   );

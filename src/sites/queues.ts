@@ -12,7 +12,7 @@ import { equals } from '../trace/operators.js';
 import { ABSENT, constant, isNullish, item, unknown } from '../trace/values.js';
 import type { Item, Native, Plain, Value } from '../trace/values.js';
 import { handles } from './clients.js';
-import { firstSet, optionAt } from './connections.js';
+import { firstSet, judgeFixedDatabase, optionAt } from './connections.js';
 import { flowProducer } from './flows.js';
 import { candidatesOf, NO_PREFIX, optionOf, type KeyCandidate, type Prefix } from './keys.js';
 import { reasonFor } from './reasons.js';
@@ -177,8 +177,11 @@ function construct(recorder: Recorder, queue: QueueLibrary, className: string, c
   const name = argument(tracer, call, 0);
   const prefix = (): Prefix => configuredPrefix(recorder, queue, options, call.place);
   const operation = `The ${queue.title} ${className.startsWith('Worker') ? 'worker' : 'queue'}`;
-  if (isJudged(recorder, options))
-    judgeQueue(recorder, queue, { operation, place: call.place, given: recorder.given() }, prefix(), name);
+  if (isJudged(recorder, options)) {
+    const draft = { operation, place: call.place, given: recorder.given() };
+    judgeQueue(recorder, queue, draft, prefix(), name);
+    judgeFixedDatabase(recorder, draft, optionAt(tracer, options, queue === BULLMQ ? 'connection' : 'redis'));
+  }
   const qualifiedName = {
     kind: 'text',
     parts: [

@@ -67,7 +67,7 @@ export function unknownReceiver(label: string): string {
 
 export const REASONS = {
   unknownCount: 'The number of keys is not known. Pass a constant, or the length of the key list.',
-  neverFilled: 'Nothing that can be seen puts a key in its list. Fill the list in the file that sends it.',
+  neverFilled: 'Nothing that can be seen gives it a key. Add the keys in the function that sends them.',
   unknownCommand: 'The command is not known until run time. Name it where it is sent, or in each caller.',
   unseenCallers:
     'The callers in this project are safe, but the function also goes to code that cannot be seen. Tag the keys where they are built.',

@@ -12,6 +12,7 @@ import {
   type Place,
 } from '../keys/pattern.js';
 import type { ScriptRun } from '../lua/script.js';
+import { KEYSPACE_COMMANDS } from '../redis/methods.js';
 import { stringOf } from '../trace/text.js';
 import { ABSENT, constant } from '../trace/values.js';
 import type { Circumstances } from './circumstances.js';
@@ -36,6 +37,7 @@ function judgeRun(
   run: ScriptRun,
   declared: readonly KeyCandidate[],
   given: Circumstances,
+  isOnNode: boolean,
 ): { verdict: Verdict; undeclared: Undeclared } {
   if ('problem' in run)
     return { verdict: unproved(`The Lua cannot be followed: ${run.problem}.`), undeclared: [] };
@@ -44,6 +46,8 @@ function judgeRun(
   );
   const [past] = run.pastCount;
   const verdicts = undeclared.map(({ line, key }): Verdict => {
+    // What a scan finds on the node that runs the script is on that node.
+    if (isOnNode && holesOf(key).some(({ origin }) => origin === 'scan')) return PROVED;
     // An argument that is left empty stands for "no key", and the script's test of that may hang on another.
     if (constantText(key) === '') return unproved(REASONS.scriptBranch);
     const comparison =
@@ -116,10 +120,29 @@ function judgeSelects(recorder: Recorder, draft: Draft, { run, when }: Outcome):
   }
 }
 
+/** A script without keys runs on any one node, and so does a scan in it. One that uses what it finds has that fault. */
+function judgeScans(recorder: Recorder, draft: Draft, { run, keys, when }: Outcome): void {
+  const commands = 'commands' in run && keys.length === 0 ? run.commands : [];
+  const scan = commands.find(({ name }) => KEYSPACE_COMMANDS.has(name));
+  const usesKeys = commands.some(
+    (command) => !KEYSPACE_COMMANDS.has(command.name) && command.keys.length > 0,
+  );
+  if (!scan || usesKeys || !recorder.isClusterOn || draft.handle?.client.mode === 'node') return;
+  recorder.site(
+    { ...draft, kind: 'scan', operation: scan.name.toUpperCase(), given: draft.given.and(when) },
+    fails({ kind: 'one-node', isMissingMethod: false }),
+  );
+}
+
 function judgeOutcomes(recorder: Recorder, draft: Draft, outcomes: readonly Outcome[]): void {
   const judged = outcomes.map((outcome) => ({
     ...outcome,
-    ...judgeRun(outcome.run, outcome.keys, draft.given.and(outcome.when)),
+    ...judgeRun(
+      outcome.run,
+      outcome.keys,
+      draft.given.and(outcome.when),
+      draft.handle?.client.mode === 'node',
+    ),
   }));
   const failsAlways = judged.every(({ verdict }) => verdict.status === 'fails');
   for (const { when, keys, verdict, undeclared, ...outcome } of judged) {
@@ -168,7 +191,10 @@ export function judgeScriptBody(
     for (const outcome of outcomes) recordLuaCommands(recorder, handle, outcome, draft.place);
     if (isRefused) continue;
     judgeOutcomes(recorder, draft, outcomes);
-    for (const outcome of outcomes) judgeSelects(recorder, draft, outcome);
+    for (const outcome of outcomes) {
+      judgeSelects(recorder, draft, outcome);
+      judgeScans(recorder, draft, outcome);
+    }
     if (!isComplete) recorder.site(draft, unproved(reasonFor({ kind: 'limit' })));
   }
 }

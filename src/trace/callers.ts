@@ -132,7 +132,9 @@ function namesOf(loader: ModuleLoader, routine: Routine, name: string): string[]
         .filter(([, from, , specifier]) => from !== 'default' || leadsTo(loader, barrel, specifier, file))
         .flatMap(([, , to]) => to ?? []),
     );
-  return [...new Set([name, ...others])];
+  // Compilers define a class as `_Store`, and export it as `Store`.
+  const aliases = usesIn(routine.module).renamed.get(name) ?? [];
+  return [...new Set([name, ...aliases, ...others])];
 }
 
 /** The names under which a module may know a routine. */

@@ -23,6 +23,8 @@ export function closureOf(tracer: Tracer, scope: Scope, node: CallableNode, home
 
 function enumOf(tracer: Tracer, scope: Scope, node: Oxc.TSEnumDeclaration): Value {
   const members = tracer.dictionary();
+  // A numeric enum also maps its values back to their names.
+  members.rest = unknown('input', node.id.name);
   let next = 0;
   for (const { id, initializer } of node.body.members) {
     const value = initializer ? evaluate(tracer, scope, initializer) : constant(next);

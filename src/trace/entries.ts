@@ -26,7 +26,7 @@ import {
 import { outlineOf, type CallSite, type Routine, type Trail } from './syntax/outline.js';
 import { sliceOf } from './syntax/slice.js';
 import { rootMoment, type Ambush, type Moment, type Tracer } from './tracer.js';
-import { ABSENT, choose, coinToss, item, unknown } from './values.js';
+import { ABSENT, choose, coinToss, isTemporary, item, unknown } from './values.js';
 import type { Closure, Item, Unknown, Value } from './values.js';
 
 export type KnownScopes = (node: Node) => Scope | undefined;
@@ -127,7 +127,7 @@ export function genericCall(closure: Closure, traits: Pick<Unknown, 'parameterOf
       'Pattern',
     );
     return {
-      ...parameter(isDestructured ? undefined : namesIn(pattern)[0], pattern),
+      ...parameter(isDestructured ? undefined : namesIn(pattern).find((name) => !isTemporary(name)), pattern),
       isSpread: pattern.type === 'RestElement',
     };
   });
@@ -230,7 +230,7 @@ export function closureOfRoutine(tracer: Tracer, routine: Routine, scope: Scope,
   return closureOf(tracer, needsReceiver ? { ...scope, receiver } : scope, node, home);
 }
 
-const isConstructorFunction = (routine: Routine): boolean =>
+export const isConstructorFunction = (routine: Routine): boolean =>
   routine.node.type !== 'ArrowFunctionExpression' &&
   !ownerOf(routine) &&
   /^[A-Z]/.test(nameOfDefinition(routine.trail) ?? '');

@@ -240,7 +240,8 @@ export function hasMember(tracer: Tracer, object: Value, key: Value): Value {
     if (typeof name !== 'string') return coinToss('in');
     if (plain.kind === 'native') return plain.member?.(name) === ABSENT ? FALSE : TRUE;
     const isSet = negate(isNullishValue(tracer, readPlain(tracer, plain, name)));
-    if (plain.kind !== 'unknown' || tracer.host.knowsName(name)) return isSet;
+    if (plain.kind !== 'unknown' || plain.origin === 'environment' || tracer.host.knowsName(name))
+      return isSet;
     const declared = declaresMember(plain, name);
     if (declared !== undefined) return constant(declared);
     return unknown('input', `'${name}' in ${plain.label}`, {

@@ -6,7 +6,7 @@ import { builtInPackage } from './builtins/packages.js';
 import { leftOut, originOfExport, originOfImport, type Origin } from './exports.js';
 import { evaluate } from './expressions.js';
 import { distribute, transform } from './force.js';
-import { type ModuleLoader, type SourceModule } from './loader.js';
+import type { ModuleLoader, SourceModule } from './loader.js';
 import { readMember, readOwn, recordOf, writeMember } from './members.js';
 import { openScope, readVariable, type Scope } from './scope.js';
 import { execute, executeAll } from './statements.js';
@@ -129,7 +129,7 @@ function packageValue(tracer: Tracer, importer: SourceModule, packageName: strin
       packageName,
       subpath,
       () =>
-        builtInPackage(tracer, packageName, subpath) ??
+        builtInPackage(tracer, packageName, subpath, importer) ??
         unknown('call', packageName, { packageName, isUncertain: true, isUnnamed: true }),
     )
   );

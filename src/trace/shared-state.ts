@@ -10,7 +10,7 @@ import type { Scope, Variable } from './scope.js';
 import { ownerOf } from './syntax/naming.js';
 import { encloses, isClass, isFunction, unwrap, type Node } from './syntax/nodes.js';
 import { outlineOf, type Routine, type Write } from './syntax/outline.js';
-import { rootMoment, type Frame, type Rehearsal, type Tracer } from './tracer.js';
+import { rootMoment, type Frame, type Moment, type Rehearsal, type Tracer } from './tracer.js';
 import { isFollowed } from './urgency.js';
 import {
   ABSENT,
@@ -135,7 +135,10 @@ function isRunning(tracer: Tracer, { node }: Routine): boolean {
 }
 
 /** Leaves out the function that is running, whose assignment evaluation is about to see for itself. */
-function byOthers(tracer: Tracer, writes: readonly Write[]): Write[] {
+function byOthers(tracer: Tracer, writes: readonly Write[], born: Moment): readonly Write[] {
+  const { rehearsal } = tracer.moment;
+  // A rehearsal for one field leaves the others as they were, so each needs one of its own.
+  if (rehearsal && born.rehearsal !== rehearsal) return writes;
   const others = writes.filter(({ kind, routine }) => kind !== 'assign' || !isRunning(tracer, routine));
   if (others.length < writes.length && !tracer.moment.isShared) tracer.isDirty = true;
   return others;
@@ -149,7 +152,11 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
   if (declared !== 'VariableDeclarator' && declared !== 'given') return;
   const isNested = ({ routine: { node } }: Write): boolean =>
     node !== scope.node && isFunction(node) && encloses(scope.node, node);
-  const writes = byOthers(tracer, outlineOf(scope.module).writes.get(name)?.filter(isNested) ?? []);
+  const writes = byOthers(
+    tracer,
+    outlineOf(scope.module).writes.get(name)?.filter(isNested) ?? [],
+    scope.born,
+  );
   if (writes.length === 0) return;
   const checkpoint = (start?: Value): (() => void) => {
     const { value } = variable;
@@ -222,7 +229,7 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
   if (!object.builtBy && tracer.moment.frame.isLoading && tracer.moment.frame.depth === 0) return;
   (object.opened ??= new Set()).add(name);
   const writers = writersOfMember(tracer, object, name);
-  const writes = byOthers(tracer, writers.writes);
+  const writes = byOthers(tracer, writers.writes, object.born);
   if (writes.length === 0) return;
   const checkpoint = (start?: Value): (() => void) => {
     const count = object.entries.length;

@@ -150,12 +150,14 @@ function spellText(tracer: Tracer, whole: Part, parts: readonly Part[]): Spellin
   return isTooLong ? givenUp(whole, `it is longer than ${LIMITS.textLength} characters`) : results;
 }
 
-/** A longer chain of calls reads worse in a message than what the key calls its result. */
 const MAX_STOPGAP_LABEL = 24;
+
+/** A long chain of calls, or a lookup without its argument, reads worse in a message than what the key calls it. */
+const readsBadly = (label: string): boolean => label.length > MAX_STOPGAP_LABEL || label.endsWith('.get()');
 
 function spellPart(tracer: Tracer, part: Part): Spelling[] {
   const value = resolve(tracer, part.value);
-  if (value.kind === 'unknown' && part.expression && value.label.length > MAX_STOPGAP_LABEL)
+  if (value.kind === 'unknown' && part.expression && readsBadly(value.label))
     christen(value, part.expression);
   if (value.kind === 'constant' || value.kind === 'unknown') return only(part, value);
   tracer.enter();

@@ -31,7 +31,7 @@ export type WrittenCall = Call & { readonly scope: Scope; readonly node: CallNod
 const CHANGES_ITS_ARGUMENT = /^(assign|definePropert(y|ies)|inherits|merge|defaults|extend)$/;
 /** The helpers in compiled code that do the same. */
 const HELPER_CHANGES_ITS_ARGUMENT =
-  /^_*(export(Star|_star)?|extends|create_?[cC]lass|publicField|define_?[pP]roperty|classPrivateFieldSet)$/;
+  /^_*(export(Star|_star)?|extends|create_?[cC]lass|publicField|define_?[pP]roperty)$/;
 const SEARCHES = /^(includes|has|indexOf|some|every)$/;
 const REMOVES = /^(pop|shift|delete|clear|reverse|sort)$/;
 export const ITERATES = /^(forEach|each|map|flatMap|reduce)$/;

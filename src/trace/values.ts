@@ -298,8 +298,12 @@ export function peek(value: Value): Value {
   return current;
 }
 
+/** Whether a name is one that compilers make up, such as `_a`, `_ref` and `_x2`. */
+export const isTemporary = (name: string): boolean => /^_([a-z]|ref)\d*$/.test(name);
+
 /** Gives a computed value the name of the variable that first holds it, for messages. */
 export function christen(value: Value, name: string): void {
+  if (isTemporary(name)) return;
   const current = peek(value);
   if (current.kind === 'lazy') current.name ??= name;
   if (current.kind !== 'unknown' || !current.isUnnamed) return;

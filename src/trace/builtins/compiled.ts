@@ -1,18 +1,14 @@
 // The helpers that TypeScript, Babel, SWC and esbuild emit, known by name so that their bodies need not be run.
 import { ownValue } from '../../keys/collections.js';
-import { argument, callValue, type Call } from '../calls.js';
+import { argument, callValue } from '../calls.js';
 import { force } from '../force.js';
 import { spreadOf } from '../lists.js';
 import { readMember, recordOf, writeMember } from '../members.js';
 import { defaultExportOf } from '../modules.js';
-import { nameOf } from '../syntax/nodes.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, nativeFunction, type Native } from '../values.js';
 import { firstArgument, type Functions } from './library.js';
 import { assign, inherit } from './objects.js';
-
-/** A private field becomes a WeakMap, whose variable names it well enough. */
-const privateName = ({ node }: Call): string => `#${(node?.arguments[1] && nameOf(node.arguments[1])) ?? ''}`;
 
 /** Asked of every top-level name, so it spares most of them the table. */
 const MAY_BE_HELPER =
@@ -23,6 +19,11 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   interopRequireWildcard: 'importStar',
   toESM: 'importStar',
   objectSpread: 'assign',
+  objectSpread2: 'assign',
+  spreadValues: 'assign',
+  spreadProps: 'assign',
+  objRest: 'rest',
+  decorateClass: 'decorate',
   objectSpreadProps: 'assign',
   defineProperty: 'publicField',
 };
@@ -64,12 +65,6 @@ function helpers(tracer: Tracer): Functions {
       const entries = getters.kind === 'dictionary' ? getters.entries : [];
       for (const { key, value } of entries) if (key) writeMember(tracer, target, key, value, true);
       return ABSENT;
-    },
-    classPrivateFieldGet: (call) =>
-      call.args.length > 3 ? argument(tracer, call, 3) : readMember(tracer, first(call), privateName(call)),
-    classPrivateFieldSet: (call) => {
-      writeMember(tracer, first(call), privateName(call), argument(tracer, call, 2));
-      return argument(tracer, call, 2);
     },
     spreadArray: (call) => tracer.list([...spreadOf(first(call)), ...spreadOf(argument(tracer, call, 1))]),
     assign: (call) => assign(tracer, call),

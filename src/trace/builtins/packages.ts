@@ -1,5 +1,6 @@
 // The packages that keys, key lists and settings commonly pass through.
 import { argument, callBack, callValue, type Call } from '../calls.js';
+import type { SourceModule } from '../loader.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, item, nativeFunction, type Native, type Value } from '../values.js';
 import { compilerHelper } from './compiled.js';
@@ -7,6 +8,7 @@ import { filePackage, pathPackage, urlPackage } from './files.js';
 import { requireFrom } from './globals.js';
 import { firstArgument, library } from './library.js';
 import { lodashPackage } from './lodash.js';
+import { nodeConfig } from './node-config.js';
 import { inherit } from './objects.js';
 import { awaitCallback } from './promises.js';
 import { envalid, schema, t3Env } from './schemas.js';
@@ -31,7 +33,12 @@ function utilPackage(tracer: Tracer): Native {
 
 const LODASH_OR_KIN = /^(lodash(-es|\.\w+)?|underscore|es-toolkit|remeda)$/;
 
-export function builtInPackage(tracer: Tracer, name: string, subpath: string): Value | undefined {
+export function builtInPackage(
+  tracer: Tracer,
+  name: string,
+  subpath: string,
+  importer: SourceModule,
+): Value | undefined {
   if (LODASH_OR_KIN.test(name)) return lodashPackage(tracer, name, subpath);
   if (name.startsWith('@t3-oss/env')) return t3Env(tracer);
   switch (name) {
@@ -52,6 +59,8 @@ export function builtInPackage(tracer: Tracer, name: string, subpath: string): V
     case 'joi':
     case 'yup':
       return schema(tracer);
+    case 'config':
+      return nodeConfig(tracer, importer);
     case 'envalid':
       return envalid(tracer);
     case 'p-limit':

@@ -18,12 +18,13 @@ interface Uses extends Imports {
   readonly handedOn: ReadonlySet<string>;
   /** Exported, returned, or put in an object or a variable. */
   readonly mayLeave: ReadonlySet<string>;
-  /** Assigned to `module.exports` or `exports.default`. */
+  /** Assigned to `module.exports` or `exports.default`, or given by a bundler's getter for `default`. */
   readonly assignedAsDefault: ReadonlySet<string>;
 }
 
-const USED_AS_VALUE = /(?:[{,:=]|return)\s*([\w$]+)(?=[ \t]*(?:[,};]|$))/gm;
-const ASSIGNED_AS_DEFAULT = /exports(?:\.default)? = (?:(?:async |function |class |new )+)?([\w$]+)/g;
+const USED_AS_VALUE = /(?:[{,:=]|=>|return)\s*([\w$]+)(?=[ \t]*(?:[,};]|$))/gm;
+const ASSIGNED_AS_DEFAULT =
+  /(?:exports(?:\.default)? =|\bdefault: \(\) =>) (?:(?:async |function |class |new )+)?([\w$]+)/g;
 const MAX_REQUIRE_LENGTH = 200;
 
 const namesMatching = ({ text }: SourceModule, pattern: RegExp): string[] =>

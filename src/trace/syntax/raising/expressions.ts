@@ -1,12 +1,19 @@
 // Optional chains, `??`, spread calls and private members, as compilers spell them for older engines.
-import { childrenOf, keyName, nameOf, type Node } from '../nodes.js';
-import { argumentsTo, become, build, isNamed, type Raiser } from './trees.js';
-
-const TEMPORARY = /^_/;
+import { childrenOf, isFunction, keyName, nameOf, type Node } from '../nodes.js';
+import {
+  argumentsTo,
+  become,
+  build,
+  isNamed,
+  ownNodesIn,
+  spanning,
+  statementsOf,
+  type Raiser,
+} from './trees.js';
 
 /** `x` for `(_a = x)`. */
 const withoutTemporary = (node: Node): Node =>
-  node.type === 'AssignmentExpression' && node.left.type === 'Identifier' && TEMPORARY.test(node.left.name)
+  node.type === 'AssignmentExpression' && node.left.type === 'Identifier' && node.left.name.startsWith('_')
     ? node.right
     : node;
 
@@ -32,18 +39,60 @@ function linksOf(node: Node): Node[] {
   return inner ? [node, ...linksOf(inner)] : [node];
 }
 
-/** `(_a = x).method.call(_a, …)` and `.apply(_a, list)`, for `x.method?.(…)` and `x.method(...list)`. */
-export const raiseDetachedCall: Raiser = (node) => {
-  const [self, ...args] = argumentsTo(/^(call|apply)$/, node) ?? [];
-  const [, outer, method, object] = self ? linksOf(node) : [];
-  if (method?.type !== 'MemberExpression' || object?.type !== 'AssignmentExpression' || !outer)
-    return undefined;
-  if (!isNamed(self, nameAfter(object))) return undefined;
-  const spread = (argument: Node): Node => build('SpreadElement', argument, { argument });
+/** A call of `callee` with what a `.call` or an `.apply` passes on after its `this`. */
+function forwarded(node: Node, callee: Node, args: readonly Node[]): Node {
+  const spread = (argument: Node): (Node | null)[] =>
+    argument.type === 'ArrayExpression'
+      ? argument.elements
+      : [build('SpreadElement', argument, { argument })];
   return build('CallExpression', node, {
-    callee: { ...method, object: withoutTemporary(object) },
-    arguments: nameOf(outer) === 'apply' ? args.map(spread) : args,
+    callee,
+    arguments: nameOf(node) === 'apply' ? args.flatMap(spread).filter((argument) => argument !== null) : args,
   });
+}
+
+const FORWARDS = /^(call|apply)$/;
+
+/** `(_a = x).method.call(_a, …)` for `x.method?.(…)`, and `f.apply(void 0, list)` for `f(...list)`. */
+export const raiseDetachedCall: Raiser = (node) => {
+  const [self, ...args] = argumentsTo(FORWARDS, node) ?? [];
+  const [, , callee, object] = self ? linksOf(node) : [];
+  if (self && isVoid(self) && callee?.type === 'Identifier') return forwarded(node, callee, args);
+  if (callee?.type !== 'MemberExpression' || object?.type !== 'AssignmentExpression') return undefined;
+  return isNamed(self, nameAfter(object))
+    ? forwarded(node, { ...callee, object: withoutTemporary(object) } as Node, args)
+    : undefined;
+};
+
+/** A call that waits for an argument is split into `_b = (_a = x).method` and a later `_b.apply(_a, […])`. */
+export const raiseSplitCalls: Raiser = (node) => {
+  const nodes = isFunction(node) && node.generator ? ownNodesIn(statementsOf(node.body)) : [];
+  const methods = new Map<string | undefined, Node>();
+  for (const part of nodes) {
+    const method = withoutTemporary(part);
+    if (method.type === 'MemberExpression' && method !== part && !method.computed)
+      methods.set(nameAfter(part), method.property);
+  }
+  for (const part of nodes) {
+    const [object, ...args] = argumentsTo(FORWARDS, part) ?? [];
+    const callee = object && linksOf(part)[2];
+    const property = callee?.type === 'Identifier' ? methods.get(callee.name) : undefined;
+    if (object && property)
+      become(
+        part,
+        forwarded(part, build('MemberExpression', spanning(part, object), { object, property }), args),
+      );
+  }
+  return undefined;
+};
+
+/** SWC's `_instanceof(a, b)` and Babel's `_typeof(a)`. */
+export const raiseOperator: Raiser = (node) => {
+  const [left, right] = argumentsTo(/^_(instanceof|type_?of)$/, node) ?? [];
+  if (!left) return undefined;
+  return right
+    ? build('BinaryExpression', node, { operator: 'instanceof', left, right })
+    : build('UnaryExpression', node, { operator: 'typeof', argument: left });
 };
 
 /** `(_a = x) == null ? void 0 : _a.member`. */
@@ -67,13 +116,11 @@ export const raiseOptionalChain: Raiser = (node) => {
 export const raiseFallback: Raiser = (node) => {
   if (node.type !== 'ConditionalExpression') return undefined;
   const subject = testedForNullish(node.test, '!');
-  return subject && isNamed(node.consequent, nameAfter(subject))
-    ? build('LogicalExpression', node, {
-        operator: '??',
-        left: withoutTemporary(subject),
-        right: node.alternate,
-      })
-    : undefined;
+  if (!subject || !isNamed(node.consequent, nameAfter(subject))) return undefined;
+  const { alternate } = node;
+  return alternate.type === 'AssignmentExpression' && isNamed(alternate.left, keyName(subject))
+    ? { ...alternate, operator: '??=' }
+    : build('LogicalExpression', node, { operator: '??', left: withoutTemporary(subject), right: alternate });
 };
 
 const READS_PRIVATE = /^_+(class_?)?private_?(field_?|method_?)?(get|method)$/i;

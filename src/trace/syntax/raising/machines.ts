@@ -235,7 +235,13 @@ class Structure {
 export const raiseMachine: Raiser = (node) => {
   const [marked] = argumentsTo(/^mark$/, node) ?? [];
   if (marked && isFunction(marked) && marked.generator) return marked;
-  const machine = machineOf(resultOf(node));
-  const statements = machine && new Structure(machine).statements();
-  return statements && endingIn(node, statements, { generator: true });
+  const start = resultOf(node);
+  const machine = machineOf(start);
+  if (!machine || !start) return undefined;
+  // Run as a plain `switch`, its steps would lose their guards. Past a `return`, they count as not reached.
+  const unreached = [
+    build('ReturnStatement', start, { argument: build('Identifier', start, { name: 'result' }) }),
+    statementOf(start),
+  ];
+  return endingIn(node, new Structure(machine).statements() ?? unreached, { generator: true });
 };

@@ -5,22 +5,27 @@ import { raiseDrivenGenerator, raiseWrappedGenerator } from './async-functions.j
 import {
   raiseDetachedCall,
   raiseFallback,
+  raiseOperator,
   raiseOptionalChain,
   raisePrivateInitialiser,
   raisePrivateRead,
   raisePrivateWrite,
+  raiseSplitCalls,
   raiseWrapped,
 } from './expressions.js';
 import { raiseIteration } from './iterations.js';
 import { raiseMachine } from './machines.js';
+import { raiseParameters } from './parameters.js';
 import { become, nodesIn, type Raiser } from './trees.js';
 
 /** Each pass is made only where the text has a trace of what it undoes. Machines hide the loops of the next. */
 const PASSES: readonly (readonly [RegExp, readonly Raiser[]])[] = [
-  [/_generator|egenerator/, [raiseMachine]],
+  [/_generator|egenerator/, [raiseMachine, raiseSplitCalls]],
+  [/\barguments\.length\b/, [raiseParameters]],
   [
-    /void 0|\b__[a-z]+[A-Za-z]*[(,)]|\(_\w+ = |_async|_private/,
+    /void 0|\b__[a-z]+[A-Za-z]*[(,)]|\(_\w+ = |_async|_private|_instanceof|_type_?of/,
     [
+      raiseOperator,
       raiseWrapped,
       raiseOptionalChain,
       raiseFallback,
