@@ -136,7 +136,8 @@ export function roleOf(piece: Piece): Role {
   const { domain, expression } = piece;
   if (!domain || isConstantName(expression)) return isHole(piece) ? roleOfHole(piece) : roleOfText(piece);
   if (domain.length === 1) return 'fixed';
-  return domain.length > MAX_CATEGORIES || namedRole(piece) === 'partition' ? 'partition' : 'category';
+  const isPartition = namedRole(piece) === 'partition' || isPartitionName(piece.typeName ?? '');
+  return domain.length > MAX_CATEGORIES || isPartition ? 'partition' : 'category';
 }
 
 /** Whether a name says that the literal passed for it is one of a few. */

@@ -33,6 +33,7 @@ export function possiblyEqual(a: Hole, b: Hole): boolean {
   const [rootA, rootB] = [rootOf(a), rootOf(b)];
   // `order.userId` and `order.user.id` are siblings in name only.
   if (rootA.id === rootB.id) return a.label !== b.label && spelling(a) === spelling(b);
+  if (a.isCutShort ?? b.isCutShort) return true;
   if (rootA.via !== undefined && rootA.via === rootB.via) return sameInputs(rootA, rootB);
   const sources = [...lineage(b)];
   return [...lineage(a)].some((left) => sources.some((right) => owns(left, right) || owns(right, left)));

@@ -41,6 +41,8 @@ export interface Hole {
   /** The function or operation that computed it, and the holes that went in. */
   readonly via?: string;
   readonly from: readonly Hole[];
+  /** Set when `from` may lack some of them. */
+  readonly isCutShort?: boolean;
   /** Set when it is another hole plus a constant other than zero, so that the two always differ. */
   readonly offset?: number;
   /** The loops in whose rounds it changes. */
@@ -57,6 +59,8 @@ interface Written {
   readonly expression?: string;
   /** Every value that the expression's declared type allows, when those are few. */
   readonly domain?: readonly string[];
+  /** The name of that type. */
+  readonly typeName?: string;
 }
 
 export interface TextPiece extends Written {

@@ -92,11 +92,13 @@ function ofUnknown(tracer: Tracer, value: Unknown): Condition {
   if (assumed !== undefined) return assumed;
   if (question?.test === 'several') return severalRounds(question.loop);
   const subject = question?.subject ?? value;
+  const hole = tracer.identities.holeOf(subject);
   const fact: Fact = {
     kind: 'fact',
-    subject: tracer.identities.holeOf(subject),
+    subject: hole,
     test: question?.test ?? 'truthy',
-    uncertain: value.isUncertain ?? subject.isUncertain,
+    // Another test of the same value would pass for an independent one.
+    uncertain: value.isUncertain ?? subject.isUncertain ?? hole.isCutShort,
   };
   if (question?.test !== 'equals') return fact;
   const [first, ...others] = patternsOf(tracer, question.other, NOWHERE);

@@ -2,6 +2,7 @@
 import type { Hole } from '../keys/pattern.js';
 import { conditionOf, needsCall } from './conditions.js';
 import { resolve } from './force.js';
+import { LIMITS } from './limits.js';
 import { loopsOf } from './rounds.js';
 import type { Routine } from './syntax/outline.js';
 import type { Tracer } from './tracer.js';
@@ -11,6 +12,7 @@ interface Summary {
   readonly id: string;
   readonly holes: readonly Hole[];
   readonly loops: readonly string[];
+  readonly isCutShort?: boolean;
 }
 
 const NOTHING: readonly never[] = [];
@@ -51,6 +53,8 @@ export class Identities {
   /** The results of calls that stay out of sight whatever their arguments are, with what was called. */
   private readonly callees = new Map<string, readonly Hole[]>();
   private serial = 0;
+  /** The step at which the outermost summary that is being made stops working values out. */
+  private deadline: number | undefined;
 
   constructor(private readonly tracer: Tracer) {}
 
@@ -93,6 +97,7 @@ export class Identities {
       loops,
       reason,
       isOptional: value.isOptional,
+      isCutShort: inputs.isCutShort ?? owner?.isCutShort,
     };
     return value.hole;
   }
@@ -124,14 +129,30 @@ export class Identities {
 
   private combine(tag: string, values: readonly Value[], presences: readonly Presence[] = NOTHING): Summary {
     if (values.length === 0) return { id: tag, holes: NOTHING, loops: NOTHING };
-    const parts = values.map((value) => this.summarise(value));
+    const parts = this.summariseAll(values);
     // A list as a whole does not change in the loop that filled it.
     const filledIn = presences.flatMap(loopsOf);
     return {
       id: this.intern(`${tag}(${parts.map(({ id }) => id).join()})`),
       holes: union(parts.map(({ holes }) => holes)).slice(0, MAX_SOURCES),
       loops: union(parts.map(({ loops }) => loops)).filter((loop) => !filledIn.includes(loop)),
+      isCutShort: parts.some(({ isCutShort }) => isCutShort) || undefined,
     };
+  }
+
+  /** A report may be made from half of a project, which is not worth working out for the sake of its name. */
+  private summariseAll(values: readonly Value[]): Summary[] {
+    const outer = this.deadline;
+    const deadline = (this.deadline ??= this.tracer.steps + LIMITS.stepsOfIdentity);
+    try {
+      return values.map((deferred) => {
+        const value = peek(deferred);
+        if (value.kind !== 'lazy' || this.tracer.steps <= deadline) return this.summarise(value);
+        return { id: this.fresh(), holes: NOTHING, loops: loopsOf(value.moment), isCutShort: true };
+      });
+    } finally {
+      this.deadline = outer;
+    }
   }
 
   private summarise(deferred: Value): Summary {
@@ -152,7 +173,7 @@ export class Identities {
     switch (value.kind) {
       case 'unknown': {
         const hole = this.holeOf(value);
-        return { id: hole.id, holes: [hole], loops: hole.loops };
+        return { id: hole.id, holes: [hole], loops: hole.loops, isCutShort: hole.isCutShort };
       }
       case 'text': {
         const parts = value.parts.map((part) => part.value);

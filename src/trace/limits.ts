@@ -9,6 +9,8 @@ export const LIMITS = {
   stepsOfSideCall: 6000,
   /** Steps for one test. Past them it may go either way. */
   stepsOfTest: 5000,
+  /** Steps for telling what one value was made from. Past them it may be equal to any other. */
+  stepsOfIdentity: 4000,
   /** Expressions, statements and deferred values inside each other. */
   nesting: 500,
   callDepth: 48,

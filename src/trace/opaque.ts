@@ -21,7 +21,10 @@ import { ABSENT, item, peek, unknown, unseen, type Plain, type Unknown, type Val
 /** What some well-known functions give, wherever they are imported from. */
 const ORIGIN_BY_NAME: readonly (readonly [RegExp, HoleOrigin])[] = [
   [/^(random\w*|uuid(v\d)?|v[1467]|nanoid|cuid|ulid|createId|getRandomValues|ObjectId)$/i, 'random'],
-  [/^(Date|now|moment|dayjs|hrtime|(add|sub)(Days|Hours|Minutes|Weeks|Months))$/, 'clock'],
+  [
+    /^(Date|now|moment|dayjs|utc|from(ISO|JSDate|Millis)|hrtime|(add|sub)(Days|Hours|Minutes|Weeks|Months))$/,
+    'clock',
+  ],
   [
     /^(createHash|createHmac|digest|md5|sha\d*|hash|crc\d*|murmur\w*|xxhash\w*|encodeURI(Component)?|btoa|slugify|v[35])$/i,
     'digest',
@@ -67,7 +70,7 @@ export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: s
     from: isData ? [source, ...args] : args,
     callee: isPure || source.kind === 'closure' ? undefined : source,
     isFresh: !isPure,
-    offset: origin === 'clock' ? shiftOf(name, call) : undefined,
+    offset: origin === 'clock' ? shiftOf(name, call, base) : undefined,
     loops: isPure ? undefined : loopsOf(tracer.moment),
     reason: base?.reason,
     packageName: base?.packageName,

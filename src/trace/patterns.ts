@@ -3,20 +3,27 @@ import type { Condition } from '../keys/condition.js';
 import type { Pattern, Piece, Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import { conditionOfGuards } from './conditions.js';
-import { shapesOf } from './shapes.js';
+import { declaredShapes } from './declared-shapes.js';
+import { shapesOf, type Shape } from './shapes.js';
 import { spell, type FlatPart } from './text.js';
 import type { Tracer } from './tracer.js';
-import { domainOf, domainOfShapes, isPlainObject } from './types.js';
+import { domainOfShapes, isPlainObject } from './types.js';
 import { ABSENT, NEVER, unseen, type Value } from './values.js';
 
+/** The values that a type lists, and its name. */
+function listedBy(shapes: readonly Shape[] = []): Pick<Piece, 'domain' | 'typeName'> | undefined {
+  const domain = domainOfShapes(shapes);
+  return domain && { domain, typeName: shapes[0]?.kind === 'literal' ? shapes[0].name : undefined };
+}
+
 function pieceOf(tracer: Tracer, { value, place, expression, type }: FlatPart, isInTag: boolean): Piece {
-  const declared = isInTag && type ? domainOf(tracer, type) : undefined;
+  const declared = isInTag && type ? listedBy(declaredShapes(tracer, type.scope, type.node)) : undefined;
   if (value.kind === 'constant') {
-    const passed = isInTag && value.type ? domainOfShapes(shapesOf(tracer, value.type)) : undefined;
-    return { text: String(value.value), place, expression, domain: declared ?? passed };
+    const passed = isInTag && value.type ? listedBy(shapesOf(tracer, value.type)) : undefined;
+    return { text: String(value.value), place, expression, ...(declared ?? passed) };
   }
-  const domain = declared ?? (value.shapes && domainOfShapes(value.shapes));
-  const piece = { hole: tracer.identities.holeOf(value), place, expression, domain };
+  const listed = declared ?? listedBy(value.shapes);
+  const piece = { hole: tracer.identities.holeOf(value), place, expression, ...listed };
   return isInTag && isPlainObject(value.shapes) ? { ...piece, isObject: true } : piece;
 }
 

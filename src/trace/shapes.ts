@@ -21,7 +21,7 @@ export interface TypeRef {
 /** One member of a union. The members of an intersection are listed side by side too. */
 export type Shape =
   | { readonly kind: 'primitive'; readonly name: string; readonly result?: TypeRef }
-  | { readonly kind: 'literal'; readonly value: Primitive }
+  | { readonly kind: 'literal'; readonly value: Primitive; readonly name?: string }
   | { readonly kind: 'array'; readonly element: TypeRef }
   | {
       readonly kind: 'members';
@@ -62,7 +62,9 @@ function pathOf(name: Node): string[] {
 function ofDeclaration(tracer: Tracer, node: TypeDeclaration, scope: Scope): Shape[] {
   if (node.type === 'TSTypeAliasDeclaration') {
     const named = (shape: Shape): Shape =>
-      shape.kind === 'members' && !shape.name ? { ...shape, name: node.id.name } : shape;
+      (shape.kind === 'members' || shape.kind === 'literal') && !shape.name
+        ? { ...shape, name: node.id.name }
+        : shape;
     return shapesOf(tracer, { node: node.typeAnnotation, scope }).map(named);
   }
   const inherited = node.extends.flatMap((parent) => shapesOf(tracer, { node: parent, scope }));

@@ -1,6 +1,5 @@
 // What a declared type says about a value that could not be traced.
 import { needsCall } from './conditions.js';
-import { declaredShapes } from './declared-shapes.js';
 import { instanceOfClass } from './entries.js';
 import { alternatives, transform } from './force.js';
 import { readMember } from './members.js';
@@ -165,10 +164,6 @@ export function domainOfShapes(shapes: readonly Shape[]): string[] | undefined {
   const values = shapes.flatMap((shape) => (shape.kind === 'literal' ? [String(shape.value)] : []));
   return values.length > 0 && values.length === shapes.length ? values : undefined;
 }
-
-/** Every value that the declared type of a variable or a member allows. */
-export const domainOf = (tracer: Tracer, { node, scope }: TypeRef): string[] | undefined =>
-  domainOfShapes(declaredShapes(tracer, scope, node));
 
 /** A string has a `length`, and a branded string a marker such as `__brand`. */
 const isData = (member: Node): boolean =>

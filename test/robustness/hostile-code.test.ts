@@ -277,6 +277,18 @@ describe('bundles', () => {
   });
 });
 
+test('a list of reports that is sorted on the side does not stop the function', () => {
+  const field = (n: number) => `f${n}: total(row.f${n})`;
+  const code = `const total = (x) => { let sum = x; ${times(60, (n) => `sum = sum + x.n${n};`, ' ')} return sum; };
+    export function report(id, rows) {
+      const reports = [{ id }];
+      for (const row of rows) reports.push([${times(600, (n) => `{ ${field(n)} }`, ', ')}]);
+      reports.sort(bySize);
+      return redis.mget(\`a:{\${id}}:\${reports.length}\`, \`b:{\${id}}\`);
+    }`;
+  expect(reportOn(code)).toContain(PROVED);
+});
+
 test('calls that come after the limit on steps are unproved, whatever their kind', () => {
   const doubling = times(30, (n) => `const d${n + 1} = (s) => d${n}(s) + d${n}(s);`);
   const code = `import { Queue } from 'bullmq';\nconst d0 = (s) => s;\n${doubling}

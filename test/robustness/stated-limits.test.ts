@@ -15,6 +15,7 @@ test.each([
   ['One function', 'Steps for the result', LIMITS.stepsOfAsyncCall],
   ['One function', 'Steps for one test', LIMITS.stepsOfTest],
   ['One function', 'Steps for a call', LIMITS.stepsOfSideCall],
+  ['One function', 'Steps to tell', LIMITS.stepsOfIdentity],
   ['One function', 'Facts', LIMITS.factsInOneTest],
   ['One function', 'Alternatives', LIMITS.choices],
   ['One function', 'Spellings', LIMITS.spellings],

@@ -34,6 +34,8 @@ testRule(rule, {
     tagged("n % 2 ? 'odd' : 'even'", 'n: number'),
     tagged('shard', 'shard: 0 | 1 | 2 | 3'),
     "type Region = 'eu' | 'us';" + tagged('where', 'where: Region'),
+    'type Shard = 0 | 1; const braces = (text) => `{${text}}`;' +
+      get('`item:${braces(n)}:${id}`', 'id: string, n: Shard'),
     get('`item:{region-${where}}:${id}`', "id: string, where: 'eu' | 'us'"),
     get('`item:bucket:{${n}}:${id}`', 'id: string, n: 0 | 1'),
     "const pick = (text) => ['a', 'b', 'c'][text.length % 3];" + tagged('pick(id)'),

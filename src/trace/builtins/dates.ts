@@ -6,7 +6,7 @@ import { nameOf, type Node } from '../syntax/nodes.js';
 import { callsIn } from '../syntax/outline.js';
 import type { Tracer } from '../tracer.js';
 import type { WrittenCall } from '../urgency.js';
-import { peek, unknown } from '../values.js';
+import { peek, unknown, type Unknown } from '../values.js';
 
 const SETS_TIME = /^set(UTC)?(Date|Hours|Minutes|Month|FullYear|Time)$/;
 const MOVES_TIME = /^(add|sub(tract)?|plus|minus)(Days|Hours|Minutes|Weeks|Months)?$/;
@@ -27,9 +27,15 @@ export function noteTimeSet(tracer: Tracer, { scope, node, args }: WrittenCall):
   writeVariable(tracer, scope, name, unknown('clock', name, { via: 'set', from }));
 }
 
-/** By how many of some unit `date.add(1, 'day')` or `subDays(date, 1)` moves a date, if that is a constant. */
-export function shiftOf(name: string, { args }: Call): number | undefined {
-  const amounts = MOVES_TIME.test(name) ? args.map(({ value }) => peek(value)) : [];
-  const amount = amounts.find((value) => value.kind === 'constant' && typeof value.value === 'number');
-  return amount?.kind === 'constant' ? Number(amount.value) * (/^(add|plus)/.test(name) ? 1 : -1) : undefined;
+/**
+ * By how many of some unit `date.add(1, 'day')` or `subDays(date, 1)` has moved a date, if that is a constant.
+ * What is made of a moved date, such as its text, is moved as far.
+ */
+export function shiftOf(name: string, { args }: Call, receiver?: Unknown): number | undefined {
+  if (!MOVES_TIME.test(name)) return receiver?.offset;
+  const amount = args
+    .map(({ value }) => peek(value))
+    .find((value) => value.kind === 'constant' && typeof value.value === 'number');
+  if (amount?.kind !== 'constant') return undefined;
+  return (receiver?.offset ?? 0) + Number(amount.value) * (/^(add|plus)/.test(name) ? 1 : -1);
 }

@@ -46,6 +46,7 @@ export function someOf(tracer: Tracer, items: readonly Item[], start?: number, e
 
 /** The real order is not known. Any fixed one will do to make `[a, b].sort()` and `[b, a].sort()` one list. */
 export function sorted(tracer: Tracer, items: readonly Item[]): Item[] {
+  if (items.length < 2) return [...items];
   const named = items.map((entry) => {
     const literal = literalOf(tracer, entry.value);
     return { entry, name: literal === undefined ? tracer.identities.of(entry.value) : String(literal) };
