@@ -6,11 +6,23 @@ import { argument, callBack, type Call } from '../trace/calls.js';
 import { alternatives } from '../trace/force.js';
 import { repeatedIn } from '../trace/lists.js';
 import { copyInto, readMember, recordOf, writtenMember } from '../trace/members.js';
+import { methodOf } from '../trace/methods.js';
 import { nameOfDefinition } from '../trace/syntax/naming.js';
 import { outlineOf } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
-import { ABSENT, assume, coinToss, item, peek, unknown, type Native, type Value } from '../trace/values.js';
+import {
+  ABSENT,
+  assume,
+  choose,
+  coinToss,
+  item,
+  peek,
+  unknown,
+  type Native,
+  type Value,
+} from '../trace/values.js';
 import { execute, openBatch } from './batches.js';
+import { evidenceOfName } from './clues.js';
 import { issue, issueRequest, namespaceOf } from './commands.js';
 import { judgeFixedDatabase, withOptions } from './connections.js';
 import type { Handle } from './handle.js';
@@ -101,7 +113,10 @@ function memberOf(recorder: Recorder, handle: Handle, self: Native, name: string
       );
     return { kind: 'native', label: name, method };
   }
-  return namespaceOf(name, (method, call) => issue(recorder, handle, method, call));
+  const namespace = namespaceOf(name, (method, call) => issue(recorder, handle, method, call));
+  // A script is often defined only if the client does not have it yet.
+  const mayBeScript = !namespace && recorder.definitions.areBeingCollected && !evidenceOfName(name);
+  return mayBeScript ? choose(coinToss(name), methodOf(tracer, self, name), ABSENT) : namespace;
 }
 
 function duplicate(recorder: Recorder, handle: Handle, call: Call): Value {

@@ -1,4 +1,4 @@
-import { samePlace, type Place } from '../keys/pattern.js';
+import { samePlace, show, type Place } from '../keys/pattern.js';
 import { withClues, type Project } from '../project/project.js';
 import type { Handle } from './handle.js';
 import type { Definition } from './observations.js';
@@ -69,7 +69,12 @@ export function definitionsIn(project: Project, collect: () => readonly Definiti
     const [first, ...others] = scored
       .filter(({ score }) => score === best)
       .map(({ definition }) => definition);
-    if (!first || others.every(({ place }) => samePlace(place, first.place))) return first;
+    // A package that ships two builds defines each script twice.
+    const isSame = ({ place, count, source }: Definition): boolean =>
+      first !== undefined &&
+      (samePlace(place, first.place) ||
+        (count === first.count && show(source ?? []) === show(first.source ?? [])));
+    if (!first || others.every(isSame)) return first;
     return {
       ...first,
       source: undefined,

@@ -210,5 +210,5 @@ export function runCountingLoop(tracer: Tracer, outer: Scope, node: CountingLoop
 function isShort(tracer: Tracer, scope: Scope, test: Node): boolean {
   if (test.type !== 'BinaryExpression') return false;
   const bound = force(tracer, evaluate(tracer, scope, test.right));
-  return bound.kind === 'constant' && Math.abs(Number(bound.value)) <= LIMITS.unrolledRounds / 2;
+  return bound.kind === 'constant' && Math.abs(Number(bound.value)) < LIMITS.unrolledRounds;
 }

@@ -28,7 +28,7 @@ type Timing = 'urgent' | 'tried' | 'now' | 'later';
 /** A call as the source spells it. */
 export type WrittenCall = Call & { readonly scope: Scope; readonly node: CallNode };
 
-const CHANGES_ITS_ARGUMENT = /^(assign|definePropert(y|ies)|inherits|merge|defaults|extend)$/;
+const CHANGES_ITS_ARGUMENT = /^(assign|definePropert(y|ies)|inherits|merge|defaults(Deep)?|extend)$/;
 /** The helpers in compiled code that do the same. */
 const HELPER_CHANGES_ITS_ARGUMENT =
   /^_*(export(Star|_star)?|extends|create_?[cC]lass|publicField|define_?[pP]roperty)$/;

@@ -15,7 +15,6 @@ const tsc = (target: ts.ScriptTarget) => (source: string) =>
   }).outputText;
 
 const COMPILERS: Record<string, (source: string) => string> = {
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- packages are still published for it
   'TypeScript for ES5': tsc(ts.ScriptTarget.ES5),
   'TypeScript for ES2015': tsc(ts.ScriptTarget.ES2015),
   esbuild: (source) => esbuild(source, { target: 'es2015', format: 'cjs', keepNames: true }).code,

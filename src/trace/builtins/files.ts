@@ -1,7 +1,7 @@
 // Paths and files, as far as it takes to find a script that the code reads from the project.
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { argument, type Call } from '../calls.js';
+import { argument, callBack, type Call } from '../calls.js';
 import { joinList } from '../joining.js';
 import { flatten, pair } from '../lists.js';
 import type { ModuleLoader } from '../loader.js';
@@ -9,7 +9,7 @@ import { recordOf } from '../members.js';
 import { callOpaque } from '../opaque.js';
 import { stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, constant, unseen, type Native, type Value } from '../values.js';
+import { ABSENT, constant, peek, unseen, type Native, type Value } from '../values.js';
 import { library } from './library.js';
 
 /** A function that can be carried out when all its arguments are constant strings. */
@@ -89,9 +89,22 @@ export function filePackage(tracer: Tracer): Native {
     const names = directory === undefined ? undefined : loader.listDirectory(directory);
     return names ? pair(tracer, ...names.map((name) => constant(name))) : missing(call);
   };
+  const orCallingBack =
+    (read: (call: Call) => Value) =>
+    (call: Call): Value => {
+      const [result, callback] = [read(call), peek(call.args.at(-1)?.value ?? ABSENT)];
+      if (callback.kind === 'closure' || callback.kind === 'native')
+        callBack(tracer, callback, [constant(null), result], call);
+      return result;
+    };
   const files: Native = library(
     'fs',
-    { readFile, readFileSync: readFile, readdir, readdirSync: readdir },
+    {
+      readFile: orCallingBack(readFile),
+      readFileSync: readFile,
+      readdir: orCallingBack(readdir),
+      readdirSync: readdir,
+    },
     { member: (name) => (name === 'promises' ? files : undefined) },
   );
   return files;

@@ -3,11 +3,12 @@ import { ownValue } from '../../keys/collections.js';
 import { argument, callBack, type Call } from '../calls.js';
 import { transform } from '../force.js';
 import { itemsOf, pair, repeatedIn } from '../lists.js';
-import { copyInto, entriesOf, readMember } from '../members.js';
+import { copyInto, entriesOf, readMember, writeMember } from '../members.js';
 import { callMethod } from '../methods.js';
+import { isUndefined } from '../operators.js';
 import { numberOf, stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { isNullish, item, nativeFunction, type List, type Native, type Value } from '../values.js';
+import { choose, isNullish, item, nativeFunction, type List, type Native, type Value } from '../values.js';
 import { blankList } from './arrays.js';
 import { isArray } from './globals.js';
 import { firstArgument, library, type Functions } from './library.js';
@@ -39,6 +40,19 @@ function mapProperties(tracer: Tracer, call: Call, part: 'key' | 'value'): Value
   return fromEntries(tracer, tracer.list(pairs), false);
 }
 
+/** `defaults(target, ...sources)`. Where its result is dropped, it is called for what it does to the target. */
+function withDefaults(tracer: Tracer, call: Call): Value {
+  const merged = tracer.dictionary();
+  for (const { value } of call.args.toReversed()) copyInto(tracer, merged, value);
+  const [target, ...sources] = call.isDiscarded ? call.args.map(({ value }) => value) : [];
+  for (const { key, value } of sources.flatMap((source) => entriesOf(tracer, source))) {
+    if (!target || key.kind !== 'constant') continue;
+    const own = readMember(tracer, target, key);
+    writeMember(tracer, target, key, choose(isUndefined(tracer, own), value, own));
+  }
+  return merged;
+}
+
 /** `_.chain(value)`, which is explicit, and `_(value)`, which ends by itself at a single value. */
 function chainOf(functions: Functions, value: Value, isExplicit: boolean): Native {
   const method = (name: string, call: Call): Value | undefined => {
@@ -65,11 +79,7 @@ function lodashFunctions(tracer: Tracer): Functions {
         ...call,
         args: /^(map|flatMap|filter)$/.test(name) ? [item(iterateeOf(tracer, call))] : call.args.slice(1),
       });
-  const defaults = (call: Call): Value => {
-    const merged = tracer.dictionary();
-    for (const { value } of [...call.args].reverse()) copyInto(tracer, merged, value);
-    return merged;
-  };
+
   const chunk = (call: Call): Value => {
     const items = itemsOf(tracer, first(call));
     if (numberOf(tracer, argument(tracer, call, 1)) === 1)
@@ -84,8 +94,7 @@ function lodashFunctions(tracer: Tracer): Functions {
     ...table(['assign', 'extend', 'merge'], () => (call) => assign(tracer, call)),
     each: asMethod('forEach'),
     flatten: asMethod('flat'),
-    defaults,
-    defaultsDeep: defaults,
+    ...table(['defaults', 'defaultsDeep'], () => (call) => withDefaults(tracer, call)),
     chunk,
     mapKeys: (call) => mapProperties(tracer, call, 'key'),
     mapValues: (call) => mapProperties(tracer, call, 'value'),
