@@ -5,14 +5,14 @@ import { isIoredis } from '../redis/dialects.js';
 import { callersOf } from '../trace/callers.js';
 import { argument, callBack, type Call } from '../trace/calls.js';
 import { conditionOf } from '../trace/conditions.js';
-import { alternatives } from '../trace/force.js';
+import { alternatives, distribute } from '../trace/force.js';
 import { itemsOf } from '../trace/lists.js';
 import { readMember } from '../trace/members.js';
 import { isFunction } from '../trace/syntax/nodes.js';
 import { callsIn } from '../trace/syntax/outline.js';
 import { literalOf } from '../trace/text.js';
 import type { Frame, Moment, Tracer } from '../trace/tracer.js';
-import { constant, isCertain, peek, unknown, type Native, type Value } from '../trace/values.js';
+import { constant, peek, unknown, type Native, type Value } from '../trace/values.js';
 import type { Circumstances } from './circumstances.js';
 import { issue, namespaceOf } from './commands.js';
 import { SLOT } from './guards.js';
@@ -161,22 +161,23 @@ function addCommandArrays(recorder: Recorder, batch: Batch, call: Call): void {
     return;
   }
   if (!isIoredis(batch.handle.dialects[0]) && peek(first).kind !== 'list') return;
-  for (const entry of itemsOf(tracer, first)) {
-    tracer.under(entry, () => {
-      for (const name of alternatives(tracer, readMember(tracer, entry.value, constant(0)))) {
-        const args = itemsOf(tracer, entry.value)
-          .filter((part, index) => index > 0 || !isCertain(part))
-          .map((part) => ({ ...part, place: entry.place }));
-        issue(
-          recorder,
-          batch.handle,
-          String(literalOf(tracer, name) ?? '').toLowerCase(),
-          { ...call, args },
-          batch,
-        );
-      }
-    });
-  }
+  const add = (words: Value, place: Place | undefined): Value => {
+    // A list that is not known stands for its command and for the arguments.
+    const args = itemsOf(tracer, words)
+      .filter((word, index) => index > 0 || word.rounds.length > 0)
+      .map((word) => ({ ...word, place }));
+    for (const name of alternatives(tracer, readMember(tracer, words, constant(0))))
+      issue(
+        recorder,
+        batch.handle,
+        String(literalOf(tracer, name) ?? '').toLowerCase(),
+        { ...call, args },
+        batch,
+      );
+    return words;
+  };
+  for (const entry of itemsOf(tracer, first))
+    tracer.under(entry, () => distribute(tracer, entry.value, (words) => add(words, entry.place)));
 }
 
 function judgeWatch(recorder: Recorder, batch: Batch, place: Place): boolean {

@@ -88,11 +88,14 @@ export function asGuard(tracer: Tracer, expression: string, value: Value, isClus
   return meaning === undefined ? value : asFlag(tracer, expression, value, meaning === isClusterOn);
 }
 
+const NAMES_SETUP =
+  /mode|type|topology|kind|redis|valkey|constructor|layout|setup|deployment|architecture|driver|backend|client|connection/i;
+
 /** `mode === 'cluster'` and its kin. */
 export function compareMode(subject: string, text: string, isClusterOn: boolean): Value | undefined {
   const isCluster = /^(redis[-_]?)?cluster$/i.test(text);
   if (!isCluster && !/^(standalone|single|sentinel)$/i.test(text)) return undefined;
-  const isAboutMode = isCluster ? /mode|type|topology|kind|redis|constructor/i : /redis|valkey|topology/i;
+  const isAboutMode = isCluster ? NAMES_SETUP : /redis|valkey|topology/i;
   return isAboutMode.test(subject) && !OTHER_CLUSTERS.test(subject.replace(/^process\./, ''))
     ? assume(isCluster === isClusterOn, subject)
     : undefined;

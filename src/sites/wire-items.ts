@@ -26,10 +26,13 @@ export function isListLike({ shapes, label, origin }: Unknown, isOnlyArgument: b
   );
 }
 
+const NAMES_CALLBACK =
+  /^_*(cb|clbk|done|next|fn|func|noop|resolve|reject|reply|on[A-Z]\w*)\d*$|(Cb|_cb|Fn|[cC]all_?[bB]ack|[hH]andler)\d*$/;
+
 const isCallback = (value: Plain): boolean =>
   value.kind === 'closure' ||
   (value.kind === 'native' && value.call !== undefined) ||
-  (value.kind === 'unknown' && /^(cb|callback|done|next|fn)$|Callback$/.test(lastName(value.label)));
+  (value.kind === 'unknown' && NAMES_CALLBACK.test(lastName(value.label)));
 
 function flattenArgument(tracer: Tracer, entry: Item, isOnly: boolean, takesObject: boolean): Item[] {
   const isObject = ({ kind }: Plain): boolean => takesObject && (kind === 'dictionary' || kind === 'unknown');

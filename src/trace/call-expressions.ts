@@ -56,7 +56,10 @@ function callOnAlternatives(
   if (choices.every(isNullish) && !isOptional && tracer.moment.frame.isObserved) {
     // The code would throw here, so something that we cannot see has set the receiver.
     const label = call.label.replace(LAST_MEMBER, '');
-    return callMethod(tracer, unknown('input', label, { isAmbient: true }), name, call);
+    const stranger = choices.includes(NEVER)
+      ? unseen(label, 'the code that makes it cannot be followed')
+      : unknown('input', label, { isAmbient: true });
+    return callMethod(tracer, stranger, name, call);
   }
   // One list with conditional items, rather than a list for each branch, keeps their positions in step.
   const areLists = choices.length > 1 && choices.every(({ kind }) => kind === 'list');

@@ -11,7 +11,7 @@ import type { Tracer } from './tracer.js';
 import { assignsOuterVariable, hasEffects, type WrittenCall } from './urgency.js';
 import { ABSENT, ALWAYS, coinToss, item, peek, unknown, type Closure, type Value } from './values.js';
 
-const CALLS_BACK_OFTEN = /each|map|times|^on$|^series|^parallel/i;
+export const CALLS_BACK_OFTEN = /each|map|times|^on$|^series|^parallel/i;
 
 function runCallback(tracer: Tracer, callback: Closure, call: Call): Value {
   const { node } = callback;

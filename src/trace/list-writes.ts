@@ -11,13 +11,24 @@ import {
   within,
   type Item,
   type List,
+  type Presence,
   type Value,
 } from './values.js';
+
+/** A chunk that one round starts with an element gets those of later rounds too. */
+function asChunk(entry: Item, { rounds }: Presence): Item {
+  const { value } = entry;
+  if (value.kind !== 'list' || value.items.length === 0) return entry;
+  return {
+    ...entry,
+    value: { ...value, items: value.items.map((inner) => within({ when: [], rounds }, inner)) },
+  };
+}
 
 export function append(tracer: Tracer, list: List, items: readonly Item[], atStart = false): void {
   if (!tracer.mayWrite(list.born, list)) return;
   const presence = tracer.since(list.born);
-  const added = items.map((entry) => within(presence, entry));
+  const added = items.map((entry) => within(presence, list.holdsChunks ? asChunk(entry, presence) : entry));
   if (atStart) list.items.unshift(...added);
   else list.items.push(...added);
   bounded(list.items);

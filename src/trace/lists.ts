@@ -180,7 +180,11 @@ export function itemAt(tracer: Tracer, items: readonly Item[], index: number): V
 }
 
 /** A list that only some rounds start, and that every round finds again, gathers from many of them. */
-export function shareChunks(tracer: Tracer, list: List): void {
+export function shareChunks(tracer: Tracer, list: List, index: Value): void {
+  const known = peek(index);
+  const isLast =
+    known.kind === 'constant' ? known.value === -1 : known.kind === 'unknown' && known.offset === -1;
+  if (isLast && mayHaveGrown(tracer, list)) list.holdsChunks = true;
   const { path, rounds } = tracer.moment;
   for (const { value, when, rounds: own } of list.items) {
     const isShared =
@@ -190,7 +194,7 @@ export function shareChunks(tracer: Tracer, list: List): void {
 }
 
 export function readIndex(tracer: Tracer, list: List, index: Value): Value {
-  if (tracer.moment.rounds.length > 0) shareChunks(tracer, list);
+  if (tracer.moment.rounds.length > 0) shareChunks(tracer, list, index);
   const snapshot = [...list.items];
   const known = peek(index);
   const read = (position: Plain): Value => {

@@ -5,6 +5,7 @@ import { callListMethod, isListMethod } from './builtins/arrays.js';
 import { shiftOf } from './builtins/dates.js';
 import { callPromiseMethod } from './builtins/promises.js';
 import { callTextMethod, isTextMethod } from './builtins/strings.js';
+import { CALLS_BACK_OFTEN } from './callbacks.js';
 import { argument, callValue, type Call } from './calls.js';
 import { alternatives, distribute, transform } from './force.js';
 import { implementationsOf } from './implementations.js';
@@ -39,7 +40,7 @@ function letEscape(tracer: Tracer, call: Call): void {
   if (!call.isUrgent) return;
   for (const { value } of call.args) {
     const known = peek(value);
-    if (known.kind === 'list' && call.isDiscarded) {
+    if (known.kind === 'list' && call.isDiscarded && !CALLS_BACK_OFTEN.test(lastName(call.label))) {
       append(tracer, known, [
         elementOf(tracer, unseen('keys', `the list goes to \`${call.label}\`, which may add to it`)),
       ]);

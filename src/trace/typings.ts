@@ -1,5 +1,6 @@
 // What the `.d.ts` file beside a compiled module declares.
 import type * as Oxc from 'oxc-parser';
+import { groupBy } from '../keys/collections.js';
 import type { ModuleLoader, SourceModule } from './loader.js';
 import { declarationsOf } from './syntax/declarations.js';
 import { annotationOf, keyName, perNode, type Node } from './syntax/nodes.js';
@@ -35,21 +36,32 @@ export function memberInTypings(
   return member && { member, typings };
 }
 
+/** Of several overloads, none says what the one implementation takes. */
+const withoutOverloads = (named: readonly [string, Node][]): Map<string, Node> =>
+  new Map(groupBy(named, ([name]) => name).flatMap((group) => (group.length > 1 ? [] : group)));
+
 /** The signatures that typings give to a module's functions, methods and constructors, by name. */
 export const signaturesIn = perNode(({ program }: SourceModule): Map<string, Node> => {
   const declarations = program.body.map((node) =>
     'declaration' in node && node.declaration ? node.declaration : node,
   );
-  return new Map(
+  return withoutOverloads(
     declarations.flatMap((node): [string, Node][] => {
       if (node.type === 'TSDeclareFunction') return [[node.id?.name ?? 'default', node]];
       if (node.type === 'VariableDeclaration')
         return node.declarations.map(({ id }) => [keyName(id) ?? '', annotationOf(id) ?? id]);
       if (node.type !== 'ClassDeclaration') return [];
-      return [...membersByName(node.body)].map(([name, member]) => [
-        name === 'constructor' ? (node.id?.name ?? 'default') : name,
-        member.type === 'MethodDefinition' ? member.value : member,
-      ]);
+      return node.body.body.flatMap((member): [string, Node][] => {
+        const name = 'key' in member ? keyName(member.key) : undefined;
+        return name === undefined
+          ? []
+          : [
+              [
+                name === 'constructor' ? (node.id?.name ?? 'default') : name,
+                member.type === 'MethodDefinition' ? member.value : member,
+              ],
+            ];
+      });
     }),
   );
 });

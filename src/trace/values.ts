@@ -137,6 +137,8 @@ export interface List {
   items: Item[];
   born: Moment;
   readonly isSet?: boolean;
+  /** A loop has looked for its last element before adding one, as it does to go on filling a chunk. */
+  holdsChunks?: boolean;
 }
 
 /** One write to an object. Without a key, it copies all properties of the value. */

@@ -141,7 +141,7 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
     );
   },
   at: (tracer, list, call) => {
-    shareChunks(tracer, list);
+    shareChunks(tracer, list, argument(tracer, call, 0));
     const [items, index] = [itemsOf(tracer, list), numberOf(tracer, argument(tracer, call, 0))];
     return index !== undefined && items.every(isCertain)
       ? (items.at(index)?.value ?? ABSENT)

@@ -5,6 +5,7 @@ import {
   become,
   build,
   isNamed,
+  nodesIn,
   ownNodesIn,
   spanning,
   statementsOf,
@@ -84,6 +85,19 @@ export const raiseSplitCalls: Raiser = (node) => {
       );
   }
   return undefined;
+};
+
+/** `function () {}.bind(this)`, which is how an arrow was written before there were any. */
+export const raiseBoundFunction: Raiser = (node) => {
+  const [self, other] = argumentsTo(/^bind$/, node) ?? [];
+  const bound = self?.type === 'ThisExpression' && !other ? linksOf(node)[2] : undefined;
+  if (bound?.type !== 'FunctionExpression' || bound.generator) return undefined;
+  const needsOwnScope = nodesIn(statementsOf(bound.body)).some(
+    (part) => isNamed(part, 'arguments') || isNamed(part, bound.id?.name),
+  );
+  return needsOwnScope
+    ? undefined
+    : build('ArrowFunctionExpression', node, { params: bound.params, body: bound.body, async: bound.async });
 };
 
 /** SWC's `_instanceof(a, b)` and Babel's `_typeof(a)`. */

@@ -3,6 +3,7 @@
 import type * as Oxc from 'oxc-parser';
 import { raiseDrivenGenerator, raiseWrappedGenerator } from './async-functions.js';
 import {
+  raiseBoundFunction,
   raiseDetachedCall,
   raiseFallback,
   raiseOperator,
@@ -22,6 +23,7 @@ import { become, nodesIn, type Raiser } from './trees.js';
 const PASSES: readonly (readonly [RegExp, readonly Raiser[]])[] = [
   [/_generator|egenerator/, [raiseMachine, raiseSplitCalls]],
   [/\barguments\.length\b/, [raiseParameters]],
+  [/\}\)?\s*\.bind\(\s*this\s*\)/, [raiseBoundFunction]],
   [
     /void 0|\b__[a-z]+[A-Za-z]*[(,)]|\(_\w+ = |_async|_private|_instanceof|_type_?of/,
     [
