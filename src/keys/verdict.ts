@@ -198,6 +198,15 @@ function groupBySlot<K extends Candidate>(keys: readonly K[]): Group<K>[] {
   return [...groups.values()];
 }
 
+/** A prefix that may hold a tag has to be settled first, so it is the doubt to name. */
+function doubtOfPrefix(keys: readonly Candidate[]): Doubt | undefined {
+  for (const { pattern } of keys) {
+    const [start] = pattern;
+    if (start?.hole && start.hidesTag) return { kind: 'hidden-tag', hole: start.hole, key: pattern };
+  }
+  return undefined;
+}
+
 /** Decides whether keys that go to Redis together share a slot. `given` is what holds where they do. */
 export function judgeKeys<K extends Candidate>(
   keys: readonly K[],
@@ -210,6 +219,8 @@ export function judgeKeys<K extends Candidate>(
   if (groups.length <= 1 || isOneKey) return { status: 'same' };
   const condition = given();
   const verdict = judgeWithIds(groups, condition);
+  if (verdict.status === 'unproved' && verdict.doubt.kind !== 'hidden-tag')
+    return { status: 'unproved', doubt: doubtOfPrefix(keys) ?? verdict.doubt };
   if (verdict.status !== 'crosses') return verdict;
   // A pair that shares an id suggests a tag. That would be bad advice if another key lacks the id.
   const shared = sharedId(...verdict.witness.patterns);

@@ -63,10 +63,8 @@ export function takesOneKey(method: string): boolean {
 /** The methods that a module calls on each receiver, by the receiver's last name. */
 export const methodsByReceiver = perNode((module: SourceModule): Map<string, Set<string>> => {
   const methods = new Map<string, Set<string>>();
-  for (const { name, receiver } of outlineOf(module).calls) {
-    if (receiver && evidenceOfName(name))
-      methods.set(receiver, (methods.get(receiver) ?? new Set<string>()).add(name));
-  }
+  for (const { name, receiver } of outlineOf(module).calls)
+    if (receiver) methods.set(receiver, (methods.get(receiver) ?? new Set<string>()).add(name));
   return methods;
 });
 

@@ -129,7 +129,7 @@ export function candidatesOf(
 export const keyOf = ({ pattern, place, repeated }: Key): Key => ({ pattern, place, repeated });
 
 /** The holes that decide which spelling some keys have. */
-export function decidingHoles(keys: readonly Candidate[]): Hole[] {
+export function decidingHoles(keys: readonly Pick<Candidate, 'when'>[]): Hole[] {
   const facts = factsOf(all(...keys.map(({ when }) => when)));
   return [...new Set(facts.flatMap(({ subject, other = [] }) => [subject, ...holesOf(other)]))];
 }

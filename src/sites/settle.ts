@@ -17,6 +17,7 @@ import { PROVED, unproved } from './recorder.js';
 /** How many callers deep a fault is checked against those that supply only its ids. */
 const MAX_ID_DEPTH = 2;
 const MAX_ID_CALLERS = 16;
+const MAX_ALIKE_CALLERS = 4;
 
 /** The environment variable by which a caller overrides the default that a fault was found with. */
 function overrideIn(
@@ -54,6 +55,16 @@ const isSameCall = ({ id, site }: SiteObservation, other: SiteObservation): bool
   id === other.id ||
   (site.kind === 'command' && site.keys.length === 0 && samePlace(site.place, other.site.place));
 
+/** Whether the last callers have all left the site unproved for one reason, as when they pass the same client. */
+function isStuck({ outcomes }: Branches): boolean {
+  const reasons = outcomes
+    .slice(-MAX_ALIKE_CALLERS)
+    .map(({ results: [first] }) =>
+      first?.site.verdict.status === 'unproved' ? first.site.verdict.reason : '',
+    );
+  return reasons.length === MAX_ALIKE_CALLERS && reasons.every((reason) => reason && reason === reasons[0]);
+}
+
 function followCallers(
   node: Exploration,
   seen: SiteObservation,
@@ -82,8 +93,9 @@ function followCallers(
     if ((child.run.link !== 'found' && !isGuardedOff) || child.run.wasStopped) continue;
     const results = outcomesOf(child, seen, isGuardedOff ? undefined : own, idDepth + (isIdOnly ? 1 : 0));
     branches.outcomes.push({ caller, results });
-    if ((!seen.passesOn || isClass(supplier.node)) && results.some((result) => statusOf(result) === 'fails'))
-      break;
+    const hasOneVerdict = !seen.passesOn || isClass(supplier.node);
+    if (hasOneVerdict && results.some((result) => statusOf(result) === 'fails')) break;
+    if (isClass(supplier.node) && isStuck(branches)) break;
   }
   return branches;
 }

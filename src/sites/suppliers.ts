@@ -2,7 +2,7 @@
 import { factsOf } from '../keys/condition.js';
 import { findTag, hashedPart } from '../keys/hash-tag.js';
 import { hidingHoles, isIdName, isWholeKey } from '../keys/hidden-tags.js';
-import { holesOf, isHole, type Hole } from '../keys/pattern.js';
+import { holesOf, isHole, type Hole, type Pattern } from '../keys/pattern.js';
 import { encloses, isClass } from '../trace/syntax/nodes.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import { decidingHoles, type KeyCandidate } from './keys.js';
@@ -41,6 +41,11 @@ function suppliersOfProof(recorder: Recorder, { handle, holes = [], keys = [] }:
   return recorder.suppliersOf(prefix && isTagged ? [...holes, ...prefix.holes] : holes);
 }
 
+const isOutOfReach = (recorder: Recorder, prefix: Pattern): boolean =>
+  hidingHoles(prefix).some(
+    ({ hole }) => hole.origin !== 'environment' && recorder.suppliersOf([hole]).length === 0,
+  );
+
 export function suppliersFor(
   recorder: Recorder,
   draft: Draft,
@@ -58,6 +63,10 @@ export function suppliersFor(
     ]),
   ];
   if (status === 'unproved') {
+    const prefixes = handle ? recorder.prefixOf(handle).spellings : [];
+    // Under a prefix that no caller supplies, only the choice of another prefix helps.
+    if (prefixes.some(({ pattern }) => isOutOfReach(recorder, pattern)))
+      return { suppliers: recorder.suppliersOf(decidingHoles(prefixes), handle), idSuppliers: [] };
     // While a key may hide a tag, ids settle nothing, but a branch that spells the key otherwise may.
     const isHidden = keys.every(({ pattern }) => hidingHoles(pattern).length > 0);
     return { suppliers: deciding(hiding.length === 0 ? ids : isHidden ? [] : branches), idSuppliers: [] };

@@ -50,7 +50,7 @@ export function judgeDatabase(
     (holes.length === 0 || recorder.project.filesMatching(NAMES_DATABASE).length === 0)
   )
     return;
-  const deciding = decidingHoles(possible.map((spelling) => ({ ...spelling, rounds: [] })));
+  const deciding = decidingHoles(possible);
   recorder.site({ ...draft, kind: 'unsupported', holes: [...holes, ...unknown, ...deciding] }, verdict);
 }
 

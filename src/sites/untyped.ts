@@ -15,6 +15,7 @@ import type { Tracer } from '../trace/tracer.js';
 import { callsItsReceiver, nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
 import { isCertain, peek, type Unknown, type Value } from '../trace/values.js';
 import { callOnClient } from './clients.js';
+import { mayBeFacade } from './facades.js';
 import type { Handle } from './handle.js';
 import type { Definition } from './observations.js';
 import { unknownReceiver } from './reasons.js';
@@ -175,6 +176,10 @@ function isHandedOut(tracer: Tracer, receiver: Unknown): boolean {
   return asked?.kind === 'constant' && /^(redis|valkey)[-_]?(client)?$/i.test(String(asked.value));
 }
 
+/** Whether a receiver is called after Redis where it is used, or where it comes from. */
+const isNamed = ({ label }: Unknown, name: string): boolean =>
+  isNamedLikeRedis(name) || isNamedLikeRedis(lastName(label));
+
 interface Use {
   readonly method: string;
   readonly strength: ReturnType<typeof evidenceOfName>;
@@ -195,16 +200,15 @@ function beliefIn(
 ): Belief | undefined {
   const { project, tracer } = recorder;
   if (strength === 'only Redis' || isHandedOut(tracer, receiver)) return 'certain';
-  const isNamed = isNamedLikeRedis(name) || isNamedLikeRedis(lastName(receiver.label));
   const listsNodes = method === 'nodes' && /redis|client|cluster/i.test(name);
   if (listsNodes || isUsedAsRedis(module, name)) {
     // What a call gives may be the project's own wrapper, which borrows the names that other stores have too.
     const hasOwnMethod = [...(methodsByReceiver(module).get(name) ?? [])]
       .map(evidenceOfName)
       .includes('only Redis');
-    return receiver.origin !== 'call' || isNamed || hasOwnMethod ? 'certain' : 'likely';
+    return receiver.origin !== 'call' || isNamed(receiver, name) || hasOwnMethod ? 'certain' : 'likely';
   }
-  if (isNamed) return receiver.origin === 'input' ? 'certain' : 'likely';
+  if (isNamed(receiver, name)) return receiver.origin === 'input' ? 'certain' : 'likely';
 
   if (hasGlob && /^_?(client|db|conn(ection)?)$/.test(name) && dependsOnClient(project, module.file))
     return 'likely';
@@ -225,7 +229,8 @@ export function callOnUntyped(
   isScript: boolean,
 ): Value | undefined {
   const { project, tracer } = recorder;
-  const strength = isTellingCall(tracer, method, call)
+  const isTelling = isTellingCall(tracer, method, call);
+  const strength = isTelling
     ? 'only Redis'
     : ((isScript ? evidenceOfScript(recorder, receiver, method, call) : undefined) ?? evidenceOfName(method));
   const module = call.scope?.module;
@@ -244,9 +249,13 @@ export function callOnUntyped(
   const { file } = call.place;
   if (!belief || (usesHttpClient(project, file) && !dependsOnClient(project, file))) return undefined;
 
-  const dialects = dialectsFor(project, method, methodsByReceiver(module).get(name) ?? [], call);
+  const commands = [...(methodsByReceiver(module).get(name) ?? [])].filter(evidenceOfName);
+  const dialects = dialectsFor(project, method, commands, call);
   const evidence = `\`${receiver.label}\` is used with the methods of a Redis client`;
-  const isInDoubt = belief !== 'certain' || doubtAbout(project, receiver, file);
+  const isInDoubt =
+    belief !== 'certain' ||
+    doubtAbout(project, receiver, file) ||
+    (!isNamed(receiver, name) && !isTelling && mayBeFacade(recorder, { module, name, method }, call));
   const handle: Handle = {
     ...injected(receiver, file, dialects, {
       mode: 'unknown',

@@ -14,7 +14,16 @@ import { exportsOf, type ImportedName } from './syntax/declarations.js';
 import { perNode, type Node } from './syntax/nodes.js';
 import { stringOf } from './text.js';
 import { rootMoment, type Tracer } from './tracer.js';
-import { ABSENT, constant, unknown, unseen, type Dictionary, type Native, type Value } from './values.js';
+import {
+  ABSENT,
+  christen,
+  constant,
+  unknown,
+  unseen,
+  type Dictionary,
+  type Native,
+  type Value,
+} from './values.js';
 
 export interface ModuleInstance {
   readonly scope: Scope;
@@ -162,6 +171,7 @@ export function importValue(
     originOfImport(tracer.loader, importer.file, imported),
     label,
   );
+  if (label === imported.name) christen(value, label);
   return tracer.host.reinterpretImport(imported.specifier, imported.name, value, importer);
 }
 

@@ -37,6 +37,12 @@ test.each([
     "let ns = '{a}'; export const reset = () => { ns = 'b'; }; export const run = () => redis.mget(`${ns}:a`, `${ns}:b`);",
     /depending on what last set `ns`, which/,
   ],
+  [
+    'the prefix, rather than the branch that picks it',
+    `import Redis from 'ioredis'; import { settings } from '@acme/settings';
+    const kv = new Redis({ keyPrefix: settings.isLocal ? '' : settings.prefix }); kv.mget('a', 'b');`,
+    /`settings\.prefix` in .* may or may not hold a hash tag.*"settings\.prefix"/,
+  ],
   ['a script', "redis.eval('local a = 1\\nreturn (', 1, 'a');", /does not parse at line 2/],
   [
     'a batch',

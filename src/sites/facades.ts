@@ -1,0 +1,34 @@
+// An application's own store often borrows the names of Redis commands. These are the signs of one.
+import { isTestFile } from '../trace/callers.js';
+import type { Call } from '../trace/calls.js';
+import type { SourceModule } from '../trace/loader.js';
+import { peek } from '../trace/values.js';
+import { evidenceOfName, isKeyless, methodsByReceiver } from './clues.js';
+import type { Recorder } from './recorder.js';
+
+/** A client has a few methods that are no command, such as `duplicate`, and a project may patch in some more. */
+const MAX_FOREIGN_METHODS = 3;
+
+const TAKES_ONLY_KEYS = /^(del|unlink|exists|touch|mget)$/;
+
+function hasForeignMethods({ definitions }: Recorder, module: SourceModule, receiver: string): boolean {
+  const methods = [...(methodsByReceiver(module).get(receiver) ?? [])].filter((name) => !isKeyless(name));
+  const foreign = methods.filter(
+    (name) => !evidenceOfName(name) && definitions.all('script', name).length === 0,
+  );
+  return foreign.length > Math.max(MAX_FOREIGN_METHODS, methods.length / 2);
+}
+
+/** As in `store.del(key, { scope })`. */
+const takesOptions = (method: string, { args }: Call): boolean =>
+  TAKES_ONLY_KEYS.test(method) && args.slice(1).some(({ value }) => peek(value).kind === 'dictionary');
+
+/** Whether an untraced receiver may be a facade. In a test it mostly is the thing under test, or a mock. */
+export const mayBeFacade = (
+  recorder: Recorder,
+  { module, name, method }: { module: SourceModule; name: string; method: string },
+  call: Call,
+): boolean =>
+  isTestFile(recorder.project, module.file) ||
+  takesOptions(method, call) ||
+  hasForeignMethods(recorder, module, name);
