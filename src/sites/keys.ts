@@ -13,7 +13,7 @@ import { patternsOf } from '../trace/patterns.js';
 import { loopsOf } from '../trace/rounds.js';
 import { text } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import { isNullish, NEVER, peek, type Item, type Repetition, type Value } from '../trace/values.js';
+import { isNullish, NEVER, peek, unseen, type Item, type Repetition, type Value } from '../trace/values.js';
 import { SLOT } from './guards.js';
 import type { Key } from './model.js';
 
@@ -88,6 +88,24 @@ function roundsOf(
   });
 }
 
+const STEPS_OF_KEY = 40_000;
+
+/** A key that leads too far is given up, once, so that it does not take the other calls of its function with it. */
+function spellingsOf(
+  tracer: Tracer,
+  value: Value,
+  rounds: readonly Repetition[],
+  place: Place,
+): ReturnType<typeof patternsOf> {
+  const tooCostly = tracer.once(spellingsOf, undefined, () => new Map<Value, Value>());
+  const giveUp = (): ReturnType<typeof patternsOf> => {
+    const key = { ...unseen('value', 'it takes too long to follow'), loops: loopsOf({ rounds }) };
+    tooCostly.set(value, key);
+    return patternsOf(tracer, key, place);
+  };
+  return tracer.attempt(STEPS_OF_KEY, () => patternsOf(tracer, tooCostly.get(value) ?? value, place), giveUp);
+}
+
 export function candidatesOf(
   tracer: Tracer,
   items: readonly Item[],
@@ -99,7 +117,7 @@ export function candidatesOf(
       ...guards,
       ...knownOfEach(tracer, loopsOf({ rounds: repetitions })),
     ]);
-    const spellings = patternsOf(tracer, value, place);
+    const spellings = spellingsOf(tracer, value, repetitions, place);
     const rounds = roundsOf(tracer, repetitions, spellings, place);
     return spellings.flatMap((key) =>
       prefix.spellings.flatMap((start) => {

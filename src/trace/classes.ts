@@ -90,6 +90,14 @@ function defineMembers(
   }
 }
 
+/** Runs the first values of static fields for what they send or build. Their readers work them out on demand. */
+export function evaluateStaticFields(tracer: Tracer, closure: Closure): void {
+  for (const member of isClassClosure(closure) ? closure.node.body.body : []) {
+    if (member.type === 'PropertyDefinition' && member.static && member.value)
+      evaluate(tracer, memberScope(tracer, closure, closure), member.value);
+  }
+}
+
 /** The properties of a function or class itself, `prototype` among them. */
 export function staticsOf(tracer: Tracer, closure: Closure): Dictionary {
   return tracer.at(closure.born, () => {

@@ -1,7 +1,7 @@
 // Starts a routine: finds the scope that it closes over, its `this`, and arguments to call it with.
 import { isIdName } from '../keys/hidden-tags.js';
 import { invoke, type Call } from './calls.js';
-import { construct, constructorOf } from './classes.js';
+import { construct, constructorOf, evaluateStaticFields } from './classes.js';
 import { needsCall } from './conditions.js';
 import { closureOf } from './declared.js';
 import { evaluate } from './expressions.js';
@@ -311,6 +311,12 @@ export function runRoutine(tracer: Tracer, routine: Routine): Value[] {
     tracer.at(rootMoment({ isObserved: true }, false), () =>
       decorators.map(({ expression }) => evaluate(tracer, scope, expression)),
     );
+  }
+  if (isClass(routine.node)) {
+    const closure = classOfRoutine(tracer, routine);
+    tracer.at(rootMoment({ isObserved: true }, false), () => {
+      evaluateStaticFields(tracer, closure);
+    });
   }
   const watched = routine.calls.filter(({ name, receiver }) =>
     tracer.host.watches(name, receiver, routine.module),

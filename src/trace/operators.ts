@@ -84,7 +84,9 @@ function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
   if (literal !== undefined && subject.assumed !== undefined) {
     return assume(MEANS_ON.test(String(literal)) === subject.assumed, subject.label);
   }
-  if (typeof literal === 'boolean') return literal ? choose(subject, TRUE, FALSE) : negate(subject);
+  if (literal === true) return choose(subject, TRUE, FALSE);
+  if (literal === false)
+    return choose(subject, FALSE, subject.isOptional === false ? TRUE : negate(askNullish(tracer, subject)));
   if (literal === '' || literal === 0) return negate(subject);
   if (literal === 1 && subject.lengthOf) return choose(hasSeveral(tracer, subject.lengthOf), FALSE, subject);
   const question = { test: 'equals', subject, other } as const;

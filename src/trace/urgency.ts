@@ -44,8 +44,16 @@ export const isFollowed = ({ isObserved, isNeeded }: Frame): boolean => isObserv
 export const assignsOuterVariable = ({ node }: Closure): boolean =>
   assignedIn(node).some((name) => !declarationsOf(node).values.has(name));
 
+const MAX_CALLBACK_DEPTH = 2;
+
+/** What the variables around a closure hold, of those that a call in it calls or passes. */
+const capturedBy = (scope: Scope, { node }: CallSite): Value[] =>
+  ('arguments' in node ? [node.callee, ...node.arguments] : [])
+    .flatMap(namesIn)
+    .flatMap((name) => scopeOf(scope, name)?.variables.get(name)?.value ?? []);
+
 /** Whether a function that is handed on does something that the analysis must see. */
-export function hasEffects(tracer: Tracer, closure: Closure): boolean {
+export function hasEffects(tracer: Tracer, closure: Closure, depth = 0): boolean {
   const {
     node,
     scope: { module },
@@ -58,8 +66,15 @@ export function hasEffects(tracer: Tracer, closure: Closure): boolean {
     for (const site of callsIn(module, node)) {
       const { name, receiver } = site;
       const isChange = receiver === undefined ? name === 'resolve' : ADDING_METHODS.has(name);
-      if (isChange || tracer.host.watches(name, receiver, module) || passesTracked(closure.scope, site))
-        return true;
+      if (isChange || tracer.host.watches(name, receiver, module)) return true;
+      // It may also hand on a batch, or call back a function that has effects.
+      const matters = (value: Value): boolean =>
+        isTracked(value) ||
+        (value.kind === 'closure' &&
+          value.born.frame.depth > 0 &&
+          depth < MAX_CALLBACK_DEPTH &&
+          hasEffects(tracer, value, depth + 1));
+      if (capturedBy(closure.scope, site).some((value) => isAtHand(value, matters))) return true;
     }
   }
   return (
@@ -89,13 +104,6 @@ const holdsTracked = (value: Value): boolean =>
 
 const takesTracked = ({ args }: Call): boolean =>
   args.some(({ value }) => isAtHand(value, isTracked) || holdsTracked(peek(value)));
-
-/** Whether a call in a closure hands on a batch, or the like, that a variable around the closure holds. */
-const passesTracked = (scope: Scope, { node }: CallSite): boolean =>
-  'arguments' in node &&
-  node.arguments
-    .flatMap(namesIn)
-    .some((name) => isAtHand(scopeOf(scope, name)?.variables.get(name)?.value ?? ABSENT, isTracked));
 
 /** A function that is called where it is written, or the body of a compiled `async` function. */
 const runsInlineBody = (callee: Node, name: string): boolean => isFunction(callee) || name === '__awaiter';
