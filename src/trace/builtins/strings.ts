@@ -1,16 +1,17 @@
 // The methods of strings, on texts with holes.
 import { ownValue } from '../../keys/collections.js';
 import { argument, callBack, type Call } from '../calls.js';
-import { force } from '../force.js';
+import { force, transform } from '../force.js';
 import { LIMITS } from '../limits.js';
 import { flatten, pair } from '../lists.js';
 import { decode, encode, MARK, placeOfTag, textOf } from '../marks.js';
 import type { Shape } from '../shapes.js';
 import { keyName } from '../syntax/nodes.js';
-import { literalOf, literalOfParts, mapSpellings, numberOf, text, type FlatPart } from '../text.js';
+import { literalOf, literalOfParts, mapSpellings, numberOf, spell, text, type FlatPart } from '../text.js';
 import type { Tracer } from '../tracer.js';
 import {
   constant,
+  item,
   unknown,
   type Part,
   type Plain,
@@ -136,6 +137,35 @@ const slice: TextMethod = (tracer, parts, call, name) => {
   return kept && text(kept);
 };
 
+/** What is left of a text that starts with the very value whose length is given. */
+function pastLength(
+  tracer: Tracer,
+  parts: readonly FlatPart[],
+  length: Plain,
+  call: Call,
+): Value | undefined {
+  const measured = length.kind === 'unknown' && length.via === 'length' ? length.from?.[0] : undefined;
+  if (!measured) return slice(tracer, parts, { ...call, args: [item(length)] }, 'slice');
+  const [start, other] = spell(tracer, measured, call.place);
+  const filled = (all: readonly FlatPart[]): FlatPart[] => all.filter((part) => textOf(part) !== '');
+  const [head, whole] = [filled(start?.parts ?? []), filled(parts)];
+  const isHead = head.every(
+    ({ value }, index) =>
+      whole[index] && tracer.identities.of(value) === tracer.identities.of(whole[index].value),
+  );
+  return isHead && !other ? text(whole.slice(head.length)) : undefined;
+}
+
+/** `key.slice(prefix.length)` takes the prefix off, whatever it holds. */
+const sliceOrStrip: TextMethod = (tracer, parts, call, name) =>
+  call.args.length === 1
+    ? transform(
+        tracer,
+        argument(tracer, call, 0),
+        (length) => pastLength(tracer, parts, length, call) ?? derived(parts, name, call),
+      )
+    : slice(tracer, parts, call, name);
+
 /** `$1`, `$&` or `$<name>` in a replacement. */
 const REFERENCE_TO_MATCH = /\$[\d&<]/;
 
@@ -203,9 +233,9 @@ const METHODS: Readonly<Record<string, TextMethod>> = {
   toLowerCase: eachPart,
   toUpperCase: eachPart,
   trim: keep,
-  slice,
-  substring: slice,
-  substr: slice,
+  slice: sliceOrStrip,
+  substring: sliceOrStrip,
+  substr: sliceOrStrip,
   replace,
   replaceAll: replace,
   split,
