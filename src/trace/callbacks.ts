@@ -7,6 +7,7 @@ import { functionScope, scopeOf } from './scope.js';
 import { declarationsOf } from './syntax/declarations.js';
 import { encloses, isFunction, textAt } from './syntax/nodes.js';
 import { assignedIn } from './syntax/outline.js';
+import { namesOfThis } from './syntax/uses.js';
 import type { Tracer } from './tracer.js';
 import { assignsOuterVariable, hasEffects, type WrittenCall } from './urgency.js';
 import { ABSENT, ALWAYS, coinToss, item, peek, unknown, type Closure, type Value } from './values.js';
@@ -45,22 +46,24 @@ function runCallback(tracer: Tracer, callback: Closure, call: Call): Value {
   return ABSENT;
 }
 
-const SETS_FIELD = /\bthis\.[\w#$]+\s*=[^=]/;
+const SETS_FIELD = /\b([\w$]{1,40})\.[\w#$]+\s*=[^=]/g;
+
+const setsField = ({ node, scope: { module } }: Closure): boolean =>
+  [...textAt(module, node).matchAll(SETS_FIELD)].some(([, owner = '']) => namesOfThis(module).has(owner));
 
 const assignsCapturedVariable = ({ node, scope }: Closure): boolean =>
   assignedIn(node).some((name) => !declarationsOf(node).values.has(name) && scopeOf(scope, name)?.parent);
 
 /** Whether a callback sets a variable or a field that code elsewhere will read, as `on('ready', …)` does. */
 function setsSharedState({ moment, openedScopes }: Tracer, callback: Closure, call: Call): boolean {
-  const { node, scope } = callback;
   // This run is for the functions nested in this one, which may be called before or after the callback.
   if (openedScopes && assignsCapturedVariable(callback)) return true;
-  const self = functionScope(call.scope ?? scope).receiver;
+  const self = functionScope(call.scope ?? callback.scope).receiver;
   const isSettingUp =
     moment.rehearsal !== undefined || (self?.kind === 'dictionary' && self.isUnderConstruction === true);
   return (
     ((isSettingUp || moment.frame.isLoading === true) && assignsOuterVariable(callback)) ||
-    (isSettingUp && SETS_FIELD.test(textAt(scope.module, node)))
+    (isSettingUp && setsField(callback))
   );
 }
 

@@ -85,9 +85,8 @@ function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
     return assume(MEANS_ON.test(String(literal)) === subject.assumed, subject.label);
   }
   if (literal === true) return choose(subject, TRUE, FALSE);
-  if (literal === false)
+  if (literal === false || literal === '' || literal === 0)
     return choose(subject, FALSE, subject.isOptional === false ? TRUE : negate(askNullish(tracer, subject)));
-  if (literal === '' || literal === 0) return negate(subject);
   if (literal === 1 && subject.lengthOf) return choose(hasSeveral(tracer, subject.lengthOf), FALSE, subject);
   const question = { test: 'equals', subject, other } as const;
   return unknown('input', subject.label, { via: '===', from: [subject, other], question });

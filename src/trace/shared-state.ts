@@ -5,11 +5,13 @@ import { ancestry } from './classes.js';
 import { ambushCalls, closureOfRoutine, genericCall, receiverOf, scopeAround } from './entries.js';
 import { alternatives, transform } from './force.js';
 import { repeatedIn } from './lists.js';
+
 import { loadModule } from './modules.js';
 import type { Scope, Variable } from './scope.js';
 import { ownerOf } from './syntax/naming.js';
 import { encloses, isClass, isFunction, unwrap, type Node } from './syntax/nodes.js';
 import { outlineOf, type Routine, type Write } from './syntax/outline.js';
+import { namesOfThis } from './syntax/uses.js';
 import { rootMoment, type Frame, type Moment, type Rehearsal, type Tracer } from './tracer.js';
 import { isFollowed } from './urgency.js';
 import {
@@ -170,8 +172,16 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
   );
 }
 
-const isSelf = (node: Node): boolean =>
-  node.type === 'ThisExpression' || (node.type === 'Identifier' && /^(self|that|_this\d*)$/.test(node.name));
+const objectOf = ({ target }: Write): Node =>
+  unwrap(target.type === 'MemberExpression' ? target.object : target);
+
+function isOnSelf(write: Write): boolean {
+  const node = objectOf(write);
+  return (
+    node.type === 'ThisExpression' ||
+    (node.type === 'Identifier' && namesOfThis(write.routine.module).has(node.name))
+  );
+}
 
 /** The method that a write stands in, however deep in closures. */
 const methodAround = (routine: Routine): Routine =>
@@ -188,11 +198,9 @@ function writersOfMember(
     outlineOf(module)
       .writes.get(`.${name}`)
       ?.filter(({ routine }) => isFunction(routine.node)) ?? [];
-  const objectOf = ({ target }: Write): Node =>
-    unwrap(target.type === 'MemberExpression' ? target.object : target);
   if (!object.builtBy) {
     const isStatic = (write: Write): boolean =>
-      isSelf(objectOf(write))
+      isOnSelf(write)
         ? ownerOf(methodAround(write.routine))?.kind !== 'instance'
         : /^(Identifier|MemberExpression)$/.test(objectOf(write).type);
     return {
@@ -208,7 +216,7 @@ function writersOfMember(
         (isClass(node) ? encloses(node, routine.node) : ownerOf(methodAround(routine))?.kind === 'prototype'),
     );
   const modules = new Set(classes.map(({ scope }) => scope.module));
-  const writes = [...modules].flatMap(all).filter((write) => isSelf(objectOf(write)) && classOf(write));
+  const writes = [...modules].flatMap(all).filter((write) => isOnSelf(write) && classOf(write));
   return {
     writes,
     receiver: object,

@@ -3,17 +3,17 @@ import { ownValue } from '../../keys/collections.js';
 import { argument, callBack, type Call } from '../calls.js';
 import { transform } from '../force.js';
 import { itemsOf, pair, repeatedIn } from '../lists.js';
-import { copyInto, entriesOf, readMember, writeMember } from '../members.js';
+import { entriesOf, readMember } from '../members.js';
 import { callMethod } from '../methods.js';
-import { isUndefined } from '../operators.js';
 import { numberOf, stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { choose, isNullish, item, nativeFunction, type List, type Native, type Value } from '../values.js';
+import { isNullish, item, nativeFunction, type List, type Native, type Value } from '../values.js';
 import { blankList } from './arrays.js';
 import { isArray } from './globals.js';
 import { firstArgument, library, type Functions } from './library.js';
 import { mapItems } from './list-methods.js';
 import { fromEntries, groupItems, viewOf } from './maps.js';
+import { withDefaults } from './merges.js';
 import { assign } from './objects.js';
 
 /** The second argument as a function. A string stands for reading that property. */
@@ -38,19 +38,6 @@ function mapProperties(tracer: Tracer, call: Call, part: 'key' | 'value'): Value
     );
   });
   return fromEntries(tracer, tracer.list(pairs), false);
-}
-
-/** `defaults(target, ...sources)`. Where its result is dropped, it is called for what it does to the target. */
-function withDefaults(tracer: Tracer, call: Call): Value {
-  const merged = tracer.dictionary();
-  for (const { value } of call.args.toReversed()) copyInto(tracer, merged, value);
-  const [target, ...sources] = call.isDiscarded ? call.args.map(({ value }) => value) : [];
-  for (const { key, value } of sources.flatMap((source) => entriesOf(tracer, source))) {
-    if (!target || key.kind !== 'constant') continue;
-    const own = readMember(tracer, target, key);
-    writeMember(tracer, target, key, choose(isUndefined(tracer, own), value, own));
-  }
-  return merged;
 }
 
 /** `_.chain(value)`, which is explicit, and `_(value)`, which ends by itself at a single value. */

@@ -8,24 +8,33 @@ import { filePackage, pathPackage, urlPackage } from './files.js';
 import { requireFrom } from './globals.js';
 import { firstArgument, library } from './library.js';
 import { lodashPackage } from './lodash.js';
+import { mergePackage } from './merges.js';
 import { nodeConfig } from './node-config.js';
-import { inherit } from './objects.js';
+import { assign, inherit } from './objects.js';
 import { awaitCallback } from './promises.js';
 import { envalid, schema, t3Env } from './schemas.js';
 import { format } from './strings.js';
 
-function utilPackage(tracer: Tracer): Native {
-  const first = firstArgument(tracer);
-  const promisify = (outer: Call): Value =>
+const promisify =
+  (tracer: Tracer) =>
+  (outer: Call): Value =>
     nativeFunction('promisified', (call) =>
       awaitCallback(tracer, 1, (callback) =>
-        callValue(tracer, first(outer), { ...call, args: [...call.args, item(callback)], isUrgent: true }),
+        callValue(tracer, argument(tracer, outer, 0), {
+          ...call,
+          args: [...call.args, item(callback)],
+          isUrgent: true,
+        }),
       ),
     );
+
+function utilPackage(tracer: Tracer): Native {
+  const first = firstArgument(tracer);
   return library('util', {
     format: (call) => format(tracer, call),
     inherits: (call) => inherit(tracer, call),
-    promisify,
+    promisify: promisify(tracer),
+    _extend: (call) => assign(tracer, call),
     deprecate: first,
     callbackify: first,
   });
@@ -44,6 +53,9 @@ export function builtInPackage(
   switch (name) {
     case 'util':
       return utilPackage(tracer);
+    case 'util.promisify':
+    case 'es6-promisify':
+      return library(name, { promisify: promisify(tracer) }, { call: promisify(tracer) });
     case 'path':
       return pathPackage(tracer);
     case 'fs':
@@ -68,6 +80,6 @@ export function builtInPackage(
         nativeFunction('limit', (call) => callBack(tracer, argument(tracer, call, 0), [], call)),
       );
     default:
-      return undefined;
+      return mergePackage(tracer, name);
   }
 }

@@ -30,6 +30,13 @@ const MAX_REQUIRE_LENGTH = 200;
 const namesMatching = ({ text }: SourceModule, pattern: RegExp): string[] =>
   Array.from(text.matchAll(pattern), ([, name = '']) => name);
 
+const HOLDS_THIS = /= ?this(?=[;,\r\n])(?<=([\w$]{1,40}) ?= ?this)/g;
+
+/** `this`, and the variables that a module keeps it in, such as `self`. */
+export const namesOfThis = perNode(
+  (module: SourceModule): ReadonlySet<string> => new Set(['this', ...namesMatching(module, HOLDS_THIS)]),
+);
+
 /** The names that an expression picks from: `a` and `b` in `flag ? a : b`. */
 function choicesIn(wrapped: Node): string[] {
   const node = unwrap(wrapped);

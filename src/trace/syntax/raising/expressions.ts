@@ -34,10 +34,16 @@ function testedForNullish(test: Node, sign: '=' | '!'): Node | undefined {
   return first.right.type === 'Literal' && first.right.value === null ? first.left : undefined;
 }
 
+const MAX_LINKS = 64;
+
 /** A chain of members and calls, down to what it starts from. */
 function linksOf(node: Node): Node[] {
-  const [inner] = node.type === 'MemberExpression' || node.type === 'CallExpression' ? childrenOf(node) : [];
-  return inner ? [node, ...linksOf(inner)] : [node];
+  const links = [node];
+  for (const link of links) {
+    if (links.length < MAX_LINKS && (link.type === 'MemberExpression' || link.type === 'CallExpression'))
+      links.push(...childrenOf(link).slice(0, 1));
+  }
+  return links;
 }
 
 /** A call of `callee` with what a `.call` or an `.apply` passes on after its `this`. */

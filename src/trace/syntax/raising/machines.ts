@@ -45,7 +45,7 @@ class Structure {
   constructor(private readonly machine: Machine) {
     for (const [label, statements] of machine.cases) {
       this.positions.set(label, this.steps.length);
-      this.steps.push(...statements.filter((statement) => this.isWork(statement)));
+      for (const statement of statements) if (this.isWork(statement)) this.steps.push(statement);
     }
     for (const position of this.steps.keys()) {
       const target = this.jumpAt(position)?.target;
