@@ -10,7 +10,7 @@ import {
   IMPORTS_QUEUE,
   IS_NO_CLIENT,
   isKeyless,
-  isMinified,
+  isBundle,
   isNamedLikeRedis,
   MENTIONS_REDIS,
   NAMES_COMMAND,
@@ -64,12 +64,12 @@ function clueIn(text: string, match: RegExpExecArray, watchlist: Watchlist): Clu
 function mayUseRedis(text: string, watchlist: Watchlist): boolean {
   const clues = new Set<Clue>();
   for (const match of text.matchAll(CALL)) if (clues.add(clueIn(text, match, watchlist)).has('plain')) break;
-  if (clues.has('plain')) return !isMinified(text) || MENTIONS_REDIS.test(text) || USES_KEYS.test(text);
+  if (clues.has('plain')) return !isBundle(text) || MENTIONS_REDIS.test(text) || USES_KEYS.test(text);
   const isSuggested =
     clues.has('enough') ||
     (clues.has('with a command name') && NAMES_COMMAND.test(text)) ||
     (clues.has('with a mention') && (MENTIONS_REDIS.test(text) || WRITES_TAG.test(text)));
-  return isSuggested && !isMinified(text);
+  return isSuggested && !isBundle(text);
 }
 
 /** One test for each watchlist, since a project keeps what it has found by the test's identity. */

@@ -83,9 +83,15 @@ export const NAMES_COMMAND =
 const MINIFIED = { length: 5000, lineLength: 200 };
 
 /** Minified code is full of short names that would pass for a client, as in `t.copy()` and `r.call()`. */
-export function isMinified(text: string): boolean {
+function isMinified(text: string): boolean {
   const mostLines = Math.floor(text.length / MINIFIED.lineLength);
   const isRichIn = (character: string): boolean => text.split(character, mostLines).length === mostLines;
   // A long line without calls is data, such as an image in a file that someone wrote.
   return text.length > MINIFIED.length && !isRichIn('\n') && isRichIn('(');
 }
+
+const MAX_WRITTEN_LENGTH = 300_000;
+
+/** A bundle that has been formatted keeps its short names, and shows by its size. */
+export const isBundle = (text: string): boolean =>
+  isMinified(text) || (text.length > MAX_WRITTEN_LENGTH && !MENTIONS_REDIS.test(text));

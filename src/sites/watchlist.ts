@@ -11,7 +11,7 @@ import {
   IMPORTS_QUEUE,
   IS_NO_CLIENT,
   isKeyless,
-  isMinified,
+  isBundle,
   isNamedLikeRedis,
   isUsedAsRedis,
   MAY_BE_BATCH,
@@ -54,7 +54,7 @@ const traitsOf = perNode(({ text, program }: SourceModule) => {
     libraryNames: new Set(fromLibrary.map(([name]) => name)),
     mayJoinQueues: importsQueue && /\bparent *[:,}]|FlowProducer/.test(text),
     namesCommand: NAMES_COMMAND.test(text),
-    isBundle: !importsClient && isMinified(text),
+    isBundle: !importsClient && isBundle(text),
   };
 });
 

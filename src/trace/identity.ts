@@ -23,9 +23,13 @@ const MAX_SOURCES = 48;
 /** A larger object is equal to itself only, which saves working out all its properties. */
 const MAX_PROPERTIES = 12;
 
-function union<T>(lists: readonly (readonly T[])[]): readonly T[] {
+function union<T>(lists: readonly (readonly T[])[], limit = Infinity): readonly T[] {
   const filled = lists.filter(({ length }) => length > 0);
-  return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? NOTHING);
+  if (filled.length < 2) return filled[0] ?? NOTHING;
+  const members = new Set<T>();
+  for (const list of filled)
+    for (const member of list) if (members.add(member).size >= limit) return [...members];
+  return [...members];
 }
 
 /** The parts of an argument that have been worked out. For an opaque call, the rest is not worth the work. */
@@ -134,7 +138,10 @@ export class Identities {
     const filledIn = presences.flatMap(loopsOf);
     return {
       id: this.intern(`${tag}(${parts.map(({ id }) => id).join()})`),
-      holes: union(parts.map(({ holes }) => holes)).slice(0, MAX_SOURCES),
+      holes: union(
+        parts.map(({ holes }) => holes),
+        MAX_SOURCES,
+      ),
       loops: union(parts.map(({ loops }) => loops)).filter((loop) => !filledIn.includes(loop)),
       isCutShort: parts.some(({ isCutShort }) => isCutShort) || undefined,
     };

@@ -1,4 +1,4 @@
-// Most of a function that calls Redis has nothing to do with the call. This finds, by names alone, the
+// Most of a function that calls Redis has nothing to do with the call. This finds, by its variables alone, the
 // loops and statements that can be left out.
 import { addTo, firstAtOrAfter } from '../../keys/collections.js';
 import {
@@ -13,9 +13,7 @@ import {
   type NodeOf,
 } from './nodes.js';
 import { ADDING_METHODS } from './outline.js';
-
-/** Stands for every field of `this`. */
-const SELF = 'this';
+import { SELF, Variables, walk } from './variables.js';
 
 const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
 
@@ -37,7 +35,17 @@ function rootsInside(node: Node): string[] {
   return node.properties.flatMap((property) => ('value' in property ? namesIn(property.value) : []));
 }
 
+/** A log, or a test's assertion. */
+const ONLY_LOOKS = /^(console|logger|expect)$/;
+
 const CONSUMES_ITS_RECEIVER = /^(pop|shift|exec(Async|AsPipeline)?)$/;
+
+const holdsFunction = (node: Node): boolean =>
+  isFunction(node) || (node.type === 'CallExpression' && node.arguments.some(isFunction));
+
+/** One `router.post('/path', handler)` has no bearing on the handler of the next. */
+const registersHandler = ({ arguments: [first, ...others] }: NodeOf<'CallExpression'>): boolean =>
+  /^(Literal|ObjectExpression)$/.test(first?.type ?? '') && others.some(holdsFunction);
 
 /** The variables that a node may give a value, or whose contents it may change. */
 function definedBy(node: Node, isDiscarded: boolean): string[] {
@@ -53,6 +61,7 @@ function definedBy(node: Node, isDiscarded: boolean): string[] {
     case 'UpdateExpression':
       return rootOf(node.argument);
     case 'CallExpression': {
+      if (rootOf(node).some((root) => ONLY_LOOKS.test(root))) return [];
       const handedOver = isDiscarded
         ? node.arguments.flatMap((argument) => (argument.type === 'Identifier' ? [argument.name] : []))
         : [];
@@ -61,37 +70,16 @@ function definedBy(node: Node, isDiscarded: boolean): string[] {
       // `this.logger.info(…)` is no change to `this`, as `this.add(…)` and `this.keys.push(…)` may be.
       const isOwnMethod =
         node.callee.type === 'MemberExpression' && node.callee.object.type === 'ThisExpression';
-      const receivers = rootOf(node.callee).filter((root) => root !== SELF || isOwnMethod || isChange);
+      const isInert = !isChange && (node.callee.type === 'Identifier' || registersHandler(node));
+      const receivers = rootOf(node.callee).filter(
+        (root) => !isInert && (root !== SELF || isOwnMethod || isChange),
+      );
       return isDiscarded || isChange ? [...receivers, ...handedOver] : [];
     }
     default:
       return [];
   }
 }
-
-function walk(root: Node, visit: (node: Node, parent: Node) => void): void {
-  const pending = [root];
-  for (const parent of pending) {
-    for (const node of childrenOf(parent)) {
-      if (node.type.startsWith('TSType') && node.type !== 'TSTypeAssertion') continue;
-      visit(node, parent);
-      if (parent.type !== 'MemberExpression' || node !== parent.property || parent.computed)
-        pending.push(node);
-    }
-  }
-}
-
-const variablesIn = perNode((root: Node): readonly string[] => {
-  const names = new Set(namesIn(root));
-  walk(root, (node, parent) => {
-    const isProperty =
-      (parent.type === 'MemberExpression' && !parent.computed && node === parent.property) ||
-      (parent.type === 'Property' && !parent.computed && node !== parent.value);
-    if (node.type === 'Identifier' && !isProperty) names.add(node.name);
-    if (node.type === 'ThisExpression') names.add(SELF);
-  });
-  return [...names];
-});
 
 interface Driver {
   readonly node: Node;
@@ -136,6 +124,7 @@ const mayBeDiscarded = (node: Node, parent: Node, discarded: ReadonlySet<Node>):
   (discarded.has(parent) && PASSES_RESULT_ON.test(parent.type));
 
 interface Index {
+  readonly variables: Variables;
   /** The nodes that may define or change each variable. */
   readonly byName: Map<string, Node[]>;
   /** The variables that are taken from another, and so may hold the same object. */
@@ -152,7 +141,9 @@ interface Index {
 }
 
 const indexOf = perNode((root: Node): Index => {
+  const variables = new Variables(root);
   const index: Index = {
+    variables,
     byName: new Map(),
     aliases: new Map(),
     holders: new Map(),
@@ -166,18 +157,19 @@ const indexOf = perNode((root: Node): Index => {
   const calls: NodeOf<'CallExpression'>[] = [];
   walk(root, (node, parent) => {
     if (mayBeDiscarded(node, parent, discarded)) discarded.add(node);
-    for (const name of definedBy(node, discarded.has(node))) addTo(index.byName, name, node);
+    const defined = variables.named(definedBy(node, discarded.has(node)), node);
+    for (const name of defined) addTo(index.byName, name, node);
     if (node.type === 'VariableDeclarator' && node.init)
-      for (const name of rootOf(node.init)) addTo(index.aliases, name, namesIn(node.id));
+      for (const name of variables.named(rootOf(node.init), node)) addTo(index.aliases, name, defined);
     const holders =
       parent.type === 'VariableDeclarator' || parent.type === 'AssignmentExpression'
-        ? definedBy(parent, false)
+        ? variables.named(definedBy(parent, false), parent)
         : index.holders.get(parent);
     if (holders && !isFunction(node)) index.holders.set(node, holders);
     if (node.type === 'VariableDeclarator' && /^(Array|Object)Expression$/.test(node.init?.type ?? ''))
-      for (const name of namesIn(node.id)) literals.add(name);
+      for (const name of defined) literals.add(name);
     if (node.type === 'CallExpression') calls.push(node);
-    for (const name of namesIn(localFunctionOf(node))) functions.add(name);
+    if (localFunctionOf(node)) for (const name of defined) functions.add(name);
     const driver = driverOf(node);
     if (driver) index.drivers.push(driver);
     const test = testOf(node);
@@ -186,20 +178,21 @@ const indexOf = perNode((root: Node): Index => {
   });
   // Whatever becomes of its result, a call may fill a list that it is handed, or run a local function.
   for (const call of calls) {
-    const handed = call.arguments.flatMap(rootsInside).filter((name) => literals.has(name));
-    const run = [call.callee, ...call.arguments].flatMap(namesIn).filter((name) => functions.has(name));
-    for (const name of [...handed, ...run]) addTo(index.byName, name, call);
+    const handed = variables.named(call.arguments.flatMap(rootsInside), call);
+    const run = variables.named([call.callee, ...call.arguments].flatMap(namesIn), call);
+    for (const name of handed) if (literals.has(name)) addTo(index.byName, name, call);
+    for (const name of run) if (functions.has(name)) addTo(index.byName, name, call);
   }
   return index;
 });
 
 /** What changes the variables that some tests read. Left out, it would leave a test decided by a first value. */
-function changesBehind(tests: readonly Node[], { byName, literals }: Index): Node[] {
-  const names = new Set(tests.flatMap(variablesIn));
+function changesBehind(tests: readonly Node[], { variables, byName, literals }: Index): Node[] {
+  const names = new Set(tests.flatMap((test) => variables.usedIn(test)));
   const changes: Node[] = [];
   for (const name of names) {
     for (const node of byName.get(name) ?? []) {
-      if (node.type === 'VariableDeclarator') for (const source of variablesIn(node)) names.add(source);
+      if (node.type === 'VariableDeclarator') for (const source of variables.usedIn(node)) names.add(source);
       else if (
         node.type !== 'CallExpression' ||
         literals.has(name) ||
@@ -214,17 +207,17 @@ function changesBehind(tests: readonly Node[], { byName, literals }: Index): Nod
 /** Tells whether a statement or a call in `root` can bear on any of the target calls. */
 export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
   const index = indexOf(root);
-  const { byName, aliases, holders, drivers, branches, exits } = index;
+  const { variables, byName, aliases, holders, drivers, branches, exits } = index;
   const [kept, names] = [new Set<Node>(), new Set<string>()];
   const waiting = new Set(drivers);
   const keep = (node: Node): void => {
     if (kept.has(node)) return;
     kept.add(node);
-    for (const name of variablesIn(node)) names.add(name);
+    for (const name of variables.usedIn(node)) names.add(name);
     for (const driver of waiting) {
       if (!encloses(driver.node, node)) continue;
       waiting.delete(driver);
-      for (const name of driver.sources.flatMap(variablesIn)) names.add(name);
+      for (const name of driver.sources.flatMap((source) => variables.usedIn(source))) names.add(name);
     }
   };
   const isChanged = (alias: string): boolean => (byName.get(alias)?.length ?? 0) > 1;
