@@ -13,7 +13,9 @@ const STANDALONE = wordSet('standalone single');
 const ADDRESSES = wordSet('nodes hosts url urls uri endpoints');
 const REDIS = wordSet('redis valkey elasticache memorydb');
 const NEGATING = wordSet('not non no disable disabled without');
-const ASKING = wordSet('is use uses using has in enable enabled should running on mode');
+const ASKING = wordSet(
+  'is use uses using has in enable enabled should running on mode aware compatible safe friendly',
+);
 /** Words that may stand in a guard's name without changing what it means. */
 const NEUTRAL = wordSet(
   'get check client connection conn cache flag nodes node hosts url urls uri endpoints options config instance a as support',
@@ -22,8 +24,11 @@ const OTHER_CLUSTERS =
   /kube|k8s|mongo|kafka|elastic(?!ache)|pm2|clickhouse|postgres|cassandra|rabbit|worker|process(?!\.env)|(?<!single.?)node.?cluster/i;
 const HOLDS_SETTINGS = /opt|conf|setting|redis|valkey|env|conn|this|cache|param|cfg/i;
 
+/** Members that only a cluster client or its options have, and that code probes for. */
+const ONLY_OF_CLUSTER = /^(masters|getMasters|getSlotMaster|startupNodes|rootNodes)$/;
+
 export const mayBeGuard = (name: string): boolean =>
-  /cluster|standalone|single|slot|^(nodes|masters|enabled?)$/i.test(name);
+  /cluster|standalone|single|slot|^(nodes|enabled?)$/i.test(name) || ONLY_OF_CLUSTER.test(name);
 
 export const mayHoldGuard = ({ module, node }: Routine): boolean =>
   /cluster|standalone/i.test(module.text.slice(node.start, node.end));
@@ -34,7 +39,8 @@ function meaningOf(expression: string): boolean | undefined {
   const length = /^enabled?$/i.test(path.at(-1) ?? '') ? 2 : 1;
   const [owner, words] = [path.slice(0, -length).join('.'), path.slice(-length).flatMap(wordsOf)];
   const has = (set: Set<string>): boolean => words.some((word) => set.has(word));
-  if (/^(nodes|masters)$/.test(words.join()))
+  if (owner !== '' && !expression.endsWith(')') && ONLY_OF_CLUSTER.test(path.at(-1) ?? '')) return true;
+  if (/^(nodes|slots)$/.test(words.join()))
     return (
       /redis|valkey|client|^(kv|conn(ection)?)$/i.test(lastName(owner)) ||
       /redis.*cluster$/i.test(owner) ||

@@ -9,6 +9,7 @@ import type { Candidate } from '../keys/verdict.js';
 import { knownOfEach } from '../trace/assertions.js';
 import { conditionOfGuards } from '../trace/conditions.js';
 import { distribute } from '../trace/force.js';
+import { LIMITS } from '../trace/limits.js';
 import { patternsOf } from '../trace/patterns.js';
 import { loopsOf } from '../trace/rounds.js';
 import { text } from '../trace/text.js';
@@ -88,8 +89,6 @@ function roundsOf(
   });
 }
 
-const STEPS_OF_KEY = 40_000;
-
 /** A key that leads too far is given up, once, so that it does not take the other calls of its function with it. */
 function spellingsOf(
   tracer: Tracer,
@@ -103,8 +102,15 @@ function spellingsOf(
     tooCostly.set(value, key);
     return patternsOf(tracer, key, place);
   };
-  return tracer.attempt(STEPS_OF_KEY, () => patternsOf(tracer, tooCostly.get(value) ?? value, place), giveUp);
+  return tracer.attempt(
+    (LIMITS.steps - tracer.steps) / 2,
+    () => patternsOf(tracer, tooCostly.get(value) ?? value, place),
+    giveUp,
+  );
 }
+
+/** All missing values are one object, though they may stand for different keys. */
+const sourceOf = (value: Value): Value | undefined => (isNullish(peek(value)) ? undefined : peek(value));
 
 export function candidatesOf(
   tracer: Tracer,
@@ -131,7 +137,7 @@ export function candidatesOf(
               {
                 pattern,
                 passed: key.pattern,
-                source: spellings.length > 1 ? tracer.identities.of(value) : peek(value),
+                source: spellings.length > 1 ? tracer.identities.of(value) : sourceOf(value),
                 when,
                 rounds,
                 place,

@@ -14,7 +14,13 @@ export function dialectOf(project: Project, packageName: string, file: string): 
   return library && { library, version: releaseOf(packageName, project.versionOf(packageName, file)) };
 }
 
-const isNamedLikeNode = (label: string): boolean => /node|master|primary|shard/i.test(lastName(label));
+const LISTS_NODES = /^(get)?(nodes|masters|primaries|shards|slots)$/i;
+
+/** `node`, or something that is reached through `cluster.masters`. */
+function isNamedLikeNode({ label, owner }: Unknown): boolean {
+  for (let outer = owner; outer; outer = outer.owner) if (LISTS_NODES.test(outer.via)) return true;
+  return /node|master|primary|shard/i.test(lastName(label)) && !/node.?redis/i.test(label);
+}
 
 export function injected(
   holder: Unknown,
@@ -22,10 +28,7 @@ export function injected(
   dialects: Handle['dialects'],
   client: Pick<Client, 'mode' | 'evidence'> & Partial<Client>,
 ): Handle {
-  const mode =
-    client.mode !== 'cluster' && isNamedLikeNode(holder.label) && !/node.?redis/i.test(holder.label)
-      ? 'node'
-      : client.mode;
+  const mode = client.mode !== 'cluster' && isNamedLikeNode(holder) ? 'node' : client.mode;
   const place = { file, start: 0, end: 0 };
   return {
     client: {

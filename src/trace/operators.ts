@@ -84,6 +84,14 @@ function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
   if (literal !== undefined && subject.assumed !== undefined) {
     return assume(MEANS_ON.test(String(literal)) === subject.assumed, subject.label);
   }
+  // `typeof client.nodes === 'function'` asks whether it is there, which the host may have settled.
+  const probed = subject.via === 'typeof' ? subject.from?.[0] : undefined;
+  if (
+    probed?.kind === 'unknown' &&
+    probed.assumed === true &&
+    /^(function|object|undefined)$/.test(String(literal))
+  )
+    return assume(literal !== 'undefined', subject.label);
   if (literal === true) return choose(subject, TRUE, FALSE);
   if (literal === false || literal === '' || literal === 0)
     return choose(subject, FALSE, subject.isOptional === false ? TRUE : negate(askNullish(tracer, subject)));

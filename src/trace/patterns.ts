@@ -1,6 +1,6 @@
 // Turns a value into the key patterns that verdicts are made from.
 import type { Condition } from '../keys/condition.js';
-import type { Pattern, Piece, Place } from '../keys/pattern.js';
+import { placeId, type Pattern, type Piece, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import { conditionOfGuards } from './conditions.js';
 import { declaredShapes } from './declared-shapes.js';
@@ -31,8 +31,10 @@ function pieceOf(tracer: Tracer, { value, place, expression, type }: FlatPart, i
 function withStart(tracer: Tracer, parts: readonly FlatPart[]): readonly FlatPart[] {
   const [first] = parts;
   if (!first || (first.value !== ABSENT && first.value !== NEVER)) return parts;
-  const label = first.expression ?? 'value';
-  const value = tracer.once(withStart, label, () => unseen(label, 'nothing that can be seen sets it'));
+  const { expression, place } = first;
+  const value = tracer.once(withStart, expression ?? placeId(place), () =>
+    unseen(expression ?? 'value', 'nothing that can be seen sets it'),
+  );
   return parts.with(0, { ...first, value });
 }
 

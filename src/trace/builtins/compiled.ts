@@ -1,12 +1,13 @@
 // The helpers that TypeScript, Babel, SWC and esbuild emit, known by name so that their bodies need not be run.
 import { ownValue } from '../../keys/collections.js';
-import { argument, callValue } from '../calls.js';
+import { argument, callBack, callValue, type Call } from '../calls.js';
 import { force } from '../force.js';
 import { spreadOf } from '../lists.js';
-import { readMember, recordOf, writeMember } from '../members.js';
-import { defaultExportOf } from '../modules.js';
+import { entriesOf, readMember, recordOf, writeMember } from '../members.js';
+import { defaultExportOf, importValue } from '../modules.js';
+import { stringOf } from '../text.js';
 import type { Tracer } from '../tracer.js';
-import { ABSENT, nativeFunction, type Native } from '../values.js';
+import { ABSENT, nativeFunction, unseen, type Native, type Value } from '../values.js';
 import { firstArgument, type Functions } from './library.js';
 import { assign, inherit } from './objects.js';
 
@@ -27,6 +28,24 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   objectSpreadProps: 'assign',
   defineProperty: 'publicField',
 };
+
+const BUNDLED_PACKAGE = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/;
+
+/** esbuild's `__commonJS({ 'path'(exports, module) {} })`. A package that is bundled in is still that package. */
+function bundledModule(tracer: Tracer, call: Call): Value {
+  const [body] = entriesOf(tracer, argument(tracer, call, 0));
+  const specifier = BUNDLED_PACKAGE.exec((body && stringOf(tracer, body.key)) ?? '')?.[1];
+  const load = (): Value => {
+    if (!body || !call.scope) return unseen('module', 'the bundle does not name it');
+    if (specifier) return importValue(tracer, call.scope.module, { specifier, name: '*' });
+    const exported = tracer.dictionary();
+    const module = recordOf(tracer, { exports: exported });
+    callBack(tracer, body.value, [exported, module], { ...call, isUrgent: true });
+    return readMember(tracer, module, 'exports');
+  };
+  const exported = tracer.lazy(load);
+  return nativeFunction('require', () => exported);
+}
 
 function helpers(tracer: Tracer): Functions {
   const first = firstArgument(tracer);
@@ -60,6 +79,7 @@ function helpers(tracer: Tracer): Functions {
       return first(call);
     },
     toCommonJS: first,
+    commonJS: (call) => bundledModule(tracer, call),
     export: (call) => {
       const [target, getters] = [first(call), force(tracer, argument(tracer, call, 1))];
       const entries = getters.kind === 'dictionary' ? getters.entries : [];

@@ -1,5 +1,7 @@
 // The packages that keys, key lists and settings commonly pass through.
 import { argument, callBack, callValue, type Call } from '../calls.js';
+import { transform } from '../force.js';
+import { passOver } from '../lists.js';
 import type { SourceModule } from '../loader.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, item, nativeFunction, type Native, type Value } from '../values.js';
@@ -7,11 +9,12 @@ import { compilerHelper } from './compiled.js';
 import { filePackage, pathPackage, urlPackage } from './files.js';
 import { requireFrom } from './globals.js';
 import { firstArgument, library } from './library.js';
+import { mapItems } from './list-methods.js';
 import { lodashPackage } from './lodash.js';
 import { mergePackage } from './merges.js';
 import { nodeConfig } from './node-config.js';
 import { assign, inherit } from './objects.js';
-import { awaitCallback } from './promises.js';
+import { awaitCallback, promiseGlobal } from './promises.js';
 import { envalid, schema, t3Env } from './schemas.js';
 import { format } from './strings.js';
 
@@ -40,6 +43,27 @@ function utilPackage(tracer: Tracer): Native {
   });
 }
 
+/** Bluebird is `Promise` with more methods. What `promisifyAll` adds is known by its name, as `mgetAsync`. */
+function bluebird(tracer: Tracer): Native {
+  const first = firstArgument(tracer);
+  const map = (call: Call): Value =>
+    tracer.list(mapItems(tracer, passOver(tracer, first(call)), argument(tracer, call, 1), call));
+  const { method, construct } = promiseGlobal(tracer);
+  return library(
+    'bluebird',
+    { promisifyAll: first, promisify: promisify(tracer), map, mapSeries: map },
+    { method, construct },
+  );
+}
+
+/** `pify` takes a function, or an object of them. */
+const pify = (tracer: Tracer): Native =>
+  nativeFunction('pify', (call) =>
+    transform(tracer, argument(tracer, call, 0), (plain) =>
+      plain.kind === 'closure' || (plain.kind === 'native' && plain.call) ? promisify(tracer)(call) : plain,
+    ),
+  );
+
 const LODASH_OR_KIN = /^(lodash(-es|\.\w+)?|underscore|es-toolkit|remeda)$/;
 
 export function builtInPackage(
@@ -56,6 +80,10 @@ export function builtInPackage(
     case 'util.promisify':
     case 'es6-promisify':
       return library(name, { promisify: promisify(tracer) }, { call: promisify(tracer) });
+    case 'bluebird':
+      return bluebird(tracer);
+    case 'pify':
+      return pify(tracer);
     case 'path':
       return pathPackage(tracer);
     case 'fs':
