@@ -1,6 +1,6 @@
 // Whether two keys share a slot, cross, or leave a doubt.
 import { findTag, hashedPart } from './hash-tag.js';
-import { hidingHoles } from './hidden-tags.js';
+import { hidingHoles, isWholeKey } from './hidden-tags.js';
 import { lineage, possiblyEqual } from './holes.js';
 import {
   constantText,
@@ -36,7 +36,9 @@ export function slotSignature(key: Pattern): string {
 
 export function compareKeys(a: Pattern, b: Pattern): Comparison {
   if (slotSignature(a) === slotSignature(b)) return { status: 'same' };
-  const doubt = hiddenTag(a, b) ?? hiddenTag(b, a) ?? equalHoles(hashedPart(a), hashedPart(b));
+  const mayBeEqual = isStoredKey(a) === isStoredKey(b);
+  const doubt =
+    hiddenTag(a, b) ?? hiddenTag(b, a) ?? (mayBeEqual ? equalHoles(hashedPart(a), hashedPart(b)) : undefined);
   if (doubt) return { status: 'unproved', doubt };
   const witness = findWitness(a, b);
   // Without a witness, these are fixed keys that happen to land in one slot.
@@ -78,6 +80,9 @@ function counterparts(a: Pattern, b: Pattern): (readonly [Hole, Hole | undefined
     ...onlyIn(right, left).map((hole) => [hole, partner(hole, left)] as const),
   ];
 }
+
+/** A key that was read out of another, as from an index, is not that other. */
+const isStoredKey = (key: Pattern): boolean => isWholeKey(key) && key[0]?.hole?.origin === 'reply';
 
 function equalHoles(a: Pattern, b: Pattern): Doubt | undefined {
   const pairs = endsAgree(a, b) ? counterparts(a, b) : [];

@@ -60,7 +60,7 @@ function definitionsOfFile(project: Project, file: string): Definition[] {
   return routines.flatMap((routine) => {
     const root = new Exploration(runner, routine);
     return groupById(root.run.definitions).flatMap((own) =>
-      collect(root, own, (run) => run.definitions).flatMap(({ definitions }) => definitions),
+      collect(root, own, (run) => run.definitions, 'full').flatMap(({ definitions }) => definitions),
     );
   });
 }
@@ -72,7 +72,8 @@ const allDefinitions = (project: Project): Definition[] =>
       .flatMap((file) => project.derive(`definitions ${file}`, () => definitionsOfFile(project, file))),
   );
 
-const definitionsOf = (project: Project): Definitions => definitionsIn(project, () => allDefinitions(project));
+const definitionsOf = (project: Project): Definitions =>
+  definitionsIn(project, () => allDefinitions(project));
 
 const scriptNamesOf = (project: Project): string[] =>
   project.derive('script names', () => [
@@ -124,7 +125,7 @@ function analyseFile(project: Project, file: string): FileAnalysis {
   // Verdicts come first, since the search for callers has a budget.
   const sites = roots.flatMap(settle);
   const observed = roots.flatMap((root) =>
-    groupById(root.run.commands).flatMap((own) => collect(root, own, (run) => run.commands)),
+    groupById(root.run.commands).flatMap((own) => collect(root, own, (run) => run.commands, 'keys')),
   );
   return {
     sites,

@@ -90,13 +90,16 @@ export function collect<T extends Refinable>(
   node: Exploration,
   own: readonly T[],
   pick: (run: Run) => readonly T[],
+  look: Look,
 ): readonly T[] {
   const {
     spent,
     runner: { project },
   } = node;
   const isWorthIt = (file: string): boolean =>
-    spent.steps < MAX_COLLECTING_STEPS || (spent.inVain < MAX_STEPS_IN_VAIN && mayWriteTag(project, file));
+    look === 'full' ||
+    spent.steps < MAX_COLLECTING_STEPS ||
+    (spent.inVain < MAX_STEPS_IN_VAIN && mayWriteTag(project, file));
   const id = own[0]?.id;
   const suppliers =
     node.context.size < MAX_COLLECTING_DEPTH ? new Set(own.flatMap((found) => found.suppliers)) : [];
@@ -104,10 +107,10 @@ export function collect<T extends Refinable>(
     if (node.context.has(supplier)) continue;
     const results: (readonly T[])[] = [];
     for (const site of eachCaller(project, supplier, { isWanted: isWorthIt })) {
-      const child = isWorthIt(site.routine.module.file) ? node.through(supplier, site, 'keys') : undefined;
+      const child = isWorthIt(site.routine.module.file) ? node.through(supplier, site, look) : undefined;
       if (child?.run.link !== 'found' || child.run.wasStopped) continue;
       const refined = pick(child.run).filter((found) => found.id === id);
-      results.push(collect(child, refined, pick));
+      results.push(collect(child, refined, pick, look));
     }
     if (results.length > 0) return results.flat();
   }

@@ -97,7 +97,10 @@ export function combine(
   if (first && !first.isAtCaller) return [isIdOnly ? outcomeOf(node, seen) : first];
   if (first) return open ? [...failures, open] : failures;
   if (open) return [open];
-  if (seen.site.verdict.status === 'proved') return results.slice(0, 1);
+  // Callers that only show which client a named script is defined on have no say in its keys.
+  const lackedDefinition = seen.site.kind === 'script' && seen.site.keys.length === 0 && !seen.passesOn;
+  if (seen.site.verdict.status === 'proved' || (lackedDefinition && isClass(supplier.node)))
+    return results.slice(0, 1);
   const unseen =
     gap ??
     (callersOf(node.runner.project, supplier).isIncomplete || isPublic(node, supplier)

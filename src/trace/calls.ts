@@ -70,11 +70,17 @@ export function bareCall(tracer: Tracer, callee: Value, args: readonly Value[]):
 }
 
 /** Calls a function that was handed to a built-in or to the host, as part of that call. */
-export const callBack = (tracer: Tracer, callback: Value, args: readonly Value[], outer: Call): Value =>
+export const callBack = (
+  tracer: Tracer,
+  callback: Value,
+  args: readonly Value[],
+  outer: Call,
+  receiver?: Value,
+): Value =>
   callValue(tracer, callback, {
     ...outer,
     node: undefined,
-    receiver: undefined,
+    receiver,
     args: args.map((value) => item(value)),
   });
 

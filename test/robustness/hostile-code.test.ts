@@ -105,7 +105,7 @@ describe('values that grow', () => {
         '...d60.flat(Infinity)',
         doubling(`[${TAGGED}]`, (d) => `[${d}, ${d}]`),
       ),
-      /steps|items/,
+      /too long to follow/,
     ],
     ['a recursive builder', reading('key(id)', 'const key = (s) => key(s) + key(s)'), /recursive/],
     ['a loop without end', reading('key', "let key = 'a'; while (flags.on) key += key"), /a loop/],

@@ -11,10 +11,17 @@ import { coinToss, isCertain, peek, within, type Item, type List, type Value } f
 export type ListMethod = (tracer: Tracer, list: List, call: Call) => Value;
 
 /** Calls back for each item, under the item's own conditions and loops. */
-export function mapItems(tracer: Tracer, items: readonly Item[], callback: Value, call: Call): Item[] {
+export function mapItems(
+  tracer: Tracer,
+  items: readonly Item[],
+  callback: Value,
+  call: Call,
+  self?: Value,
+): Item[] {
   const [known, whole] = [peek(callback), tracer.list([...items])];
   return items.map((entry, position) => {
-    const run = (): Value => callBack(tracer, callback, [entry.value, indexOf(entry, position), whole], call);
+    const run = (): Value =>
+      callBack(tracer, callback, [entry.value, indexOf(entry, position), whole], call, self);
     const value =
       known.kind === 'closure' && call.isUrgent
         ? runRounds(tracer, known.scope, known.node, entry, run)
@@ -24,7 +31,7 @@ export function mapItems(tracer: Tracer, items: readonly Item[], callback: Value
 }
 
 export const mapped = (tracer: Tracer, list: List, call: Call): Item[] =>
-  mapItems(tracer, passOver(tracer, list), argument(tracer, call, 0), call);
+  mapItems(tracer, passOver(tracer, list), argument(tracer, call, 0), call, call.args[1]?.value);
 
 export const boundOf = (tracer: Tracer, call: Call, index: number, otherwise: number): number | undefined =>
   call.args.length > index ? numberOf(tracer, argument(tracer, call, index)) : otherwise;
