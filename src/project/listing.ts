@@ -17,6 +17,8 @@ export interface Listing {
 }
 
 const BOUNDARIES = new Set(['package.json', 'pnpm-workspace.yaml', PROJECT_FILE]);
+/** What Yarn writes in place of `node_modules`: megabytes that name every installed package. */
+const YARN_LOADER = /^\.pnp\.(c?js|loader\.mjs)$/;
 const BROKEN_MANIFEST = 'it is not valid JSON, so imports of the files in its package do not resolve';
 
 /** Walks a project's folders. Symbolic links are not followed. */
@@ -48,7 +50,7 @@ export function listProject(root: string, disk: Disk, packages: Packages): Listi
     const hasRules = entries.some(({ name }) => name === '.gitignore');
     const rules = hasRules ? inherited.with(disk.textOf(`${prefix}.gitignore`) ?? '') : inherited;
     for (const { name, kind } of entries) {
-      if (kind === 'file' && isOwn && isSource(name) && !rules.ignores(name))
+      if (kind === 'file' && isOwn && isSource(name) && !YARN_LOADER.test(name) && !rules.ignores(name))
         listing.files.add(prefix + name);
       if (kind === 'folder' && name !== 'node_modules' && name !== '.git' && !rules.ignores(`${name}/`)) {
         walk(prefix + name, rules.enter(name), isOwn);

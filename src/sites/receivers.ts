@@ -1,12 +1,21 @@
 // Clients that are not seen being built: those that are declared by a type or in the configuration.
 import { lastName } from '../keys/words.js';
-import { BATCH_TYPE, CLIENT_PACKAGES, CLIENT_TYPE, isIoredis, releaseOf } from '../redis/dialects.js';
+import {
+  BATCH_TYPE,
+  CLIENT_PACKAGES,
+  CLIENT_TYPE,
+  isIoredis,
+  prefixOption,
+  releaseOf,
+} from '../redis/dialects.js';
 import type { Dialect, Library } from '../redis/dialects.js';
 import type { Project } from '../project/project.js';
 import type { Unknown, Value } from '../trace/values.js';
+import { assumedPrefix } from './assumed-prefix.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client } from './model.js';
+import { KEY_PREFIX } from './prefix-settings.js';
 import type { Recorder } from './recorder.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {
@@ -23,6 +32,7 @@ function isNamedLikeNode({ label, owner }: Unknown): boolean {
 }
 
 export function injected(
+  project: Project,
   holder: Unknown,
   file: string,
   dialects: Handle['dialects'],
@@ -30,6 +40,8 @@ export function injected(
 ): Handle {
   const mode = client.mode !== 'cluster' && isNamedLikeNode(holder) ? 'node' : client.mode;
   const place = { file, start: 0, end: 0 };
+  const takesPrefix = mode !== 'node' && prefixOption(dialects[0]) === KEY_PREFIX;
+  const value = takesPrefix ? assumedPrefix(project, file) : undefined;
   return {
     client: {
       id: `${file} ${holder.label}`,
@@ -39,6 +51,7 @@ export function injected(
       mode,
     },
     dialects,
+    prefix: value && { value, option: KEY_PREFIX },
     builtThrough: [],
     holder,
   };
@@ -65,7 +78,7 @@ export function typedClient(
     dialect.library === 'node-redis' && name.endsWith('Type')
       ? { ...dialect, version: dialect.version ?? '4.0.0' }
       : dialect;
-  const handle = injected(holder, file, [own], {
+  const handle = injected(recorder.project, holder, file, [own], {
     mode,
     evidence: `\`${holder.label}\` is declared as \`${name}\` of ${dialect.library}`,
   });
@@ -78,7 +91,7 @@ export function configuredClient(recorder: Recorder, library: Library, holder: U
   const dialect = { library, version: library === 'node-redis' ? (version ?? '4.0.0') : version };
   return clientValue(
     recorder,
-    injected(holder, file, [dialect], {
+    injected(recorder.project, holder, file, [dialect], {
       mode: 'cluster',
       evidence: `\`${holder.label}\` is listed under \`clients\``,
     }),

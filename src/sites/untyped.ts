@@ -257,7 +257,7 @@ export function callOnUntyped(
     doubtAbout(project, receiver, file) ||
     (!isNamed(receiver, name) && !isTelling && mayBeFacade(recorder, { module, name, method }, call));
   const handle: Handle = {
-    ...injected(receiver, file, dialects, {
+    ...injected(project, receiver, file, dialects, {
       mode: 'unknown',
       evidence,
       library: undefined,

@@ -19,6 +19,10 @@ describe('source files', () => {
     expect(listed(empty(...sources, 'a.d.ts', 'a.json', 'a.lua', 'node_modules/a/a.js'))).toEqual(sources);
   });
 
+  test('leave out what Yarn writes in place of node_modules', () => {
+    expect(listed(empty('.pnp.cjs', '.pnp.loader.mjs', 'pnp.js'))).toEqual(['pnp.js']);
+  });
+
   test('leave out what git ignores, the nearest rule first', () => {
     const files = empty(
       'out/a.js',
