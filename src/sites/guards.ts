@@ -30,8 +30,10 @@ const ONLY_OF_CLUSTER = /^(masters|getMasters|getSlotMaster|startupNodes|rootNod
 export const mayBeGuard = (name: string): boolean =>
   /cluster|standalone|single|slot|^(nodes|enabled?)$/i.test(name) || ONLY_OF_CLUSTER.test(name);
 
+export const GUARD_WORD = /cluster|standalone/i;
+
 export const mayHoldGuard = ({ module, node }: Routine): boolean =>
-  /cluster|standalone/i.test(module.text.slice(node.start, node.end));
+  GUARD_WORD.test(module.text.slice(node.start, node.end));
 
 /** What an expression's name says about cluster mode: that it is on, that it is off, or nothing. */
 function meaningOf(expression: string): boolean | undefined {

@@ -12,8 +12,9 @@ import { takesOneKey } from './clues.js';
 import type { Definitions } from './definitions.js';
 import { RedisHost } from './host.js';
 import type { Observations, SiteObservation } from './observations.js';
+import { isOffCluster } from './off-cluster.js';
 import { REASONS } from './reasons.js';
-import { unproved, type Recorder } from './recorder.js';
+import { PROVED, unproved, type Recorder } from './recorder.js';
 import { TESTS_FOR_SAFETY, unjudgedSites } from './unjudged.js';
 import type { Watchlist } from './watchlist.js';
 
@@ -77,6 +78,15 @@ export class Runner {
     );
   }
 
+  private isOffCluster(routine: Routine): boolean {
+    return isOffCluster(this.project, routine, (isClusterOn) => {
+      const { recorder } = new RedisHost(this.project, this.watchlist, this.definitions, new Map());
+      recorder.isClusterOn = isClusterOn;
+      recorder.tracer.observe(routine, LIMITS.steps);
+      return recorder.tracer;
+    });
+  }
+
   /** Gives the reason if the run had to stop. */
   private execute(recorder: Recorder, routine: Routine, maxSteps: number): string | undefined {
     const { tracer } = recorder;
@@ -95,6 +105,12 @@ export class Runner {
   }
 
   run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine), isJudging = true): Run {
+    const run = this.runAsWritten(routine, context, maxSteps, isJudging);
+    const outermost = [...context.values()].at(-1)?.routine ?? routine;
+    return run.link === 'found' && this.isOffCluster(outermost) ? neverMade(run) : run;
+  }
+
+  private runAsWritten(routine: Routine, context: Context, maxSteps: number, isJudging: boolean): Run {
     const canShare = routine.parent !== undefined && !context.has(routine);
     const key = [...context]
       .map(([callee, site]) => `${idOf(callee, callee.node)} ${idOf(site.routine, site.node)}`)
@@ -140,6 +156,19 @@ export class Runner {
     return mayFail ? LIMITS.steps : STEPS_FOR_SINGLE_KEYS;
   }
 }
+
+/** A run whose calls are safe, and add no key or client to the inventory, because they are never made. */
+const neverMade = (run: Run): Run => ({
+  ...run,
+  sites: run.sites.map((seen) => ({
+    ...seen,
+    site: { ...seen.site, keys: [], verdict: PROVED },
+    suppliers: [],
+    idSuppliers: [],
+  })),
+  commands: [],
+  connections: [],
+});
 
 /** Whether the context has a class built on a branch that is never taken, such as the other side of a guard. */
 const isBuiltInVain = (tracer: Tracer): boolean =>
