@@ -9,7 +9,7 @@ import type { Host } from '../trace/host.js';
 import type { SourceModule } from '../trace/loader.js';
 import { readMember } from '../trace/members.js';
 import { Tracer, type Context } from '../trace/tracer.js';
-import { assume, constant, unknown, type Unknown, type Value } from '../trace/values.js';
+import { ABSENT, assume, constant, unknown, type Unknown, type Value } from '../trace/values.js';
 import { clientPackage } from './client-packages.js';
 import type { Definitions } from './definitions.js';
 import { flowProducer } from './flows.js';
@@ -17,6 +17,7 @@ import { asGuard, compareMode, isSlotFunction, mayBeGuard, slotOfArgument } from
 import { lockPackage, redlock } from './locks.js';
 import { nestPackage } from './nest-queues.js';
 import { queuePackage } from './queues.js';
+import { OffCluster } from './off-cluster.js';
 import { configuredClient, dialectOf, typedClient } from './receivers.js';
 import { Recorder } from './recorder.js';
 import { callOnUntyped } from './untyped.js';
@@ -49,7 +50,7 @@ export class RedisHost implements Host {
   constructor(
     private readonly project: Project,
     private readonly watchlist: Watchlist,
-    definitions: Definitions,
+    private readonly definitions: Definitions,
     context: Context,
   ) {
     this.tracer = new Tracer(project, this, context);
@@ -88,10 +89,17 @@ export class RedisHost implements Host {
     packageName: string,
     typeNames: readonly string[],
     holder: Unknown,
-    { file }: SourceModule,
+    module: SourceModule,
   ): Value | undefined {
-    const dialect = dialectOf(this.project, packageName, file);
-    if (dialect) return typedClient(this.recorder, dialect, typeNames, holder, file);
+    const { project, watchlist, definitions } = this;
+    const dialect = dialectOf(project, packageName, module.file);
+    // A declared field that nothing has set counts as injected, but not one that a guard has left unset.
+    const isUnset =
+      dialect &&
+      holder.owner &&
+      offClusterOf(project, watchlist, definitions).isLeftUnset(module, holder.via);
+    if (isUnset) return ABSENT;
+    if (dialect) return typedClient(this.recorder, dialect, typeNames, holder, module.file);
     if (LOCK_PACKAGES.has(packageName) && typeNames.some((name) => /^(default|Redlock)$/.test(name)))
       return redlock(this.recorder, () => undefined);
     const isFlowProducer = ownValue(QUEUE_PACKAGES, packageName) && typeNames.includes('FlowProducer');
@@ -174,3 +182,10 @@ export class RedisHost implements Host {
     );
   }
 }
+
+export const offClusterOf = (project: Project, watchlist: Watchlist, definitions: Definitions): OffCluster =>
+  new OffCluster(project, (isClusterOn) => {
+    const { recorder } = new RedisHost(project, watchlist, definitions, new Map());
+    recorder.isClusterOn = isClusterOn;
+    return recorder.tracer;
+  });

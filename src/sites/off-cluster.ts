@@ -1,7 +1,8 @@
-// Functions that a cluster guard keeps from being used, as the second in `isCluster ? oneByOne : allAtOnce`.
+// Functions, classes and fields that a cluster guard keeps from being used, as in `isCluster ? oneByOne : allAtOnce`.
+import { perObject } from '../keys/collections.js';
 import { lastName } from '../keys/words.js';
-import type { Project } from '../project/project.js';
-import { callersOf } from '../trace/callers.js';
+import { withClues, type Project } from '../project/project.js';
+import { isTestFile } from '../trace/callers.js';
 import { conditionOf } from '../trace/conditions.js';
 import { scopeAround } from '../trace/entries.js';
 import { evaluate } from '../trace/expressions.js';
@@ -9,65 +10,140 @@ import { LIMITS } from '../trace/limits.js';
 import type { SourceModule } from '../trace/loader.js';
 import { evaluateEquality } from '../trace/operator-expressions.js';
 import { branchingOf, type Branch, type Branching } from '../trace/syntax/branches.js';
-import { nameOfDefinition } from '../trace/syntax/naming.js';
-import { keyName, textAt } from '../trace/syntax/nodes.js';
-import type { CallSite, Routine, Trail } from '../trace/syntax/outline.js';
+import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
+import { textAt, type Node } from '../trace/syntax/nodes.js';
+import { outlineOf, type Routine, type Write } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
 import { GUARD_WORD } from './guards.js';
+import { hasClusterTwin } from './standalone-twins.js';
 
-const namesGuard = ({ configuration }: Project, text: string): boolean =>
-  GUARD_WORD.test(text) || configuration.clusterFlags.some((flag) => text.includes(lastName(flag)));
+const PICK = /(?:cluster|standalone)[^\n;?]{0,40}\s*\?\s*([\w$.]+)\s*:\s*([\w$.]+)/gi;
+const PICKS_BY_NAME = withClues(new RegExp(PICK.source, 'i'), ['luster', 'LUSTER', 'tandalone']);
 
-const branchingIn = (project: Project, module: SourceModule): Branching =>
-  project.derive(`branching ${module.file}`, () => {
-    // The answer holds syntax trees, so it must end with this parse of the file.
-    project.load(module.file);
-    return branchingOf(module.program, (test) => namesGuard(project, textAt(module, test)));
+/** The names that a guard anywhere in the project may choose between. Only these are looked for in other files. */
+const pickedNames = (project: Project): readonly string[] =>
+  project.derive('picked names', () =>
+    project
+      .filesMatching(PICKS_BY_NAME)
+      .flatMap((file) => [...(project.readText(file) ?? '').matchAll(PICK)])
+      .flatMap((match) => match.slice(1).map(lastName)),
+  );
+
+const buildsOnItself = ({ routine, node, target }: Write, name: string): boolean =>
+  routine.module.text
+    .slice(target.end, node.end)
+    .split(/[^\w$#]/)
+    .includes(name);
+
+export class OffCluster {
+  private readonly isClusterOn: boolean;
+
+  constructor(
+    private readonly project: Project,
+    private readonly openTracer: (isClusterOn: boolean) => Tracer,
+  ) {
+    this.isClusterOn = project.configuration.topology === 'cluster';
+  }
+
+  /** Whether a routine, or one that it is written in, is never used. */
+  readonly covers = perObject((routine: Routine): boolean => {
+    const { module, node, trail, parent } = routine;
+    if (this.isClusterOn && hasClusterTwin(this.project, routine)) return true;
+    if (!parent) return false;
+    const name = nameOfDefinition(trail);
+    return (
+      this.isOff(module, this.branchesOf(module, node)) ||
+      (name !== undefined && (this.isPassedOver(module, name) || this.isReplaced(routine, name))) ||
+      this.covers(parent)
+    );
   });
 
-function isClosed(tracer: Tracer, routine: Routine, { test, label, holds, trail }: Branch): boolean {
-  const decide = (): boolean => {
-    const scope = scopeAround(tracer, routine, trail, () => undefined);
-    const value = evaluate(tracer, scope, test);
-    return (
-      conditionOf(tracer, label ? evaluateEquality(tracer, scope, test, value, label) : value) === !holds
-    );
-  };
-  return tracer.attempt(LIMITS.stepsOfTest, decide, () => false);
-}
-
-/** Whether code stands in the entry for a single server of a table that has one for a cluster too. */
-function isInStandaloneEntry(trail: Trail): boolean {
-  for (let step: Trail | undefined = trail; step; step = step.parent) {
-    const [entry, table] = [step.node, step.parent?.node];
-    if (entry.type !== 'Property' || table?.type !== 'ObjectExpression') continue;
-    const hasCluster = (): boolean =>
-      table.properties.some((other) => other.type === 'Property' && keyName(other.key) === 'cluster');
-    if (/^(standalone|single)$/.test(keyName(entry.key) ?? '') && hasCluster()) return true;
+  /** Whether a field is assigned, but only on the other side of a guard. */
+  isLeftUnset(module: SourceModule, name: string): boolean {
+    const writes = outlineOf(module).writes.get(`.${name}`);
+    return writes?.every(({ node }) => this.isOff(module, this.branchesOf(module, node))) === true;
   }
-  return false;
-}
 
-/** `openTracer` gives a tracer with cluster mode on or off. */
-export function isOffCluster(
-  project: Project,
-  routine: Routine,
-  openTracer: (isClusterOn: boolean) => Tracer,
-): boolean {
-  const { module, node, trail } = routine;
-  if (!routine.parent || !namesGuard(project, module.text)) return false;
-  const isClusterOn = project.configuration.topology === 'cluster';
-  if (isClusterOn && isInStandaloneEntry(trail)) return true;
-  // A test that fails with any server reads a variable that other code may change.
-  const isOff = (branches: readonly Branch[] = []): boolean =>
-    branches.some(
-      (branch) =>
-        isClosed(openTracer(isClusterOn), routine, branch) &&
-        !isClosed(openTracer(!isClusterOn), routine, branch),
+  /** As by a constructor's `if (isCluster) this.clear = this.clearEach`. */
+  private isReplaced(routine: Routine, name: string): boolean {
+    const { module } = routine;
+    const owner = ownerOf(routine);
+    if (owner?.kind !== 'instance') return false;
+    const isSure = (branch: Branch): boolean => this.isOff(module, [{ ...branch, holds: !branch.holds }]);
+    return (outlineOf(module).writes.get(`.${name}`) ?? []).some(
+      (write) =>
+        write.routine === owner.routine &&
+        textAt(module, write.target) === `this.${name}` &&
+        this.branchesOf(module, write.node)?.every(isSure) === true &&
+        !buildsOnItself(write, name),
     );
-  const { ofDefinitions, ofPicks } = branchingIn(project, module);
-  if (isOff(ofDefinitions.get(node))) return true;
-  const picks = ofPicks.get(nameOfDefinition(trail) ?? '');
-  const isInOwnFile = (site: CallSite): boolean => site.routine.module === module;
-  return picks?.every(isOff) === true && callersOf(project, routine).sites.every(isInOwnFile);
+  }
+
+  /** Whether a name is used as a value, and all its uses are on the other side of a guard. */
+  private isPassedOver(home: SourceModule, name: string): boolean {
+    const { project } = this;
+    const isPickedHere = this.mayBranch(home) && this.branchingIn(home).picked.has(name);
+    if (!isPickedHere && !pickedNames(project).includes(name)) return false;
+    const files = project
+      .filesMentioning(name)
+      .filter((file) => file === home.file || !isTestFile(project, file));
+    if (files.length > LIMITS.callerFiles) return false;
+    let isPicked = false;
+    for (const module of files.map((file) => project.load(file))) {
+      if ('problem' in module) return false;
+      const { ofUses, picked } = this.branchingIn(module);
+      if (ofUses.get(name)?.every((branches) => this.isOff(module, branches)) === false) return false;
+      isPicked ||= picked.has(name);
+    }
+    return isPicked;
+  }
+
+  /** A test that fails with any server is no guard: it reads a variable that other code may change. */
+  private isOff(module: SourceModule, branches: readonly Branch[] = []): boolean {
+    return branches.some(
+      (branch) =>
+        this.isClosed(module, branch, this.isClusterOn) && !this.isClosed(module, branch, !this.isClusterOn),
+    );
+  }
+
+  private isClosed(
+    module: SourceModule,
+    { test, label, holds, trail }: Branch,
+    isClusterOn: boolean,
+  ): boolean {
+    const [tracer, top] = [this.openTracer(isClusterOn), outlineOf(module).routineOf.get(module.program)];
+    if (!top) return false;
+    tracer.observe(top, LIMITS.steps);
+    const decide = (): boolean => {
+      const scope = scopeAround(tracer, top, trail, () => undefined);
+      const value = evaluate(tracer, scope, test);
+      return (
+        conditionOf(tracer, label ? evaluateEquality(tracer, scope, test, value, label) : value) === !holds
+      );
+    };
+    return tracer.attempt(LIMITS.stepsOfTest, decide, () => false);
+  }
+
+  private namesGuard(text: string): boolean {
+    const { clusterFlags } = this.project.configuration;
+    return GUARD_WORD.test(text) || clusterFlags.some((flag) => text.includes(lastName(flag)));
+  }
+
+  private mayBranch(module: SourceModule): boolean {
+    return this.project.derive(`may branch ${module.file}`, () =>
+      this.namesGuard(this.project.readText(module.file) ?? ''),
+    );
+  }
+
+  private branchesOf(module: SourceModule, node: Node): readonly Branch[] | undefined {
+    return this.mayBranch(module) ? this.branchingIn(module).ofNodes.get(node) : undefined;
+  }
+
+  private branchingIn(module: SourceModule): Branching {
+    return this.project.derive(`branching ${module.file}`, () => {
+      // The answer holds syntax trees, so it must end with this parse of the file.
+      this.project.load(module.file);
+      return branchingOf(module.program, (test) => this.namesGuard(textAt(module, test)));
+    });
+  }
 }

@@ -10,9 +10,9 @@ import { judgeBatches } from './batches.js';
 import { Circumstances } from './circumstances.js';
 import { takesOneKey } from './clues.js';
 import type { Definitions } from './definitions.js';
-import { RedisHost } from './host.js';
+import { offClusterOf, RedisHost } from './host.js';
 import type { Observations, SiteObservation } from './observations.js';
-import { isOffCluster } from './off-cluster.js';
+import type { OffCluster } from './off-cluster.js';
 import { REASONS } from './reasons.js';
 import { PROVED, unproved, type Recorder } from './recorder.js';
 import { TESTS_FOR_SAFETY, unjudgedSites } from './unjudged.js';
@@ -40,12 +40,15 @@ export class Runner {
   /** By context. Each serves one routine after another for as long as they leave its shared state alone. */
   private readonly spares = new Map<string, Recorder>();
   private stepsInVain = 0;
+  private readonly offCluster: OffCluster;
 
   constructor(
     readonly project: Project,
     private readonly watchlist: Watchlist,
     private readonly definitions: Definitions,
-  ) {}
+  ) {
+    this.offCluster = offClusterOf(project, watchlist, definitions);
+  }
 
   private runWithoutCluster(routine: Routine, context: Context, maxSteps: number): Recorder {
     const { recorder } = new RedisHost(this.project, this.watchlist, this.definitions, context);
@@ -78,15 +81,6 @@ export class Runner {
     );
   }
 
-  private isOffCluster(routine: Routine): boolean {
-    return isOffCluster(this.project, routine, (isClusterOn) => {
-      const { recorder } = new RedisHost(this.project, this.watchlist, this.definitions, new Map());
-      recorder.isClusterOn = isClusterOn;
-      recorder.tracer.observe(routine, LIMITS.steps);
-      return recorder.tracer;
-    });
-  }
-
   /** Gives the reason if the run had to stop. */
   private execute(recorder: Recorder, routine: Routine, maxSteps: number): string | undefined {
     const { tracer } = recorder;
@@ -107,7 +101,7 @@ export class Runner {
   run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine), isJudging = true): Run {
     const run = this.runAsWritten(routine, context, maxSteps, isJudging);
     const outermost = [...context.values()].at(-1)?.routine ?? routine;
-    return run.link === 'found' && this.isOffCluster(outermost) ? neverMade(run) : run;
+    return run.link === 'found' && this.offCluster.covers(outermost) ? neverMade(run) : run;
   }
 
   private runAsWritten(routine: Routine, context: Context, maxSteps: number, isJudging: boolean): Run {

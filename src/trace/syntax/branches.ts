@@ -1,4 +1,4 @@
-// The branches that a module's functions are written on, or are picked on by name.
+// The branches that a module's definitions, names and assignments are written on.
 import type * as Oxc from 'oxc-parser';
 import { addTo } from '../../keys/collections.js';
 import { childrenOf, isClass, isFunction, nameOf, type Node } from './nodes.js';
@@ -14,9 +14,12 @@ export interface Branch {
 }
 
 export interface Branching {
-  readonly ofDefinitions: ReadonlyMap<Node, readonly Branch[]>;
-  /** For each use of a name as a value, as in `flag ? each : all`, if all uses of that name are on branches. */
-  readonly ofPicks: ReadonlyMap<string, readonly (readonly Branch[])[]>;
+  /** For the functions, classes and assignments that are on a branch. */
+  readonly ofNodes: Map<Node, readonly Branch[]>;
+  /** For each use of a variable or a member, by its name. */
+  readonly ofUses: Map<string, (readonly Branch[])[]>;
+  /** The names that are used on a branch without being called, as in `flag ? each : all`. */
+  readonly picked: Set<string>;
 }
 
 function leaves(statement: Node | undefined): boolean {
@@ -54,27 +57,30 @@ function branchesAfter(trail: Trail): Branch[] {
   return isExit ? [{ test: node.test, holds: false, trail }] : [];
 }
 
-/** Whether a name stands where it is defined or assigned, or is a property's. */
+/** Whether a name stands where it is defined, assigned, imported or exported, or is a property's. */
 function isLabel(node: Node, parent: Node): boolean {
-  if (parent.type === 'AssignmentExpression') return node === parent.left;
   if (parent.type === 'MemberExpression') return node === parent.property;
+  if (parent.type === 'AssignmentExpression') return node === parent.left;
+  if (parent.type.endsWith('Specifier')) return true;
   return ('id' in parent && node === parent.id) || ('key' in parent && node === parent.key);
 }
 
-const isOwnName = (node: Node): boolean =>
-  node.type === 'Identifier' || (node.type === 'MemberExpression' && node.object.type === 'ThisExpression');
+function note(branching: Branching, node: Node, parent: Node, branches: readonly Branch[]): void {
+  if (branches.length > 0 && (isFunction(node) || isClass(node) || node.type === 'AssignmentExpression'))
+    branching.ofNodes.set(node, branches);
+  const isName = node.type === 'Identifier' || node.type === 'MemberExpression';
+  const name = isName && !isLabel(node, parent) ? nameOf(node) : undefined;
+  if (name === undefined) return;
+  addTo(branching.ofUses, name, branches);
+  const isCalled = 'callee' in parent && node === parent.callee;
+  if (branches.length > 0 && !isCalled) branching.picked.add(name);
+}
+
+const IS_TYPE = /^TS(Type(?!Assertion)|Interface)/;
 
 /** Only the tests that `isOfInterest` accepts make branches. */
 export function branchingOf(program: Oxc.Program, isOfInterest: (test: Node) => boolean): Branching {
-  const ofDefinitions = new Map<Node, readonly Branch[]>();
-  const ofPicks = new Map<string, (readonly Branch[])[]>();
-  const usedFreely = new Set<string>();
-  const noteUse = (node: Node, parent: Node, branches: readonly Branch[]): void => {
-    const name = isOwnName(node) && !isLabel(node, parent) ? nameOf(node) : undefined;
-    if (name === undefined) return;
-    if (branches.length === 0) usedFreely.add(name);
-    else if (parent.type !== 'CallExpression' || node !== parent.callee) addTo(ofPicks, name, branches);
-  };
+  const branching: Branching = { ofNodes: new Map(), ofUses: new Map(), picked: new Set() };
   const extended = (branches: readonly Branch[], more: Branch[]): readonly Branch[] =>
     more.length === 0
       ? branches
@@ -92,12 +98,10 @@ export function branchingOf(program: Oxc.Program, isOfInterest: (test: Node) => 
         node.type === 'FunctionDeclaration' ? around : later,
         isCase ? branchesOfCase(parent, outer, node) : branchesInto(parent, node),
       );
-      if (branches.length > 0 && (isFunction(node) || isClass(node))) ofDefinitions.set(node, branches);
-      noteUse(node, outer, branches);
-      pending.push([trail, branches]);
+      note(branching, node, outer, branches);
+      if (!IS_TYPE.test(node.type)) pending.push([trail, branches]);
       if (outer.type !== 'IfStatement') later = extended(later, branchesAfter(trail));
     }
   }
-  for (const name of usedFreely) ofPicks.delete(name);
-  return { ofDefinitions, ofPicks };
+  return branching;
 }

@@ -1,0 +1,43 @@
+// Code that is named for a single server and has a twin for a cluster. Whatever picks between them need not be seen.
+import path from 'node:path';
+import type { Project } from '../project/project.js';
+import { nameOfDefinition } from '../trace/syntax/naming.js';
+import { isClass, keyName } from '../trace/syntax/nodes.js';
+import type { Routine, Trail } from '../trace/syntax/outline.js';
+
+/** The name with "cluster" for its word "standalone" or "single", if it has one. */
+function twinOf(name: string): string | undefined {
+  const twin = name
+    .replace(/(?<![a-z])(standalone|single)(?![a-z])/, 'cluster')
+    .replace(/(Standalone|Single)(?![a-z])/, 'Cluster');
+  return twin === name ? undefined : twin;
+}
+
+function isTwinEntry({ node, parent }: Trail): boolean {
+  if (node.type !== 'Property' || parent?.node.type !== 'ObjectExpression') return false;
+  return (
+    twinOf(keyName(node.key) ?? '') === 'cluster' &&
+    parent.node.properties.some((other) => other.type === 'Property' && keyName(other.key) === 'cluster')
+  );
+}
+
+function isTwinClass(project: Project, trail: Trail): boolean {
+  const name = isClass(trail.node) ? nameOfDefinition(trail) : undefined;
+  const twin = name && twinOf(name);
+  if (!name || !twin) return false;
+  const isWritten = (text: string): boolean => project.filesMentioning(text).length > 0;
+  return isWritten(`class ${twin} `) && !isWritten(`extends ${name}`);
+}
+
+/** A twin that imports the file shares its code. */
+function isTwinFile(project: Project, file: string): boolean {
+  const { dir, base, name } = path.parse(file);
+  const twin = twinOf(base);
+  return twin !== undefined && project.readText(path.join(dir, twin))?.includes(`./${name}`) === false;
+}
+
+export function hasClusterTwin(project: Project, { module, trail }: Routine): boolean {
+  for (let step: Trail | undefined = trail; step; step = step.parent)
+    if (isTwinEntry(step) || isTwinClass(project, step)) return true;
+  return isTwinFile(project, module.file);
+}
