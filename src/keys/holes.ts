@@ -1,6 +1,6 @@
 // How two holes relate: the same, possibly equal or independent, also across the rounds of a loop.
 import type { Hole, HoleOrigin } from './pattern.js';
-import { wordsOf } from './words.js';
+import { lastName, wordsOf } from './words.js';
 
 const rootOf = (hole: Hole): Hole => (hole.owner ? rootOf(hole.owner) : hole);
 
@@ -64,6 +64,17 @@ export interface Round {
   readonly groupedBy?: readonly Hole[];
 }
 
+const lastWords = ({ label }: Hole): string[] => wordsOf(lastName(label));
+
+/** Whether the rows of a result were asked for by this column, as `row.userId` is in `sessionsOf(userId)`. */
+function isLookedUpBy(hole: Hole): boolean {
+  const words = lastWords(hole);
+  if (!hole.owner || words.length < 2 || words.at(-1) !== 'id') return false;
+  return [...lineage(hole)].some(
+    (source) => source.loops.length === 0 && lastWords(source).join() === words.join(),
+  );
+}
+
 /** Maps each hole to its counterpart in another round. */
 export function nextRound({ loops, groupedBy = [] }: Round): (hole: Hole) => Hole {
   const twins = new Map(groupedBy.map((hole) => [hole.id, hole]));
@@ -73,7 +84,8 @@ export function nextRound({ loops, groupedBy = [] }: Round): (hole: Hole) => Hol
     if (!hole.loops.some((loop) => loops.includes(loop))) return hole;
     let twin = twins.get(hole.id);
     if (!twin) {
-      const isTied = tied.has(hole.id) && !groupedBy.some((shared) => owns(hole, shared));
+      const isTied =
+        (tied.has(hole.id) && !groupedBy.some((shared) => owns(hole, shared))) || isLookedUpBy(hole);
       const renamed = { ...hole, id: `${hole.id}'` };
       const owner = hole.owner && twinOf(hole.owner);
       if (isTied) twin = { ...renamed, owner: undefined, via: undefined, from: [hole] };

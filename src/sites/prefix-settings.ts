@@ -45,7 +45,9 @@ function areClientOptions(
   object: Oxc.ObjectExpression,
   parents: ReadonlyMap<Node, Node>,
 ): boolean {
-  const names = object.properties.map((entry) => (entry.type === 'Property' && keyName(entry.key)) || '');
+  const names = object.properties.flatMap((entry) =>
+    entry.type === 'Property' ? (keyName(entry.key) ?? []) : [],
+  );
   if (names.some((name) => TAKES_CLIENT.test(name))) return false;
   for (
     let outer = parents.get(object);

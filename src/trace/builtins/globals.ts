@@ -15,7 +15,6 @@ import {
   constant,
   FALSE,
   nativeFunction,
-  peek,
   TRUE,
   unknown,
   type Native,
@@ -29,6 +28,7 @@ import { firstArgument, library, pureNumber, type Functions } from './library.js
 import { mapItems } from './list-methods.js';
 import { groupItems, newMap } from './maps.js';
 import { objectGlobal } from './objects.js';
+import { proxyOf } from './proxies.js';
 import { promiseGlobal } from './promises.js';
 
 export function isArray(value: Plain): Value {
@@ -83,16 +83,6 @@ function mathFunction(tracer: Tracer, name: (typeof MATH_FUNCTIONS)[number]): (c
       ? unknown('clock', `${call.label}()`, { via: name, from: values, isUnnamed: true })
       : pureNumber(name)(call);
   };
-}
-
-/** A proxy acts like its target, unless that is an empty stand-in for something that is made on first use. */
-function proxyOf(tracer: Tracer, call: Call): Value {
-  const target = argument(tracer, call, 0);
-  const trap = peek(readMember(tracer, argument(tracer, call, 1), 'get'));
-  if (target.kind !== 'dictionary' || target.entries.length > 0 || trap.kind !== 'closure') return target;
-  const member = (name: string): Value | undefined =>
-    name === 'then' ? undefined : callBack(tracer, trap, [target, constant(name)], call);
-  return { kind: 'native', label: 'Proxy', member };
 }
 
 function encodeComponent(tracer: Tracer, call: Call): Value {

@@ -1,0 +1,30 @@
+// A proxy acts like its target, except where its `get` trap plainly does something else.
+import { argument, callBack, type Call } from '../calls.js';
+import { readMember } from '../members.js';
+import { textAt } from '../syntax/nodes.js';
+import type { Tracer } from '../tracer.js';
+import { constant, peek, type Value } from '../values.js';
+
+const QUOTED_NAME = /(?<=['"])\w+(?=['"])/g;
+
+export function proxyOf(tracer: Tracer, call: Call): Value {
+  const target = argument(tracer, call, 0);
+  const trap = peek(readMember(tracer, argument(tracer, call, 1), 'get'));
+  if (trap.kind !== 'closure') return target;
+  const trapped = (name: string): Value => callBack(tracer, trap, [target, constant(name)], call);
+  // An empty target stands in for something that is made on first use.
+  if (target.kind === 'dictionary' && target.entries.length === 0)
+    return {
+      kind: 'native',
+      label: 'Proxy',
+      member: (name) => (name === 'then' ? undefined : trapped(name)),
+    };
+  const { module } = trap.scope;
+  const replaced = (textAt(module, trap.node).match(QUOTED_NAME) ?? []).filter((name) =>
+    tracer.host.watches(name, undefined, module),
+  );
+  if (replaced.length === 0) return target;
+  const member = (name: string): Value =>
+    replaced.includes(name) ? trapped(name) : readMember(tracer, target, name);
+  return { kind: 'native', label: 'Proxy', member };
+}
