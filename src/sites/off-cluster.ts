@@ -14,6 +14,7 @@ import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
 import { textAt, type Node } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine, type Write } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
+import { isBundle } from './clues.js';
 import { GUARD_WORD } from './guards.js';
 import { hasClusterTwin } from './standalone-twins.js';
 
@@ -86,7 +87,10 @@ export class OffCluster {
     if (!isPickedHere && !pickedNames(project).includes(name)) return false;
     const files = project
       .filesMentioning(name)
-      .filter((file) => file === home.file || !isTestFile(project, file));
+      .filter(
+        (file) =>
+          file === home.file || !(isTestFile(project, file) || isBundle(project.readText(file) ?? '')),
+      );
     if (files.length > LIMITS.callerFiles) return false;
     let isPicked = false;
     for (const module of files.map((file) => project.load(file))) {

@@ -6,6 +6,7 @@ import { isTestFile } from '../trace/callers.js';
 import type { SourceModule } from '../trace/loader.js';
 import { keyName, placeOf, sourceOf, textAt, unwrap, type Node } from '../trace/syntax/nodes.js';
 import { walk } from '../trace/syntax/variables.js';
+import { isBundle } from './clues.js';
 
 export const KEY_PREFIX = 'keyPrefix';
 
@@ -62,7 +63,8 @@ function areClientOptions(
 
 function settingsIn(project: Project, file: string): PrefixSetting[] {
   const source = project.readText(file) ?? '';
-  if (isTestFile(project, file) || !(TAGGED_STRING.test(source) || SET_TO_CONSTANT.test(source))) return [];
+  if (isTestFile(project, file) || isBundle(source)) return [];
+  if (!TAGGED_STRING.test(source) && !SET_TO_CONSTANT.test(source)) return [];
   const module = project.load(file);
   if ('problem' in module) return [];
   const parents = new Map<Node, Node>();
