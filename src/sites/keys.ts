@@ -6,6 +6,7 @@ import type { Round } from '../keys/holes.js';
 import { holesOf, signature, type Hole, type Pattern, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import type { Candidate } from '../keys/verdict.js';
+import type { Project } from '../project/project.js';
 import { knownOfEach } from '../trace/assertions.js';
 import { conditionOfGuards } from '../trace/conditions.js';
 import { distribute } from '../trace/force.js';
@@ -17,6 +18,7 @@ import type { Tracer } from '../trace/tracer.js';
 import { isNullish, NEVER, peek, unseen, type Item, type Repetition, type Value } from '../trace/values.js';
 import { SLOT } from './guards.js';
 import type { Key } from './model.js';
+import { maySetWithTag } from './prefix-settings.js';
 
 export interface KeyCandidate extends Candidate, Key {
   /** The key as the code passes it, before the client's prefix. */
@@ -33,10 +35,10 @@ export const NO_PREFIX: Prefix = { spellings: [{ pattern: [], when: true }], hol
 
 /**
  * The values of an option. Where it is just that option of an object which the user supplies, it has
- * its default, unless callers show otherwise.
+ * its default, unless callers or the project's settings show otherwise.
  */
 export function optionOf(
-  tracer: Tracer,
+  { tracer, project }: { readonly tracer: Tracer; readonly project: Project },
   value: Value,
   option: string,
   place: Place,
@@ -51,7 +53,8 @@ export function optionOf(
       plain.via === option &&
       plain.owner !== undefined &&
       !plain.isUncertain &&
-      plain.origin !== 'environment';
+      plain.origin !== 'environment' &&
+      !maySetWithTag(project, option, place.file);
     if (isUsers) holes.push(tracer.identities.holeOf(plain));
     return isUsers ? NEVER : plain;
   });

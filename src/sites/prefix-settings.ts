@@ -1,6 +1,9 @@
-// Where a project sets a client's `keyPrefix` to text with a hash tag, whether or not the client is seen being built.
+// Where a project sets an option such as `keyPrefix` to text with a hash tag. A framework may take it from there to
+// its user by a way that cannot be seen.
+import path from 'node:path';
 import type * as Oxc from 'oxc-parser';
 import type { Place } from '../keys/pattern.js';
+import { jsonFields, stringOf } from '../project/json.js';
 import type { Project } from '../project/project.js';
 import { isTestFile } from '../trace/callers.js';
 import type { SourceModule } from '../trace/loader.js';
@@ -8,16 +11,18 @@ import { keyName, placeOf, sourceOf, textAt, unwrap, type Node } from '../trace/
 import { walk } from '../trace/syntax/variables.js';
 import { isBundle } from './clues.js';
 
-export const KEY_PREFIX = 'keyPrefix';
-
 export interface PrefixSetting {
   readonly place: Place;
   /** Absent unless it is written there as a string. */
   readonly text?: string;
+  /** It stands among the options of a Redis client. */
+  readonly isForClient: boolean;
+  /** It is written in the arguments of a constructor, and so is that object's alone. */
+  readonly isTaken: boolean;
 }
 
+const NAMES_PREFIX = /^\w*(prefix|namespace|hashtag)$/i;
 const TAGGED_STRING = /(['"`])[\w:.-]*(?<!\$)\{[\w:.$-][^'"`\n]{0,80}\}[\w:.-]*\1/;
-const SET_TO_CONSTANT = /keyPrefix: [A-Z]/;
 
 const CLIENT_OPTION = /^(host|port|url|nodes|rootNodes|password|redisOptions)$/;
 /** A store or a rate limiter that is given a client has a `keyPrefix` of its own. */
@@ -44,52 +49,78 @@ function titleOf(node: Node): Node | undefined {
 function areClientOptions(
   module: SourceModule,
   object: Oxc.ObjectExpression,
-  parents: ReadonlyMap<Node, Node>,
+  around: readonly Node[],
 ): boolean {
   const names = object.properties.flatMap((entry) =>
     entry.type === 'Property' ? (keyName(entry.key) ?? []) : [],
   );
-  if (names.some((name) => TAKES_CLIENT.test(name))) return false;
-  for (
-    let outer = parents.get(object);
-    outer && outer.type !== 'BlockStatement';
-    outer = parents.get(outer)
-  ) {
-    const title = titleOf(outer);
-    if (title && NAMES_CLIENT.test(sourceOf(module, title))) return true;
-  }
-  return names.some((name) => CLIENT_OPTION.test(name));
+  const titles = around.flatMap((node) => titleOf(node) ?? []);
+  return (
+    !names.some((name) => TAKES_CLIENT.test(name)) &&
+    (names.some((name) => CLIENT_OPTION.test(name)) ||
+      titles.some((title) => NAMES_CLIENT.test(sourceOf(module, title))))
+  );
 }
 
-function settingsIn(project: Project, file: string): PrefixSetting[] {
-  const source = project.readText(file) ?? '';
-  if (isTestFile(project, file) || isBundle(source)) return [];
-  if (!TAGGED_STRING.test(source) && !SET_TO_CONSTANT.test(source)) return [];
-  const module = project.load(file);
-  if ('problem' in module) return [];
+/** The nodes around one, up to its block. */
+function ancestorsOf(node: Node, parents: ReadonlyMap<Node, Node>): Node[] {
+  const around = [node];
+  for (const inner of around) {
+    const outer = parents.get(inner);
+    if (outer && outer.type !== 'BlockStatement') around.push(outer);
+  }
+  return around;
+}
+
+function maySet(source: string, option: string): boolean {
+  const values = source.match(new RegExp(`(?<=\\b${option}\\b).{0,160}`, 'g')) ?? [];
+  return values.some((value) => TAGGED_STRING.test(value) || /^: [A-Z]/.test(value)) && !isBundle(source);
+}
+
+function settingsIn(project: Project, file: string, option: string): PrefixSetting[] {
+  const isWorthParsing = !isTestFile(project, file) && maySet(project.readText(file) ?? '', option);
+  const module = isWorthParsing ? project.load(file) : undefined;
+  if (!module || 'problem' in module) return [];
   const parents = new Map<Node, Node>();
   const settings: PrefixSetting[] = [];
   walk(module.program, (node, parent) => {
     parents.set(node, parent);
-    if (node.type !== 'Property' || parent.type !== 'ObjectExpression' || keyName(node.key) !== KEY_PREFIX)
+    if (node.type !== 'Property' || parent.type !== 'ObjectExpression' || keyName(node.key) !== option)
       return;
     const value = unwrap(node.value);
     const isTagged =
       value.type === 'Identifier'
         ? isTaggedConstant(project, module, value.name)
         : TAGGED_STRING.test(textAt(module, value));
-    if (isTagged && areClientOptions(module, parent, parents))
-      settings.push({
-        place: placeOf(module, value),
-        text: value.type === 'Literal' ? String(value.value) : undefined,
-      });
+    if (!isTagged) return;
+    const around = ancestorsOf(parent, parents);
+    settings.push({
+      place: placeOf(module, value),
+      text: value.type === 'Literal' ? String(value.value) : undefined,
+      isForClient: areClientOptions(module, parent, around),
+      isTaken: around.some(({ type }) => type === 'NewExpression'),
+    });
   });
   return settings;
 }
 
-export const taggedPrefixSettings = (project: Project): PrefixSetting[] =>
-  project.derive('prefix settings', () =>
-    project
-      .filesMentioning(KEY_PREFIX)
-      .flatMap((file) => project.derive(`prefix settings ${file}`, () => settingsIn(project, file))),
-  );
+/** Whether `other` is in the package of `file`, or in one that it depends on. */
+export function isWithinReach(project: Project, file: string, other: string): boolean {
+  const directory = project.packageDirectory(other);
+  if (directory === project.packageDirectory(file)) return true;
+  const name = stringOf(jsonFields(project.readText(path.join(directory, 'package.json'))).name);
+  return name !== undefined && project.dependsOn(name, file);
+}
+
+/** The settings of an option that may reach the code in `file`. */
+export function taggedSettings(project: Project, option: string, file: string): PrefixSetting[] {
+  const settingsOf = (other: string): PrefixSetting[] =>
+    project.derive(`settings ${option} ${other}`, () => settingsIn(project, other, option));
+  return project
+    .derive(`settings ${option}`, () => project.filesMentioning(option).flatMap(settingsOf))
+    .filter(({ place }) => isWithinReach(project, file, place.file));
+}
+
+/** Whether an option that no visible caller sets may be given a tag all the same. Its default is then no witness. */
+export const maySetWithTag = (project: Project, option: string, file: string): boolean =>
+  NAMES_PREFIX.test(option) && taggedSettings(project, option, file).some(({ isTaken }) => !isTaken);

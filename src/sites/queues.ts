@@ -19,12 +19,12 @@ import { reasonFor } from './reasons.js';
 import { fails, PROVED, unproved, type Draft, type Recorder } from './recorder.js';
 
 export const prefixOf = (
-  { tracer }: Recorder,
+  recorder: Recorder,
   queue: QueueLibrary,
   value: Value,
   place: Place,
   option = 'prefix',
-): Prefix => optionOf(tracer, value, option, place, constant(queue.defaultPrefix, place));
+): Prefix => optionOf(recorder, value, option, place, constant(queue.defaultPrefix, place));
 
 /** A key of a queue. Its name is a whole from outside, so it may hold a tag even after the prefix. */
 export function keysOf(
@@ -65,7 +65,7 @@ export function judgeQueue(
     const partner = partners[index] ?? key;
     return slotSignature(key.pattern) === slotSignature(partner.pattern) ? [] : [key, partner];
   });
-  const result = draft.given.judge(doubtful);
+  const result = recorder.verdictOn(doubtful, draft.given);
   const site = {
     ...draft,
     kind: 'queue',
@@ -125,12 +125,7 @@ export function configuredPrefix(
   const own = prefixOf(recorder, queue, optionAt(recorder.tracer, options, 'prefix'), place);
   const inner =
     queue === BULL
-      ? optionOf(
-          recorder.tracer,
-          optionAt(recorder.tracer, options, 'redis', 'keyPrefix'),
-          'keyPrefix',
-          place,
-        )
+      ? optionOf(recorder, optionAt(recorder.tracer, options, 'redis', 'keyPrefix'), 'keyPrefix', place)
       : NO_PREFIX;
   const spellings = inner.spellings.flatMap((outer) =>
     outer.pattern.length > 0

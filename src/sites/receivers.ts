@@ -11,11 +11,10 @@ import {
 import type { Dialect, Library } from '../redis/dialects.js';
 import type { Project } from '../project/project.js';
 import type { Unknown, Value } from '../trace/values.js';
-import { assumedPrefix } from './assumed-prefix.js';
+import { assumedPrefix, KEY_PREFIX } from './assumed-prefix.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client } from './model.js';
-import { KEY_PREFIX } from './prefix-settings.js';
 import type { Recorder } from './recorder.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {

@@ -1,9 +1,11 @@
 import type { Doubt } from '../keys/compare.js';
 import { all, factsOf, type Condition } from '../keys/condition.js';
+import { hidingHoles } from '../keys/hidden-tags.js';
 import { lineage } from '../keys/holes.js';
 import { contains, placeId, type Hole, type Place } from '../keys/pattern.js';
 import { isPossible } from '../keys/solve.js';
 import type { SlotVerdict } from '../keys/verdict.js';
+import { lastName } from '../keys/words.js';
 import type { Project } from '../project/project.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Frame, Tracer } from '../trace/tracer.js';
@@ -15,6 +17,7 @@ import type { Handle } from './handle.js';
 import { keyOf, NO_PREFIX, optionOf, type KeyCandidate, type Prefix } from './keys.js';
 import type { Fault, Site, Verdict } from './model.js';
 import type { Observations, SiteObservation } from './observations.js';
+import { maySetWithTag } from './prefix-settings.js';
 import { reasonFor, REASONS } from './reasons.js';
 import { passingOn, suppliersFor } from './suppliers.js';
 
@@ -103,7 +106,7 @@ export class Recorder {
     const { tracer } = this;
     const neutral = { ...tracer.moment, path: [] };
     return tracer.once(optionOf, prefix, () =>
-      tracer.at(neutral, () => optionOf(tracer, prefix.value, prefix.option, client.place)),
+      tracer.at(neutral, () => optionOf(this, prefix.value, prefix.option, client.place)),
     );
   }
 
@@ -144,6 +147,19 @@ export class Recorder {
     });
   }
 
+  /** A crossing is in doubt while a key has a prefix that the project may set to a tag out of sight. */
+  verdictOn(keys: readonly KeyCandidate[], given: Circumstances): SlotVerdict<KeyCandidate> {
+    const result = given.judge(keys);
+    for (const { pattern, place } of result.status === 'crosses' ? keys : []) {
+      const hole = hidingHoles(pattern).find(
+        ({ hole: { origin, label } }) =>
+          origin === 'input' && maySetWithTag(this.project, lastName(label), place.file),
+      )?.hole;
+      if (hole) return { status: 'unproved', doubt: { kind: 'hidden-tag', hole, key: pattern } };
+    }
+    return result;
+  }
+
   /** Records a site whose keys must share a slot. `otherwise` is its verdict if they do. */
   judge(
     draft: Draft & { readonly keys: readonly KeyCandidate[] },
@@ -151,7 +167,7 @@ export class Recorder {
   ): SlotVerdict<KeyCandidate> {
     if (!this.isJudging) return { status: 'same' };
     this.extraSteps += STEPS_PER_SPELLING * draft.keys.length;
-    const result = draft.given.judge(draft.keys);
+    const result = this.verdictOn(draft.keys, draft.given);
     if (result.status === 'same') {
       this.site(draft, otherwise);
     } else if (result.status === 'unproved') {

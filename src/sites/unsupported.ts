@@ -33,7 +33,7 @@ export function judgeDatabase(
   value: Value,
   option = '',
 ): void {
-  const { spellings, holes } = optionOf(recorder.tracer, value, option, draft.place);
+  const { spellings, holes } = optionOf(recorder, value, option, draft.place);
   const possible = spellings.filter(
     ({ pattern, when }) => pattern.length > 0 && isPossible(all(when, draft.given.plain)),
   );
