@@ -41,6 +41,8 @@ export interface Batch {
   isNested?: boolean;
   hasCommands?: boolean;
   doubt?: string;
+  /** The unknown function that it was handed to, which callers may supply. */
+  filledBy?: readonly Hole[];
 }
 
 const batchOf = new WeakMap<Value, Batch>();
@@ -136,7 +138,10 @@ export function openBatch(recorder: Recorder, handle: Handle, kind: BatchKind, c
         ? unknown('number', name, { isFresh: true })
         : namespaceOf(name, (method, inner) => callOnBatch(recorder, batch, self, method, inner)),
     onRenewal: () => (batch.born = tracer.moment),
-    onEscape: ({ label }) => (batch.doubt = REASONS.escaped(label)),
+    onEscape: ({ label }, callee) => {
+      batch.doubt = REASONS.escaped(label);
+      batch.filledBy = tracer.identities.holesIn(callee);
+    },
   };
   batchOf.set(self, batch);
   if (place) recorder.batches.push(batch);
@@ -236,6 +241,8 @@ export function judgeBatches(recorder: Recorder, returned: readonly Value[]): vo
       handle,
       keys,
       given,
+      holes: batch.filledBy,
+      passesOn: batch.filledBy && keys.length === 0 ? ('whole' as const) : undefined,
     };
     if (isFreePipeline(recorder, batch)) {
       recorder.site(draft, PROVED);

@@ -4,7 +4,7 @@ import type { Call } from '../trace/calls.js';
 import { alternatives } from '../trace/force.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
-import { assume, unknown, type Plain, type Value } from '../trace/values.js';
+import { assume, unknown, type Plain, type Unknown, type Value } from '../trace/values.js';
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
@@ -74,13 +74,17 @@ const isFromNodeCluster = (tracer: Tracer, value: Plain): boolean =>
       .holesIn(value)
       .some(({ from }) => from.some(({ label }) => label.startsWith('cluster.is'))));
 
+/** A record from a database, in an application that manages clusters of some kind. */
+const isLookedUp = ({ origin, via }: Unknown): boolean =>
+  origin === 'call' && /^(find|query|first)/.test(via);
+
 /** Gives a flag its truth in cluster mode. A name that turns out to hold an object or a function is no flag. */
 export function asFlag(tracer: Tracer, expression: string, value: Value, truth: boolean): Value {
   return tracer.lazy(() => {
     const choices = alternatives(tracer, value);
     const isFlag = (choice: Plain): boolean =>
       choice.kind === 'unknown'
-        ? !isFromNodeCluster(tracer, choice)
+        ? !isFromNodeCluster(tracer, choice) && !isLookedUp(choice)
         : choice.kind === 'constant' &&
           (typeof choice.value !== 'string' || /^(true|false|[01]|yes|no|on|off|)$/i.test(choice.value));
     if (!choices.every(isFlag)) return value;
@@ -91,9 +95,16 @@ export function asFlag(tracer: Tracer, expression: string, value: Value, truth: 
   });
 }
 
+/** `if (!cluster) cluster = new Cluster()` asks whether the client has been built yet. */
+function holdsClient({ moment, observed }: Tracer, expression: string): boolean {
+  const { text = '' } = moment.frame.closure?.scope.module ?? observed?.module ?? {};
+  return ['new ', 'createCluster('].some((maker) => text.includes(` ${expression} = ${maker}`));
+}
+
 export function asGuard(tracer: Tracer, expression: string, value: Value, isClusterOn: boolean): Value {
   const meaning = meaningOf(expression);
-  return meaning === undefined ? value : asFlag(tracer, expression, value, meaning === isClusterOn);
+  if (meaning === undefined || holdsClient(tracer, expression)) return value;
+  return asFlag(tracer, expression, value, meaning === isClusterOn);
 }
 
 const NAMES_SETUP =

@@ -4,6 +4,7 @@ import type { Project } from '../project/project.js';
 import { nameOfDefinition } from '../trace/syntax/naming.js';
 import { isClass, keyName } from '../trace/syntax/nodes.js';
 import type { Routine, Trail } from '../trace/syntax/outline.js';
+import { MENTIONS_REDIS } from './clues.js';
 
 /** The name with "cluster" for its word "standalone" or "single", if it has one. */
 function twinOf(name: string): string | undefined {
@@ -29,11 +30,14 @@ function isTwinClass(project: Project, trail: Trail): boolean {
   return isWritten(`class ${twin} `) && !isWritten(`extends ${name}`);
 }
 
-/** A twin that imports the file shares its code. */
+const IMPORTS_NODE_CLUSTER = /['"](node:)?cluster['"]\)?;?$/m;
+
+/** A twin that imports the file shares its code, and one that forks workers is about another kind of cluster. */
 function isTwinFile(project: Project, file: string): boolean {
   const { dir, base, name } = path.parse(file);
   const twin = twinOf(base);
-  return twin !== undefined && project.readText(path.join(dir, twin))?.includes(`./${name}`) === false;
+  const text = twin === undefined ? '' : (project.readText(path.join(dir, twin)) ?? '');
+  return MENTIONS_REDIS.test(text) && !text.includes(`./${name}`) && !IMPORTS_NODE_CLUSTER.test(text);
 }
 
 export function hasClusterTwin(project: Project, { module, trail }: Routine): boolean {

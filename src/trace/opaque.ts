@@ -36,7 +36,7 @@ const ORIGIN_BY_NAME: readonly (readonly [RegExp, HoleOrigin])[] = [
 const INHERITED_ORIGINS = new Set<HoleOrigin>(['random', 'clock', 'digest', 'number', 'unseen']);
 
 /** Notes that a list or a batch has gone to code that may add to it. */
-function letEscape(tracer: Tracer, call: Call): void {
+function letEscape(tracer: Tracer, callee: Value, call: Call): void {
   if (!call.isUrgent) return;
   for (const { value } of call.args) {
     const known = peek(value);
@@ -47,14 +47,14 @@ function letEscape(tracer: Tracer, call: Call): void {
     }
     if (known.kind !== 'native' && known.kind !== 'choice') continue;
     for (const alternative of alternatives(tracer, known))
-      if (alternative.kind === 'native') alternative.onEscape?.(call);
+      if (alternative.kind === 'native') alternative.onEscape?.(call, callee);
   }
 }
 
 /** The result of a function, or of a method of `source`, whose body is out of sight. */
 export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: string): Unknown {
   const name = method ?? (source.kind === 'unknown' && source.owner ? source.via : lastName(call.label));
-  letEscape(tracer, call);
+  letEscape(tracer, source, call);
   for (const ambush of tracer.ambushes) if (ambush.site.node === call.node) ambush.missedUnknown = true;
   const base = source.kind === 'unknown' ? source : undefined;
   const isKept = base && INHERITED_ORIGINS.has(base.origin);

@@ -202,7 +202,7 @@ export interface Native {
   /** Answers `value instanceof this`. */
   readonly hasInstance?: (value: Value) => Value;
   /** Set on a value that calls change. Told when it goes to code that cannot be followed. */
-  readonly onEscape?: (call: Call) => void;
+  readonly onEscape?: (call: Call, callee: Value) => void;
   /** Told when a round of a loop starts that will end by replacing it. */
   readonly onRenewal?: () => void;
   readonly regex?: { readonly pattern: string; readonly flags: string };

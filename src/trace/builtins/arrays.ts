@@ -114,6 +114,11 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
     mapped(tracer, list, call);
     return ABSENT;
   },
+  // Bluebird's, on the promise of a list.
+  each: (tracer, list, call) => {
+    mapped(tracer, list, call);
+    return list;
+  },
   flatMap: (tracer, list, call) => {
     const items = mapped(tracer, list, call);
     return deferred(tracer, () => flattenOnce(tracer, items));
@@ -175,7 +180,7 @@ const METHODS: Readonly<Record<string, ListMethod>> = {
 
 const COMMON_ELSEWHERE = /^(add|has|push|toArray|delete|clear|with)$/;
 
-const TAKES_CALLBACK = /^(map|filter|find|forEach|some|every|reduce)$/;
+const TAKES_CALLBACK = /^(map|filter|find|forEach|each|some|every|reduce)$/;
 
 /** Whether a method, called like this on a value of unknown type, is an array's. */
 export function isListMethod(name: string, call: Call): boolean {
