@@ -1,41 +1,27 @@
 // What happens when code sends a command: its keys are recorded and judged, and it gets a reply.
-import { findTag } from '../keys/hash-tag.js';
-import { hidingHoles, isNamedLikeId, isWholeKey } from '../keys/hidden-tags.js';
-import { fill, holesOf, isHole, placeId, type Hole, type Pattern, type Place } from '../keys/pattern.js';
-import { lastName } from '../keys/words.js';
+import { isWholeKey } from '../keys/hidden-tags.js';
+import { holesOf, placeId, type Hole } from '../keys/pattern.js';
 import { isMultiKey } from '../redis/commands.js';
 import { splits } from '../redis/dialects.js';
 import {
   KEYSPACE_COMMANDS,
   MODULE_NAMESPACES,
+  RAW_METHODS,
   REPLIES_WITH_LIST,
   SCRIPT_COMMANDS,
 } from '../redis/methods.js';
-import { isTestFile } from '../trace/callers.js';
 import { callBack, type Call } from '../trace/calls.js';
-import { needsCall } from '../trace/conditions.js';
 import { evaluate } from '../trace/expressions.js';
 import { elementOf } from '../trace/lists.js';
-import { patternsOf } from '../trace/patterns.js';
 import { unwrap } from '../trace/syntax/nodes.js';
 import { stringOf } from '../trace/text.js';
-import type { Tracer } from '../trace/tracer.js';
-import {
-  constant,
-  item,
-  peek,
-  unknown,
-  within,
-  type Item,
-  type Native,
-  type Value,
-} from '../trace/values.js';
+import { peek, unknown, within, type Item, type Native, type Value } from '../trace/values.js';
 import { isFreePipeline, type Batch } from './batches.js';
 import { slotOfArgument } from './guards.js';
 import type { Handle } from './handle.js';
+import { recordCommands, valuesOf } from './inventory.js';
 import { candidatesOf, keyOf, NO_PREFIX, type KeyCandidate } from './keys.js';
 import { issueKeyspace } from './keyspace.js';
-import type { Command } from './model.js';
 import { REASONS } from './reasons.js';
 import { PROVED, unproved, type Draft, type Recorder } from './recorder.js';
 import { requestOf, type Request } from './requests.js';
@@ -51,80 +37,6 @@ export const namespaceOf = (
   MODULE_NAMESPACES.has(name)
     ? { kind: 'native', label: name, method: (method, call) => send(`${name}.${method}`, call) }
     : undefined;
-
-/** The holes of a key that callers could fill with a tag, or with a better idea of the key. */
-function openHoles(pattern: Pattern): Hole[] {
-  const inTag =
-    findTag(pattern)
-      ?.tag.filter(isHole)
-      .filter((piece) => !isNamedLikeId(piece)) ?? [];
-  const last = pattern.at(-1);
-  const passedOn =
-    last && isHole(last) && !findTag(pattern) && /key/i.test(lastName(last.hole.label)) ? [last] : [];
-  // Under a constant tag it matters whether the rest is a few fixed names or grows with ids.
-  const isConstant = findTag(pattern)?.tag.some(isHole) === false;
-  const beside = isConstant ? pattern.filter(isHole).filter((piece) => !isNamedLikeId(piece)) : [];
-  return [...hidingHoles(pattern), ...beside, ...inTag, ...passedOn].map(({ hole }) => hole);
-}
-
-const hasSpelledKey = ({ keys }: Command): boolean =>
-  keys.some(({ pattern }) => /[:{]/.test(fill(pattern, () => '')));
-
-export function recordCommands(
-  recorder: Recorder,
-  handle: Handle,
-  id: string,
-  commands: readonly Command[],
-): void {
-  const holes = commands.flatMap(({ keys }) => keys.flatMap(({ pattern }) => openHoles(pattern)));
-  const suppliers = recorder.suppliersOf(
-    holes,
-    handle.isTentative || recorder.definitions.hasTaggedPrefix(handle.client.place.file) ? handle : undefined,
-  );
-  const isTest = isTestFile(recorder.project, recorder.tracer.observed?.module.file ?? '');
-  recorder.observations.commands.push({
-    id,
-    suppliers: isTest || (handle.isTentative && !commands.some(hasSpelledKey)) ? [] : suppliers,
-    commands: handle.isTentative ? [] : commands,
-  });
-}
-
-const MAX_VALUES = 12;
-
-function isAtHand(deferred: Value): boolean {
-  const value = peek(deferred);
-  if (value.kind === 'text')
-    return (
-      value.parts.length <= MAX_VALUES &&
-      value.parts.every((part) => peek(part.value).kind !== 'text' && isAtHand(part.value))
-    );
-  return (
-    value.kind === 'constant' ||
-    (value.kind === 'unknown' &&
-      (value.hole !== undefined ||
-        !value.from?.some((input) => needsCall(input) || peek(input).kind === 'dictionary')))
-  );
-}
-
-/** The arguments that are not keys, as far as they can be had without following a call. */
-function valuesOf(tracer: Tracer, items: readonly Item[], call: Place): Pattern[] {
-  return items.slice(0, MAX_VALUES).flatMap(({ value, place = call }) => {
-    const known = peek(value);
-    if (known.kind === 'dictionary') {
-      return known.entries.flatMap(({ key, value: option }) =>
-        key
-          ? valuesOf(tracer, [item(typeof key === 'string' ? constant(key) : key), item(option)], place)
-          : [],
-      );
-    }
-    const isPlain = isAtHand(known);
-    return [
-      (isPlain ? patternsOf(tracer, known, place)[0]?.pattern : undefined) ?? [
-        { hole: { id: placeId(place), label: 'value', origin: 'call', from: [], loops: [] }, place },
-      ],
-    ];
-  });
-}
 
 const TAKES_ONLY_KEYS = /^(del|unlink|exists|touch|mget|watch|s(union|inter|diff)|pfcount)$/;
 
@@ -289,9 +201,11 @@ export function issue(
   batch?: Batch,
 ): Value | undefined {
   if (method === '' && !batch) recordComputedCall(recorder, handle, call);
+  const isRaw = RAW_METHODS.has(method);
   const request =
     requestOf(recorder.tracer, handle.dialects[0], method, call) ??
-    namedScriptRequest(recorder, handle, method, call);
+    (isRaw ? undefined : namedScriptRequest(recorder, handle, method, call));
+  if (!request && isRaw && batch) batch.doubt ??= REASONS.moduleCommand;
   return request && issueRequest(recorder, handle, request, call, batch);
 }
 

@@ -9,7 +9,7 @@ import { mapSpellings, stringOf, text, type FlatPart } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
 import { ABSENT, choose, constant, item, unknown } from '../trace/values.js';
 import type { List, Native, Part, Value } from '../trace/values.js';
-import { recordCommands } from './commands.js';
+import { recordCommands } from './inventory.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, keyOf, NO_PREFIX } from './keys.js';
 import type { Verdict } from './model.js';

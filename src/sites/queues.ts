@@ -7,8 +7,9 @@ import { BOTTLENECK, BULL, BULLMQ, type QueueLibrary } from '../redis/queues.js'
 import { library } from '../trace/builtins/library.js';
 import { argument, type Call } from '../trace/calls.js';
 import { conditionOf } from '../trace/conditions.js';
-import { alternatives } from '../trace/force.js';
+import { alternatives, transform } from '../trace/force.js';
 import { equals } from '../trace/operators.js';
+import type { Tracer } from '../trace/tracer.js';
 import { ABSENT, constant, isNullish, item, unknown } from '../trace/values.js';
 import type { Item, Native, Plain, Value } from '../trace/values.js';
 import { handles } from './clients.js';
@@ -157,6 +158,12 @@ function judgeParent(recorder: Recorder, own: readonly KeyCandidate[], call: Cal
     });
 }
 
+/** What `queue.client` gives: the client that it was handed, else one of its own. */
+const clientOf = (tracer: Tracer, options: Value): Value =>
+  transform(tracer, optionAt(tracer, options, 'connection'), (plain) =>
+    handles.has(plain) ? plain : unknown('call', 'queue.client', { isFresh: true }),
+  );
+
 function construct(recorder: Recorder, queue: QueueLibrary, className: string, call: Call): Value {
   const { tracer } = recorder;
   const isUrl = (value: Plain): boolean =>
@@ -189,6 +196,7 @@ function construct(recorder: Recorder, queue: QueueLibrary, className: string, c
     ['name', name],
     ['qualifiedName', qualifiedName],
     ['opts', options],
+    ['client', tracer.lazy(() => clientOf(tracer, options))],
   ]);
   const method = (key: string, inner: Call): Value | undefined => {
     if (key === 'add' && queue === BULLMQ && isJudged(recorder, options))

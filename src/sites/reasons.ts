@@ -69,6 +69,8 @@ export const REASONS = {
   unknownCount: 'The number of keys is not known. Pass a constant, or the length of the key list.',
   neverFilled: 'Nothing that can be seen gives it a key. Add the keys in the function that sends them.',
   unknownCommand: 'The command is not known until run time. Name it where it is sent, or in each caller.',
+  moduleCommand:
+    'It holds a command whose keys are not known, such as one of a module. Send that command on its own.',
   unseenCallers:
     'The callers in this project are safe, but the function also goes to code that cannot be seen. Tag the keys where they are built.',
   testCallers:

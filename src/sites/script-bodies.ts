@@ -16,7 +16,7 @@ import { KEYSPACE_COMMANDS } from '../redis/methods.js';
 import { stringOf } from '../trace/text.js';
 import { ABSENT, constant } from '../trace/values.js';
 import type { Circumstances } from './circumstances.js';
-import { recordCommands } from './commands.js';
+import { recordCommands } from './inventory.js';
 import type { Handle } from './handle.js';
 import { candidatesOf, NO_PREFIX, type KeyCandidate } from './keys.js';
 import type { Site, Verdict } from './model.js';

@@ -3,16 +3,15 @@ import type * as Oxc from 'oxc-parser';
 import { show } from '../keys/pattern.js';
 import { lastName, wordsOf } from '../keys/words.js';
 import { CLIENT_PACKAGES, NEVER_CLUSTER } from '../redis/dialects.js';
-import type { Dialect } from '../redis/dialects.js';
 import { isMultiKey } from '../redis/commands.js';
-import { commandOf, RAW_METHODS } from '../redis/methods.js';
+import { RAW_METHODS } from '../redis/methods.js';
 import type { Project } from '../project/project.js';
 import { argument, type Call } from '../trace/calls.js';
 import type { SourceModule } from '../trace/loader.js';
 import { alternatives } from '../trace/force.js';
 import { stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import { callsItsReceiver, nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
+import { callsItsReceiver, nameOf, sourceOf, textAt, unwrap } from '../trace/syntax/nodes.js';
 import { isCertain, peek, type Unknown, type Value } from '../trace/values.js';
 import { callOnClient } from './clients.js';
 import { mayBeFacade } from './facades.js';
@@ -29,45 +28,8 @@ import {
   REDIS_WORDS,
   MAY_BE_CLIENT,
 } from './clues.js';
-
-import { dialectOf, injected } from './receivers.js';
-
-/** The libraries that fit how a receiver's methods are spelled and called, and that the package depends on. */
-function dialectsFor(
-  project: Project,
-  method: string,
-  others: Iterable<string>,
-  call: Call,
-): Handle['dialects'] {
-  const { file } = call.place;
-  const isCamelCase = (name: string): boolean => {
-    const command = commandOf(name);
-    return command !== undefined && !name.startsWith(command) && name !== name.toUpperCase();
-  };
-  const isLowerCase = (name: string): boolean =>
-    /^(m[gs]et|[hzslrxp][a-z]{3,}|evalsha|pipeline|defineCommand|scanStream)$/.test(name) &&
-    !/^(scan|rename|select|persist|publish|subscribe|ping|sort|script)$/.test(name);
-  const second = call.args[1] && peek(call.args[1].value).kind;
-  const isEval = method.startsWith('eval');
-  const isOwnTyped = isCamelCase(method) || (isEval && second === 'dictionary');
-  const isOwnWire =
-    !isOwnTyped &&
-    (isLowerCase(method) ||
-      isEval ||
-      (/^(del|unlink|exists|touch|watch)$/.test(method) && second !== undefined));
-  const names = [...others];
-  const isTyped = isOwnTyped || (!isOwnWire && names.some(isCamelCase) && !names.some(isLowerCase));
-  const isWire = isOwnWire || (!isTyped && names.some(isLowerCase) && !names.some(isCamelCase));
-  const isModern = ({ library, version = '' }: Dialect): boolean =>
-    library === 'node-redis' && !/^[0-3]\./.test(version) && version !== '';
-  const fits = (dialect: Dialect): boolean => (isTyped ? isModern(dialect) : !isWire || !isModern(dialect));
-  const listed = Object.keys(CLIENT_PACKAGES)
-    .filter((name) => project.dependsOn(name, file))
-    .flatMap((name) => dialectOf(project, name, file) ?? []);
-  const [first = isTyped ? { library: 'node-redis', version: '4.0.0' } : { library: 'ioredis' }, ...rest] =
-    listed.filter(fits);
-  return [first, ...rest];
-}
+import { dialectsFor } from './guessed-dialects.js';
+import { injected } from './receivers.js';
 
 /** Such as the service that each of the Redis modules for NestJS injects. */
 const HOLDS_CLIENTS = /(redis|valkey)(Service|Manager|Provider)$/i;
@@ -180,6 +142,14 @@ function isHandedOut(tracer: Tracer, receiver: Unknown): boolean {
 const isNamed = ({ label }: Unknown, name: string): boolean =>
   isNamedLikeRedis(name) || isNamedLikeRedis(lastName(label));
 
+const SPELLED_LIKE_KEY = /^['"`](?!https?:)[\w.{}$-]+:(?!\s)/;
+
+/** Other stores have a `del` too, but it takes one key or a list. */
+const isGivenSeveralKeys = (module: SourceModule, { node }: Call): boolean =>
+  node !== undefined &&
+  node.arguments.length > 1 &&
+  node.arguments.every((written) => SPELLED_LIKE_KEY.test(textAt(module, written)));
+
 interface Use {
   readonly method: string;
   readonly strength: ReturnType<typeof evidenceOfName>;
@@ -188,6 +158,7 @@ interface Use {
   readonly name: string;
   /** The call is `keys(pattern)`, which a map's `keys()` is not. */
   readonly hasGlob: boolean;
+  readonly call: Call;
 }
 
 /** A fault is reported only on a `certain` receiver. A `tentative` one counts only if callers show it to be Redis. */
@@ -196,7 +167,7 @@ type Belief = 'certain' | 'likely' | 'tentative';
 function beliefIn(
   recorder: Recorder,
   receiver: Unknown,
-  { method, strength, module, name, hasGlob }: Use,
+  { method, strength, module, name, hasGlob, call }: Use,
 ): Belief | undefined {
   const { project, tracer } = recorder;
   if (strength === 'only Redis' || isHandedOut(tracer, receiver)) return 'certain';
@@ -213,6 +184,7 @@ function beliefIn(
   if (hasGlob && /^_?(client|db|conn(ection)?)$/.test(name) && dependsOnClient(project, module.file))
     return 'likely';
   if (strength !== 'perhaps') return undefined;
+  if (isGivenSeveralKeys(module, call) && mayHoldClient(project)) return 'likely';
   const hasCallers = (): boolean =>
     recorder.isObserved &&
     mayHoldClient(project) &&
@@ -245,6 +217,7 @@ export function callOnUntyped(
     module,
     name,
     hasGlob: method === 'keys' && call.args.length > 0,
+    call,
   });
   const { file } = call.place;
   if (!belief || (usesHttpClient(project, file) && !dependsOnClient(project, file))) return undefined;

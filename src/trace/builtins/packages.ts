@@ -3,6 +3,7 @@ import { argument, callBack, callValue, type Call } from '../calls.js';
 import { transform } from '../force.js';
 import { passOver } from '../lists.js';
 import type { SourceModule } from '../loader.js';
+import { readMember } from '../members.js';
 import type { Tracer } from '../tracer.js';
 import { ABSENT, item, nativeFunction, type Native, type Value } from '../values.js';
 import { compilerHelper } from './compiled.js';
@@ -43,17 +44,34 @@ function utilPackage(tracer: Tracer): Native {
   });
 }
 
+const mapOver =
+  (tracer: Tracer) =>
+  (call: Call): Value =>
+    tracer.list(
+      mapItems(tracer, passOver(tracer, argument(tracer, call, 0)), argument(tracer, call, 1), call),
+    );
+
 /** Bluebird is `Promise` with more methods. What `promisifyAll` adds is known by its name, as `mgetAsync`. */
 function bluebird(tracer: Tracer): Native {
-  const first = firstArgument(tracer);
-  const map = (call: Call): Value =>
-    tracer.list(mapItems(tracer, passOver(tracer, first(call)), argument(tracer, call, 1), call));
+  const [first, map] = [firstArgument(tracer), mapOver(tracer)];
   const { method, construct } = promiseGlobal(tracer);
   return library(
     'bluebird',
     { promisifyAll: first, promisify: promisify(tracer), map, mapSeries: map },
     { method, construct },
   );
+}
+
+/** Each resource of a pool is what its factory creates. */
+function poolOf(tracer: Tracer, call: Call): Native {
+  const factory = argument(tracer, call, 0);
+  const resource = tracer.lazy(() =>
+    callBack(tracer, readMember(tracer, factory, 'create'), [], call, factory),
+  );
+  return library('pool', {
+    acquire: () => resource,
+    use: (inner) => callBack(tracer, argument(tracer, inner, 0), [resource], inner),
+  });
 }
 
 /** `pify` takes a function, or an object of them. */
@@ -82,6 +100,10 @@ export function builtInPackage(
       return library(name, { promisify: promisify(tracer) }, { call: promisify(tracer) });
     case 'bluebird':
       return bluebird(tracer);
+    case 'p-map':
+      return nativeFunction(name, mapOver(tracer));
+    case 'generic-pool':
+      return library(name, { createPool: (call) => poolOf(tracer, call) });
     case 'pify':
       return pify(tracer);
     case 'path':
