@@ -228,8 +228,12 @@ function doubtAbout({ tracer }: Recorder, { executedAt, hasCommands }: Batch): s
 }
 
 /** Judges the batches that a run opened, now that nothing more can join them. */
-export function judgeBatches(recorder: Recorder, returned: readonly Value[]): void {
-  for (const batch of recorder.batches) {
+export function judgeBatches(
+  recorder: Recorder,
+  batches: readonly Batch[],
+  returned: readonly Value[],
+): void {
+  for (const batch of batches) {
     const { kind, place, handle, given, executedAt } = batch;
     const keys = kind === 'pipeline' ? batch.keys.map(withoutNodeGroups) : batch.keys;
     if (!place || kind === 'routed' || isAllInHelper(batch) || recorder.isSkipped(handle)) continue;

@@ -25,6 +25,8 @@ const STEPS_FOR_SINGLE_KEYS = 20_000;
 const MAX_STEPS_IN_VAIN = 2 * LIMITS.steps;
 const STEPS_AFTER_VAIN = 2000;
 
+const STEPS_AFTER_STOP = 20_000;
+
 const MAX_SPARES = 16;
 
 const idOf = ({ module }: Routine, node: Node): string => placeId(placeOf(module, node));
@@ -85,17 +87,19 @@ export class Runner {
   private execute(recorder: Recorder, routine: Routine, maxSteps: number): string | undefined {
     const { tracer } = recorder;
     tracer.observe(routine, maxSteps);
-    try {
+    const stop = reasonToStop(() => {
       const returned = runRoutine(tracer, routine);
-      if (recorder.isJudging) judgeBatches(recorder, returned);
+      if (recorder.isJudging) judgeBatches(recorder, recorder.batches, returned);
       if (isBuiltInVain(tracer)) recorder.drain();
-      return undefined;
-    } catch (error) {
-      // How much stack is left depends on who calls us, so the limit on nesting cannot rule this out.
-      const isOverflow = error instanceof RangeError && error.message.includes('call stack');
-      if (!(error instanceof LimitExceeded) && !isOverflow) throw error;
-      return REASONS.stopped(isOverflow ? 'the code is nested too deeply' : error.message);
-    }
+    });
+    if (stop === undefined || !recorder.isJudging || tracer.context.size > 0) return stop;
+    // Nothing more can join a batch that was sent before the stop.
+    const sent = recorder.batches.filter(({ executedAt }) => executedAt);
+    tracer.resume(STEPS_AFTER_STOP);
+    reasonToStop(() => {
+      judgeBatches(recorder, sent, []);
+    });
+    return stop;
   }
 
   run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine), isJudging = true): Run {
@@ -148,6 +152,18 @@ export class Runner {
     );
     if (this.stepsInVain > MAX_STEPS_IN_VAIN) return STEPS_AFTER_VAIN;
     return mayFail ? LIMITS.steps : STEPS_FOR_SINGLE_KEYS;
+  }
+}
+
+function reasonToStop(work: () => void): string | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    // How much stack is left depends on who calls us, so the limit on nesting cannot rule this out.
+    const isOverflow = error instanceof RangeError && error.message.includes('call stack');
+    if (!(error instanceof LimitExceeded) && !isOverflow) throw error;
+    return REASONS.stopped(isOverflow ? 'the code is nested too deeply' : error.message);
   }
 }
 

@@ -151,6 +151,16 @@ export class Tracer {
     this.steps = 0;
   }
 
+  /** Lets work go on for some steps after a run has had to stop. */
+  resume(steps: number): void {
+    for (const lazy of this.running.splice(0)) lazy.isRunning = false;
+    Object.assign(this, {
+      moment: rootMoment({ isObserved: false }, true),
+      nesting: 0,
+      deadline: this.steps + steps,
+    });
+  }
+
   step(): void {
     if (++this.steps > this.deadline) throw new LimitExceeded(`it took more than ${this.deadline} steps`);
   }

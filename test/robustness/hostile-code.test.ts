@@ -289,6 +289,13 @@ test('a list of reports that is sorted on the side does not stop the function', 
   expect(reportOn(code)).toContain(PROVED);
 });
 
+test('a batch that is sent before the limit on steps keeps its verdict', () => {
+  const doubling = times(30, (n) => `const d${n + 1} = (s) => d${n}(s) + d${n}(s);`);
+  const code = `const d0 = (s) => s;\n${doubling}
+    export function run(id) { redis.multi().get('a').get('b').exec(); if (d30(id)) redis.mget(d30(id), id); }`;
+  expect(reportOn(code)).toContain('1 cross, 1 unproved');
+});
+
 test('calls that come after the limit on steps are unproved, whatever their kind', () => {
   const doubling = times(30, (n) => `const d${n + 1} = (s) => d${n}(s) + d${n}(s);`);
   const code = `import { Queue } from 'bullmq';\nconst d0 = (s) => s;\n${doubling}
