@@ -95,10 +95,14 @@ export function asFlag(tracer: Tracer, expression: string, value: Value, truth: 
   });
 }
 
+const NAMES_CLIENT = /^[_#]?(redis|valkey)?cluster(client)?$/i;
+
 /** `if (!cluster) cluster = new Cluster()` asks whether the client has been built yet. */
 function holdsClient({ moment, observed }: Tracer, expression: string): boolean {
   const { text = '' } = moment.frame.closure?.scope.module ?? observed?.module ?? {};
-  return ['new ', 'createCluster('].some((maker) => text.includes(` ${expression} = ${maker}`));
+  if (!NAMES_CLIENT.test(lastName(expression))) return false;
+  const name = expression.replace(/[^\w]/g, '\\$&');
+  return new RegExp(String.raw`\s${name} = (new |createCluster\()|\(!${name}\)[\s{]*${name} = `).test(text);
 }
 
 export function asGuard(tracer: Tracer, expression: string, value: Value, isClusterOn: boolean): Value {

@@ -94,11 +94,7 @@ export class RedisHost implements Host {
     const { project, watchlist, definitions } = this;
     const dialect = dialectOf(project, packageName, module.file);
     // A declared field that nothing has set counts as injected, but not one that a guard has left unset.
-    const isUnset =
-      dialect &&
-      holder.owner &&
-      offClusterOf(project, watchlist, definitions).isLeftUnset(module, holder.via);
-    if (isUnset) return ABSENT;
+    if (dialect && offClusterOf(project, watchlist, definitions).isLeftUnset(module, holder)) return ABSENT;
     if (dialect) return typedClient(this.recorder, dialect, typeNames, holder, module.file);
     if (LOCK_PACKAGES.has(packageName) && typeNames.some((name) => /^(default|Redlock)$/.test(name)))
       return redlock(this.recorder, () => undefined);

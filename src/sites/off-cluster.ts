@@ -11,9 +11,10 @@ import type { SourceModule } from '../trace/loader.js';
 import { evaluateEquality } from '../trace/operator-expressions.js';
 import { branchingOf, type Branch, type Branching } from '../trace/syntax/branches.js';
 import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
-import { textAt, type Node } from '../trace/syntax/nodes.js';
+import { isClass, textAt, type Node } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine, type Write } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
+import type { Unknown } from '../trace/values.js';
 import { isBundle } from './clues.js';
 import { GUARD_WORD } from './guards.js';
 import { hasClusterTwin } from './standalone-twins.js';
@@ -59,10 +60,12 @@ export class OffCluster {
     );
   });
 
-  /** Whether a field is assigned, but only on the other side of a guard. */
-  isLeftUnset(module: SourceModule, name: string): boolean {
-    const writes = outlineOf(module).writes.get(`.${name}`);
-    return writes?.every(({ node }) => this.isOff(module, this.branchesOf(module, node))) === true;
+  /** Whether a constructor assigns a field of `this`, and only on the other side of a guard. */
+  isLeftUnset(module: SourceModule, { label, via }: Unknown): boolean {
+    const writes = label === `this.${via}` ? outlineOf(module).writes.get(`.${via}`) : undefined;
+    const isOff = ({ routine, node }: Write): boolean =>
+      isClass(routine.node) && this.isOff(module, this.branchesOf(module, node));
+    return writes?.every(isOff) === true;
   }
 
   /** As by a constructor's `if (isCluster) this.clear = this.clearEach`. */
