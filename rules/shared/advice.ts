@@ -45,6 +45,8 @@ export function adviceFor(site: Site, witness: Witness): string {
     return `Tag ${isBatch ? 'them' : pairOrAll(site)} with {\${${remedy.hole.label}}}${isAtomic(site) ? '' : `, or ${split}`}`;
   const [temporary, other] = witness.patterns.filter((key) => holdsOnly(key, 'random'));
   if (temporary && !other) return `Build ${quoteKey(temporary)} with the hash tag of the other key`;
+  if (!isBatch && witness.patterns.every((key) => holesOf(key).some(({ origin }) => origin === 'scan')))
+    return 'Tag both with the part that comes from the scanned key';
   // The keys that a scan finds, or that a loop makes from dates, have no id and still are many.
   if (remedy.kind === 'tag' && !isBatch) return 'Give these keys one tag that names what they are for';
   return `A tag that joins them would make a hot shard, so redesign it: ${redesignAdvice(site, witness)}`;

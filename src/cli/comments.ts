@@ -5,6 +5,7 @@ import { NAMESPACE, ruleIdOf, type RuleSetting } from '../../rules/run.js';
 import { commentsOf } from '../project/parse.js';
 import type { Project } from '../project/project.js';
 import { analyse } from '../sites/analyse.js';
+import { UsageError } from './arguments.js';
 import type { FileResult } from './results.js';
 
 const CONFIGURES_A_RULE = new RegExp(`/\\*\\s*eslint\\s[^*]*${NAMESPACE}/`);
@@ -38,6 +39,11 @@ function treeOfComments(project: Project, file: string, source: string): object 
   return { type: 'Program', sourceType: 'module', body: [], tokens: [], comments, ...span(0, source.length) };
 }
 
+function refuseWithoutEslint(error: unknown): never {
+  if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
+  throw new UsageError('Cannot read `eslint-disable` comments without ESLint. Install the package `eslint`.');
+}
+
 export async function lintWithComments(
   project: Project,
   settings: readonly RuleSetting[],
@@ -45,7 +51,7 @@ export async function lintWithComments(
   source: string,
 ): Promise<Pick<FileResult, 'messages' | 'suppressedMessages'>> {
   const [{ Linter }, { toEslintRule }] = await Promise.all([
-    import('eslint'),
+    import('eslint').catch(refuseWithoutEslint),
     import('../eslint/adapter.js'),
   ]);
   const linted = { file, analysis: analyse(project) };

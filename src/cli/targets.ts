@@ -11,14 +11,18 @@ export interface Target {
   readonly files: Set<string>;
 }
 
+function hintFor(missing: string): string {
+  if (missing.includes('*')) return 'Globs are not expanded: name the folder';
+  return /^(explain|slot|map)$/.test(missing) ? 'A subcommand comes before the flags' : 'See --help';
+}
+
 function isFolder(name: string, absolute: string): boolean {
   try {
     accessSync(absolute, constants.R_OK);
   } catch (error) {
     const { code = '' } = error as NodeJS.ErrnoException;
     if (!['ENOENT', 'ENOTDIR'].includes(code)) throw new UsageError(`Cannot read '${name}': ${code}.`);
-    const hint = name.includes('*') ? 'Globs are not expanded: name the folder' : 'See --help';
-    throw new UsageError(`Cannot read '${name}': there is no such file or folder. ${hint}.`);
+    throw new UsageError(`Cannot read '${name}': there is no such file or folder. ${hintFor(name)}.`);
   }
   const stats = statSync(absolute);
   if (stats.isFile() || stats.isDirectory()) return stats.isDirectory();

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { TSESTree } from '@typescript-eslint/utils';
 import { NAMESPACE } from '../../rules/run.js';
 import { projectFor } from '../project/open.js';
+import { isComponent } from '../project/paths.js';
 import { analyse } from '../sites/analyse.js';
 import type { Context, LintedFile } from './adapter.js';
 import { withoutDigest } from './cache-digest.js';
@@ -9,13 +10,21 @@ import { withoutDigest } from './cache-digest.js';
 // Keyed by the tree, which is new for each lint. Oxlint has one `sourceCode` object for all files.
 const linted = new WeakMap<TSESTree.Program, LintedFile | undefined>();
 
+/**
+ * Standard input and executable scripts have no extension, and oxlint gives a component's script without its markup.
+ * Each is read as TypeScript, whose grammar covers JavaScript's.
+ */
+function fileFor(named: string, text: string): string {
+  const isBareScript = isComponent(named) && !/^\s*<|<script/.test(text);
+  return path.extname(named) && !isBareScript ? named : `${named}.ts`;
+}
+
 /** Opens the project once for each lint, however many rules ask. A file that the project ignores gives nothing. */
 export function lintedFile(context: Context, program: TSESTree.Program): LintedFile | undefined {
   if (!linted.has(program)) {
-    const named = path.resolve(context.cwd, context.filename);
-    // Standard input and executable scripts have no extension. TypeScript's grammar covers JavaScript's.
-    const file = path.extname(named) ? named : `${named}.ts`;
-    const project = projectFor(file, context.sourceCode.text, withoutDigest(context.settings[NAMESPACE]));
+    const { text } = context.sourceCode;
+    const file = fileFor(path.resolve(context.cwd, context.filename), text);
+    const project = projectFor(file, text, withoutDigest(context.settings[NAMESPACE]));
     linted.set(program, project.isSourceFile(file) ? { file, analysis: analyse(project) } : undefined);
   }
   return linted.get(program);

@@ -1,5 +1,5 @@
 // Which files are worth parsing, judged by their text. Any other is parsed only if a value leads into it.
-import type { Project, TextTest } from '../project/project.js';
+import { withClues, type Project, type TextTest } from '../project/project.js';
 import { isCommand } from '../redis/commands.js';
 import { RAW_METHODS } from '../redis/methods.js';
 import { perNode } from '../trace/syntax/nodes.js';
@@ -21,15 +21,23 @@ import type { Watchlist } from './watchlist.js';
 const EXPORTED_NAME =
   /\bexport (?:const|let|var|(?:async )?function|default) (\w+)|\bexports\.(\w+) =|\bas (\w+) ?[,}]/g;
 
-/** What the modules that import a client library export. One of those may be a client, whatever it is called. */
+const RENAMED_IMPORT =
+  /(?:[rR]edis|[vV]alkey)\w* as (\w+)|\b(?:import|const) (\w+) (?:from |= require\()['"][^'"\n]*(?:[rR]edis|[vV]alkey)[\w.]*['"]/g;
+const RENAMES_IMPORT = withClues(new RegExp(RENAMED_IMPORT.source), ['edis', 'alkey']);
+
+/** What the modules that import a client library export, and the names that others import a client by. */
 export function clientNamesOf(project: Project): string[] {
   return project.derive('client names', () => {
-    const namesIn = (file: string): string[] =>
-      project.derive(`exported names ${file}`, () =>
-        [...(project.readText(file) ?? '').matchAll(EXPORTED_NAME)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
-      );
+    const namesBy =
+      (pattern: RegExp) =>
+      (file: string): string[] =>
+        project.derive(`names ${pattern.source} ${file}`, () =>
+          [...(project.readText(file) ?? '').matchAll(pattern)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
+        );
+    const exported = project.filesMatching(IMPORTS_CLIENT).flatMap(namesBy(EXPORTED_NAME));
+    const renamed = project.filesMatching(RENAMES_IMPORT).flatMap(namesBy(RENAMED_IMPORT));
     const configured = Object.keys(project.configuration.clients).map((name) => /\w+$/.exec(name)?.[0] ?? '');
-    return [...new Set([...project.filesMatching(IMPORTS_CLIENT).flatMap(namesIn), ...configured])];
+    return [...new Set([...exported, ...renamed, ...configured])];
   });
 }
 

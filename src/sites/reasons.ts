@@ -58,10 +58,10 @@ export function reasonFor(doubt: Doubt): string {
 /** No entry of `clients` matches an element, a private field, a lookup by name or what `new` gives. */
 const CANNOT_BE_LISTED = /[[#]|(^|\.)(get|[A-Z][\w$]*)\(\)$/;
 
-export function unknownReceiver(label: string): string {
+export function unknownReceiver(label: string, library: string): string {
   const remedy = CANNOT_BE_LISTED.test(label)
     ? 'Keep it in a variable that has the type of a client, or is named under `clients` in redis-cluster.config.json'
-    : `Name its library, or "none", under \`clients\` in redis-cluster.config.json ("${label}": "ioredis")`;
+    : `Name its library, or "none", under \`clients\` in redis-cluster.config.json ("${label}": "${library}")`;
   return `\`${label}\` cannot be traced to a Redis client. ${remedy}.`;
 }
 

@@ -236,7 +236,9 @@ export function callOnUntyped(
       library: undefined,
       place: call.place,
     }),
-    doubt: isInDoubt ? unknownReceiver(asWritten(module, member) ?? receiver.label) : undefined,
+    doubt: isInDoubt
+      ? unknownReceiver(asWritten(module, member) ?? receiver.label, dialects[0].library)
+      : undefined,
     isTentative: belief === 'tentative',
     isBatch: /^(multi|pipeline|tx|trx|txn|transaction|batch)$/i.test(name),
   };

@@ -32,6 +32,7 @@ test.each([
     "--format must be one of stylish, json, sarif, github, not 'constructor'.",
   ],
   [['src', 'scr'], {}, "Cannot read 'scr': there is no such file or folder."],
+  [['--strict', 'map'], {}, 'A subcommand comes before the flags'],
   [['src/**/*.ts'], {}, 'Globs are not expanded'],
   [['a\nb'], {}, "Cannot read 'a\\nb'"],
   [['docs'], { 'docs/guide.md': '' }, "Nothing to lint in 'docs'"],

@@ -105,3 +105,13 @@ test('oxlint runs the rules through jsPlugins', () => {
   writeFiles(root, { 'src/keys.ts': SAFE_KEYS });
   expect(shell(root, 'oxlint src')).toMatchObject(passes);
 });
+
+test("oxlint runs the rules on a component's script", () => {
+  const script = "import Redis from 'ioredis';\nnew Redis().mget('a', 'b');";
+  const root = consumer({
+    'src/Cart.vue': `<template><p /></template>\n<script setup>\n${script}\n</script>\n`,
+    '.oxlintrc.json': recipe('.oxlintrc.json'),
+  });
+  const { diagnostics } = JSON.parse(shell(root, 'oxlint --format json src').stdout);
+  expect(diagnostics).toMatchObject([{ filename: 'src/Cart.vue', labels: [{ span: { line: 4 } }] }]);
+});

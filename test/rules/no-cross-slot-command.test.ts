@@ -33,6 +33,10 @@ test.each([
   ['a move between two entities', 'redis.smove(`team:{${from}}`, `team:{${to}}`, userId);'],
   ['sets of two entities', 'redis.sinter(`friends:${userId}`, `friends:${otherId}`);'],
   ['a wait on many lists', 'redis.blpop(...ids.map((id) => `inbox:${id}`), 0);'],
+  [
+    'an id that is cut from a scanned key',
+    "for (const node of redis.nodes('master')) for (const key of await node.keys('user:*')) redis.rename(key, `old:${key.slice(5)}`);",
+  ],
   ['fixed keys', "redis.rpoplpush('waiting', 'active');"],
   [
     'a temporary key',
