@@ -27,7 +27,6 @@ const mayHoldBrace = (pattern: Pattern): boolean =>
 
 function lostValueIn({ tag }: TaggedPattern): string | undefined {
   if (tag.some((piece) => isHole(piece) && piece.isObject)) return OBJECT;
-  if (tag.some(({ expression = '' }) => READS_STATE.test(expression))) return undefined;
   const text = literalText(tag);
   // Beside an id, `null` may well stand for "no parent".
   if (text === 'null') return text;
@@ -77,14 +76,20 @@ const isFallback = (project: Project, { command, key }: Use, { place }: Malforma
       !malformationOf(project, other.pattern),
   );
 
-/** Each malformed spelling. Where only a fallback is malformed, there is no fault to report. */
+const isUnsetState = (key: Pattern, { kind }: Malformation): boolean =>
+  kind === 'lostValue' &&
+  findTag(key)?.tag.some((piece) => !isHole(piece) && READS_STATE.test(piece.expression ?? '')) === true;
+
+/** Each malformed spelling. Where only a fallback or a first value is malformed, there is no fault to report. */
 export const malformationsOf = perAnalysis((analysis): ReadonlyMap<Spelling, Malformation | 'fallback'> => {
   const { project } = analysis;
   const found = new Map<Spelling, Malformation | 'fallback'>();
   for (const spelling of familiesOf(analysis).spellings) {
     const fault = malformationOf(project, spelling.pattern);
-    if (fault)
-      found.set(spelling, spelling.uses.every((use) => isFallback(project, use, fault)) ? 'fallback' : fault);
+    if (!fault) continue;
+    const isHarmless =
+      isUnsetState(spelling.pattern, fault) || spelling.uses.every((use) => isFallback(project, use, fault));
+    found.set(spelling, isHarmless ? 'fallback' : fault);
   }
   return found;
 });

@@ -4,6 +4,8 @@ import { lastName, wordsOf } from './words.js';
 
 const rootOf = (hole: Hole): Hole => (hole.owner ? rootOf(hole.owner) : hole);
 
+const ownersOf = (hole: Hole): Hole[] => [hole, ...(hole.owner ? ownersOf(hole.owner) : [])];
+
 const owns = (outer: Hole, inner: Hole | undefined): boolean =>
   inner !== undefined && (inner.id === outer.id || owns(outer, inner.owner));
 
@@ -26,7 +28,7 @@ const inputs = (hole: Hole): string => hole.from.map(({ id }) => id).join();
  * that we cannot see or because an opaque call repeats. Such a pair is never a witness.
  */
 export function possiblyEqual(a: Hole, b: Hole): boolean {
-  if (a.id === b.id || owns(a, b) || owns(b, a)) return true;
+  if (a.id === b.id || owns(a, b) || owns(b, a) || refersTo(a, b) || refersTo(b, a)) return true;
   // Two readings of the clock are close enough that a day or a window apart stays apart.
   const areTimes = a.origin === 'clock' && b.origin === 'clock';
   if ((a.offset ?? 0) !== (b.offset ?? 0) && (areTimes || baseOf(a) === baseOf(b))) return false;
@@ -37,6 +39,16 @@ export function possiblyEqual(a: Hole, b: Hole): boolean {
   if (rootA.via !== undefined && rootA.via === rootB.via) return sameInputs(rootA, rootB);
   const sources = [...lineage(b)];
   return [...lineage(a)].some((left) => sources.some((right) => owns(left, right) || owns(right, left)));
+}
+
+/** `item.orderId` and `order.id`, for an item of that order. */
+function refersTo(reference: Hole, { owner, label }: Hole): boolean {
+  // In another round, such a reference is made from the first.
+  const original = reference.owner ? reference : (reference.from[0] ?? reference);
+  const entity = entityOf(original);
+  return (
+    entity !== undefined && owner !== undefined && owns(owner, original) && endsIn(label, [entity, 'id'])
+  );
 }
 
 const baseOf = (hole: Hole): string | undefined => (hole.offset === undefined ? hole : hole.from[0])?.id;
@@ -64,15 +76,27 @@ export interface Round {
   readonly groupedBy?: readonly Hole[];
 }
 
-const lastWords = ({ label }: Hole): string[] => wordsOf(lastName(label));
+const endsIn = (text: string, words: readonly string[]): boolean =>
+  wordsOf(text).slice(-words.length).join() === words.join();
 
-/** Whether the rows of a result were asked for by this column, as `row.userId` is in `sessionsOf(userId)`. */
+/** The `user` of a member such as `row.userId`. */
+function entityOf({ owner, label }: Hole): string | undefined {
+  const words = wordsOf(lastName(label));
+  return owner && /\.\w+$/.test(label) && words.at(-1) === 'id' ? words.at(-2) : undefined;
+}
+
+/**
+ * Whether rows all refer to one entity, since they were asked for by it or belong to it. So it is with
+ * `row.userId` in `sessionsOf(user.id)`, `findByUserId(id)` and `user.sessions`.
+ */
 function isLookedUpBy(hole: Hole): boolean {
-  const words = lastWords(hole);
-  if (!hole.owner || words.length < 2 || words.at(-1) !== 'id') return false;
-  return [...lineage(hole)].some(
-    (source) => source.loops.length === 0 && lastWords(source).join() === words.join(),
-  );
+  const entity = entityOf(hole);
+  if (entity === undefined) return false;
+  const isFixedAs = (words: readonly string[]) => (source: Hole) =>
+    source.loops.length === 0 && endsIn(source.via ?? source.label, words);
+  const owners = ownersOf(hole);
+  const asked = owners.flatMap((owner) => [owner, ...owner.from]);
+  return owners.some(isFixedAs([entity])) || asked.some(isFixedAs([entity, 'id']));
 }
 
 /** Maps each hole to its counterpart in another round. */

@@ -4,9 +4,9 @@ import { compareKeys, slotSignature, type Doubt } from './compare.js';
 import { all, either, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
 import { findTag } from './hash-tag.js';
 import { nextRound, type Round } from './holes.js';
-import { holesOf, isHole, signature, type Hole, type Pattern } from './pattern.js';
+import { holesOf, isHole, NOWHERE, signature, type Hole, type Pattern } from './pattern.js';
 import { sharedId } from './remedy.js';
-import { isPossible, solve, type Outcome } from './solve.js';
+import { isPossible, solve } from './solve.js';
 import type { Witness } from './witness.js';
 
 /** One spelling of one key of a call. */
@@ -59,9 +59,9 @@ function inNextRound<K extends Candidate>(key: K, round: Round): K {
 }
 
 /** Applies what a branch such as `if (a === b)` has established. */
-function substitute(pattern: Pattern, equalities: readonly Outcome[]): Pattern {
+function substitute(pattern: Pattern, equalities: readonly Fact[]): Pattern {
   return equalities.reduce<Pattern>(
-    (result, { fact }) =>
+    (result, fact) =>
       result.flatMap((piece) => (piece.hole?.id === fact.subject.id ? (fact.other ?? piece) : piece)),
     pattern,
   );
@@ -77,9 +77,11 @@ function comparePair<K extends Candidate>(a: K, b: K, given: Condition): SlotVer
   const outcomes = solve(both);
   if (outcomes === 'impossible') return { status: 'same' };
   if (outcomes === 'too hard') return TOO_MANY;
-  const equalities = outcomes.filter(
-    ({ fact, holds }) => holds && fact.test === 'equals' && !isPossible(all(both, not(fact))),
-  );
+  const equalities = outcomes.flatMap(({ fact, holds }): Fact[] => {
+    if (holds) return fact.test === 'equals' && !isPossible(all(both, not(fact))) ? [fact] : [];
+    const isZero = fact.test === 'truthy' && fact.subject.origin === 'number' && !isPossible(all(both, fact));
+    return isZero ? [{ ...fact, other: [{ text: '0', place: NOWHERE }] }] : [];
+  });
   const comparison = compareKeys(substitute(a.pattern, equalities), substitute(b.pattern, equalities));
   return comparison.status === 'crosses' ? { ...comparison, pair: [a, b] } : comparison;
 }

@@ -1,24 +1,28 @@
 // In `flag ? new Cluster() : new Redis()` the flag is a cluster guard, whatever it is called.
 import type { Call } from '../trace/calls.js';
 import { conditionOfGuards } from '../trace/conditions.js';
+import { leaves } from '../trace/syntax/branches.js';
 import { childrenOf, encloses, isFunction, type Node } from '../trace/syntax/nodes.js';
 import type { Tracer } from '../trace/tracer.js';
 
 const BUILDS_CLUSTER = /\bnew (?:[\w$]+\.)*Cluster\(|\bcreateCluster\(|\bGlideClusterClient\.createClient\(/;
 const RETURNS_CLUSTER = new RegExp(String.raw`\breturn (?:await )?(?:${BUILDS_CLUSTER.source})`);
 
-/** The code that runs in place of `child`: the other side of a conditional, or an earlier `if` that returns. */
+/** The code that runs in place of `child`: the other side of a conditional, or what returns before or after an exit. */
 function runsInstead(parent: Node, child: Node): { readonly nodes: Node[]; readonly pattern: RegExp } {
   if (parent.type === 'ConditionalExpression' || parent.type === 'IfStatement')
     return {
       nodes: childrenOf(parent).filter((side) => side !== child && side !== parent.test),
       pattern: BUILDS_CLUSTER,
     };
-  const earlier =
-    parent.type === 'BlockStatement'
-      ? parent.body.filter(({ type, end }) => type === 'IfStatement' && end <= child.start)
-      : [];
-  return { nodes: earlier, pattern: RETURNS_CLUSTER };
+  if (parent.type === 'SwitchStatement')
+    return { nodes: parent.cases.filter((other) => other !== child), pattern: BUILDS_CLUSTER };
+  const statements = parent.type === 'BlockStatement' ? parent.body : [];
+  const isExit = child.type === 'IfStatement' && leaves(child.consequent);
+  const others = statements.filter(({ type, end }) =>
+    end <= child.start ? type === 'IfStatement' : isExit && end > child.end,
+  );
+  return { nodes: others, pattern: RETURNS_CLUSTER };
 }
 
 /** Whether a call is made only where its function does not build a cluster client instead. */

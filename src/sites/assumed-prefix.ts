@@ -6,19 +6,18 @@ import { isWithinReach, taggedSettings, type PrefixSetting } from './prefix-sett
 
 export const KEY_PREFIX = 'keyPrefix';
 
-const BUILDS_CLIENT = withClues(/new [\w.]*(Redis|Valkey|Cluster)\(|create(Client|Cluster)\(/, [
-  'Redis(',
-  'Valkey(',
-  'Cluster(',
-  'createClient(',
-]);
+const CLIENT_CONSTRUCTION = /new [\w.]*(Redis|Valkey|Cluster)\(|create(Client|Cluster)\(/;
+const BUILDS_CLIENT = withClues(CLIENT_CONSTRUCTION, ['Redis(', 'Valkey(', 'Cluster(', 'createClient(']);
+
+const isOneProvider = (text: string): boolean =>
+  text.includes('provide:') && text.match(new RegExp(CLIENT_CONSTRUCTION, 'g'))?.length === 1;
 
 /** Whether no client is built without a setting: a framework builds them all, or the setting's own provider does. */
 function isForEveryClient(project: Project, file: string, { place }: PrefixSetting): boolean {
   return project
     .filesMatching(BUILDS_CLIENT)
     .filter((other) => isWithinReach(project, file, other) && !isTestFile(project, other))
-    .every((other) => other === place.file && project.mentions(other, 'provide:'));
+    .every((other) => other === place.file && isOneProvider(project.readText(other) ?? ''));
 }
 
 /** Such a client has no prefix, unless the project sets one with a tag, which may well be meant for it. */

@@ -28,6 +28,8 @@ export interface Batch {
   readonly handle: Handle;
   kind: BatchKind;
   born: Moment;
+  /** What the code holds it as. */
+  value?: Native;
   /** The call that opens it, as the routine under analysis sees it. Absent for another routine's batch. */
   readonly place?: Place;
   readonly keys: KeyCandidate[];
@@ -143,6 +145,7 @@ export function openBatch(recorder: Recorder, handle: Handle, kind: BatchKind, c
       batch.filledBy = tracer.identities.holesIn(callee);
     },
   };
+  batch.value = self;
   batchOf.set(self, batch);
   if (place) recorder.batches.push(batch);
   if (handle.dialects[0].library !== 'glide' && call.args.length > 0) addCommandArrays(recorder, batch, call);

@@ -1,5 +1,6 @@
 // A client as a value: what its members are and what its methods do.
 import { placeId, type Place } from '../keys/pattern.js';
+import { isMultiKey } from '../redis/commands.js';
 import { isIoredis, takesWireArguments } from '../redis/dialects.js';
 import { commandOf } from '../redis/methods.js';
 import { argument, callBack, type Call } from '../trace/calls.js';
@@ -28,6 +29,7 @@ import { judgeFixedDatabase, withOptions } from './connections.js';
 import type { Handle } from './handle.js';
 import { REASONS } from './reasons.js';
 import type { Recorder } from './recorder.js';
+import { mayBeReplaced } from './replaced-methods.js';
 import { configuredScriptRequest, defineScript } from './scripts.js';
 
 export const handles = new WeakMap<Value, Handle>();
@@ -182,7 +184,12 @@ export function callOnClient(
       if (patch !== ABSENT && !commandOf(method)) return undefined;
       if (method === 'batch' && takesWireArguments(handle.dialects[0]))
         return openBatch(recorder, handle, 'pipeline', call);
-      const doubt = isWrittenFor(tracer, patch, method) ? REASONS.patched(method) : handle.doubt;
+      const isReplaced =
+        isWrittenFor(tracer, patch, method) ||
+        (handle.holder !== undefined &&
+          isMultiKey(commandOf(method) ?? '') &&
+          mayBeReplaced(recorder.project, method, call.place.file));
+      const doubt = isReplaced ? REASONS.patched(method) : handle.doubt;
       const reply = issue(recorder, doubt === handle.doubt ? handle : { ...handle, doubt }, method, call);
       return reply && handle.isBatch ? self : reply;
     }

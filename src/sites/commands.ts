@@ -12,7 +12,7 @@ import {
 } from '../redis/methods.js';
 import { callBack, type Call } from '../trace/calls.js';
 import { evaluate } from '../trace/expressions.js';
-import { elementOf } from '../trace/lists.js';
+import { elementOf, inBucket } from '../trace/lists.js';
 import { unwrap } from '../trace/syntax/nodes.js';
 import { stringOf } from '../trace/text.js';
 import { peek, unknown, within, type Item, type Native, type Value } from '../trace/values.js';
@@ -119,7 +119,7 @@ function send(
   const prefix = request.isPrefixed ? recorder.prefixOf(handle) : NO_PREFIX;
   const keys = candidatesOf(tracer, args.keys ?? [], prefix, call.place);
   if (batch && batch.kind !== 'routed') {
-    const presence = tracer.since(batch.born);
+    const presence = inBucket(tracer.since(batch.born), batch.value?.pickedBy);
     const place = recorder.observedPlace(call.place) ?? call.place;
     const items = (args.keys ?? []).map((entry) =>
       within(presence, { ...entry, place: place === call.place ? entry.place : place }),

@@ -150,11 +150,14 @@ export function connect(recorder: Recorder, dialect: Dialect, mode: Mode, call: 
     evidence: `built by \`${call.label}()\` of ${dialect.library}`,
   };
   const options = optionsOf(tracer, dialect, mode, call);
+  const isLegacy =
+    dialect.library === 'node-redis' && literalOf(tracer, optionAt(tracer, options, 'legacyMode')) === true;
   const handle = withOptions(
     tracer,
     {
       client,
-      dialects: [dialect],
+      // In its legacy mode, node-redis 4 takes the arguments of version 3.
+      dialects: [isLegacy ? { ...dialect, version: undefined } : dialect],
       builtThrough,
       isStandIn: mode === 'standalone' && standsInForCluster(tracer, call),
     },

@@ -1,17 +1,33 @@
+import path from 'node:path';
 import { holesOf, placeId } from '../keys/pattern.js';
+import { ancestors, isInside } from '../project/paths.js';
+import type { Project } from '../project/project.js';
 import type { QueueLibrary } from '../redis/queues.js';
 import { library } from '../trace/builtins/library.js';
-import { callBack, type Call } from '../trace/calls.js';
+import { isTestFile } from '../trace/callers.js';
+import { argument, callBack, type Call } from '../trace/calls.js';
 import { alternatives } from '../trace/force.js';
 import { flatten } from '../trace/lists.js';
+import { stringOf } from '../trace/text.js';
 import { ABSENT, constant, isNullish, unknown, type Native, type Value } from '../trace/values.js';
 import { firstSet, optionAt } from './connections.js';
+import type { Definition } from './observations.js';
 import { configuredPrefix, isJudged, judgeQueue } from './queues.js';
 import type { Recorder } from './recorder.js';
 
+/** The roots that may be a file's: those in the nearest folder above it that has any, and of tests only its own. */
+function rootsFor(project: Project, all: readonly Definition[], file: string): Definition[] {
+  const own = all.filter(({ place }) => place.file === file);
+  const shared = all.filter(({ place }) => !isTestFile(project, place.file));
+  const nearest = ancestors(path.dirname(file))
+    .map((folder) => shared.filter(({ place }) => isInside(folder, place.file)))
+    .find(({ length }) => length > 0);
+  return own.length > 0 ? own : (nearest ?? []);
+}
+
 /** NestJS's `BullModule`. A queue takes the prefix of `forRoot`, wherever in the project that is. */
 export function nestPackage(recorder: Recorder, queue: QueueLibrary): Native {
-  const { tracer, definitions } = recorder;
+  const { tracer, definitions, project } = recorder;
   const optionsOf = (value: Value, call: Call): Value => {
     const factory = optionAt(tracer, value, 'useFactory');
     const inputs = [0, 1, 2].map(() => unknown('input', 'config', { isFresh: true, isUnnamed: true }));
@@ -28,9 +44,10 @@ export function nestPackage(recorder: Recorder, queue: QueueLibrary): Native {
       call.label.endsWith('Async') ? optionsOf(given, call) : given,
       call.place,
     );
+    const name = (call.args.length > 1 ? stringOf(tracer, argument(tracer, call, 0)) : undefined) ?? '';
     const found = spellings.map(
       ({ pattern }) =>
-        ({ kind: 'queue prefix', name: '', source: pattern, place: call.place, builtThrough: [] }) as const,
+        ({ kind: 'queue prefix', name, source: pattern, place: call.place, builtThrough: [] }) as const,
     );
     recorder.observations.definitions.push({ id: placeId(call.place), suppliers: [], definitions: found });
     return ABSENT;
@@ -42,7 +59,10 @@ export function nestPackage(recorder: Recorder, queue: QueueLibrary): Native {
       );
       const options = hasFactory ? optionsOf(value, call) : value;
       if (!isJudged(recorder, options)) continue;
-      const roots = definitions.all('queue prefix', '').map(({ source = [] }) => source);
+      const configKey = stringOf(tracer, optionAt(tracer, value, 'configKey')) ?? '';
+      const roots = rootsFor(project, definitions.all('queue prefix', configKey), place.file).map(
+        ({ source = [] }) => source,
+      );
       // Of several roots, the one that applies is not known, so only a fault under all of them is one.
       const inherited =
         roots.find(

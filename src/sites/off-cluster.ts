@@ -1,7 +1,7 @@
 // Functions, classes and fields that a cluster guard keeps from being used, as in `isCluster ? oneByOne : allAtOnce`.
 import { perObject } from '../keys/collections.js';
 import { lastName } from '../keys/words.js';
-import { withClues, type Project } from '../project/project.js';
+import type { Project } from '../project/project.js';
 import { isTestFile } from '../trace/callers.js';
 import { conditionOf } from '../trace/conditions.js';
 import { scopeAround } from '../trace/entries.js';
@@ -9,7 +9,7 @@ import { evaluate } from '../trace/expressions.js';
 import { LIMITS } from '../trace/limits.js';
 import type { SourceModule } from '../trace/loader.js';
 import { evaluateEquality } from '../trace/operator-expressions.js';
-import { branchingOf, type Branch, type Branching } from '../trace/syntax/branches.js';
+import { branchingOf, nameOfModule, type Branch, type Branching } from '../trace/syntax/branches.js';
 import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
 import { isClass, textAt, type Node } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine, type Write } from '../trace/syntax/outline.js';
@@ -18,18 +18,6 @@ import type { Unknown } from '../trace/values.js';
 import { isBundle } from './clues.js';
 import { GUARD_WORD } from './guards.js';
 import { hasClusterTwin } from './standalone-twins.js';
-
-const PICK = /(?:cluster|standalone)[^\n;?]{0,40}\s*\?\s*([\w$.]+)\s*:\s*([\w$.]+)/gi;
-const PICKS_BY_NAME = withClues(new RegExp(PICK.source, 'i'), ['luster', 'LUSTER', 'tandalone']);
-
-/** The names that a guard anywhere in the project may choose between. Only these are looked for in other files. */
-const pickedNames = (project: Project): readonly string[] =>
-  project.derive('picked names', () =>
-    project
-      .filesMatching(PICKS_BY_NAME)
-      .flatMap((file) => [...(project.readText(file) ?? '').matchAll(PICK)])
-      .flatMap((match) => match.slice(1).map(lastName)),
-  );
 
 const buildsOnItself = ({ routine, node, target }: Write, name: string): boolean =>
   routine.module.text
@@ -51,7 +39,7 @@ export class OffCluster {
   readonly covers = perObject((routine: Routine): boolean => {
     const { module, node, trail, parent } = routine;
     if (this.isClusterOn && hasClusterTwin(this.project, routine)) return true;
-    if (!parent) return false;
+    if (!parent) return this.isPassedOver(module, nameOfModule(module.file));
     const name = nameOfDefinition(trail);
     return (
       this.isOff(module, this.branchesOf(module, node)) ||
@@ -86,17 +74,15 @@ export class OffCluster {
   /** Whether a name is used as a value, and all its uses are on the other side of a guard. */
   private isPassedOver(home: SourceModule, name: string): boolean {
     const { project } = this;
-    const isPickedHere = this.mayBranch(home) && this.branchingIn(home).picked.has(name);
-    if (!isPickedHere && !pickedNames(project).includes(name)) return false;
-    const files = project
+    const users = project
       .filesMentioning(name)
-      .filter(
-        (file) =>
-          file === home.file || !(isTestFile(project, file) || isBundle(project.readText(file) ?? '')),
-      );
-    if (files.length > LIMITS.callerFiles) return false;
+      .filter((file) => file !== home.file && !isTestFile(project, file));
+    const isPickedAtHome = this.mayBranch(home.file) && this.branchingIn(home).picked.has(name);
+    // Names that nothing picks are told by the text alone, with no file parsed for them.
+    if (users.length === 0 ? !isPickedAtHome : !users.every((file) => this.mayBranch(file))) return false;
     let isPicked = false;
-    for (const module of files.map((file) => project.load(file))) {
+    for (const file of [home.file, ...users]) {
+      const module = project.load(file);
       if ('problem' in module) return false;
       const { ofUses, picked } = this.branchingIn(module);
       if (ofUses.get(name)?.every((branches) => this.isOff(module, branches)) === false) return false;
@@ -136,14 +122,15 @@ export class OffCluster {
     return GUARD_WORD.test(text) || clusterFlags.some((flag) => text.includes(lastName(flag)));
   }
 
-  private mayBranch(module: SourceModule): boolean {
-    return this.project.derive(`may branch ${module.file}`, () =>
-      this.namesGuard(this.project.readText(module.file) ?? ''),
-    );
+  private mayBranch(file: string): boolean {
+    return this.project.derive(`may branch ${file}`, () => {
+      const text = this.project.readText(file) ?? '';
+      return this.namesGuard(text) && !isBundle(text);
+    });
   }
 
   private branchesOf(module: SourceModule, node: Node): readonly Branch[] | undefined {
-    return this.mayBranch(module) ? this.branchingIn(module).ofNodes.get(node) : undefined;
+    return this.mayBranch(module.file) ? this.branchingIn(module).ofNodes.get(node) : undefined;
   }
 
   private branchingIn(module: SourceModule): Branching {

@@ -7,10 +7,10 @@ import { BOTTLENECK, BULL, BULLMQ, type QueueLibrary } from '../redis/queues.js'
 import { library } from '../trace/builtins/library.js';
 import { argument, type Call } from '../trace/calls.js';
 import { conditionOf } from '../trace/conditions.js';
-import { alternatives, transform } from '../trace/force.js';
+import { alternatives, given, transform } from '../trace/force.js';
 import { equals } from '../trace/operators.js';
 import type { Tracer } from '../trace/tracer.js';
-import { ABSENT, constant, isNullish, item, unknown } from '../trace/values.js';
+import { ABSENT, constant, FALSE, isNullish, item, TRUE, unknown } from '../trace/values.js';
 import type { Item, Native, Plain, Value } from '../trace/values.js';
 import { handles } from './clients.js';
 import { firstSet, judgeFixedDatabase, optionAt } from './connections.js';
@@ -158,6 +158,18 @@ function judgeParent(recorder: Recorder, own: readonly KeyCandidate[], call: Cal
     });
 }
 
+/** Where a branch picks a cluster client or another, what else it picks for the other is not at stake. */
+function connectsToCluster(tracer: Tracer, options: Value): Value {
+  return tracer.lazy(() => {
+    const connection = optionAt(tracer, options, 'connection');
+    const isCluster = (plain: Value): boolean => handles.get(plain)?.client.mode === 'cluster';
+    const isOther = (plain: Value): boolean =>
+      plain.kind === 'dictionary' || handles.get(plain)?.client.mode === 'standalone';
+    if (!alternatives(tracer, connection).some(isCluster)) return TRUE;
+    return transform(tracer, connection, (plain) => (isOther(plain) ? FALSE : TRUE));
+  });
+}
+
 /** What `queue.client` gives: the client that it was handed, else one of its own. */
 const clientOf = (tracer: Tracer, options: Value): Value =>
   transform(tracer, optionAt(tracer, options, 'connection'), (plain) =>
@@ -180,7 +192,8 @@ function construct(recorder: Recorder, queue: QueueLibrary, className: string, c
   const prefix = (): Prefix => configuredPrefix(recorder, queue, options, call.place);
   const operation = `The ${queue.title} ${className.startsWith('Worker') ? 'worker' : 'queue'}`;
   if (isJudged(recorder, options)) {
-    const draft = { operation, place: call.place, given: recorder.given() };
+    const onCluster = tracer.under(given(connectsToCluster(tracer, options), true), () => recorder.given());
+    const draft = { operation, place: call.place, given: onCluster };
     judgeQueue(recorder, queue, draft, prefix(), name);
     judgeFixedDatabase(recorder, draft, optionAt(tracer, options, queue === BULLMQ ? 'connection' : 'redis'));
   }

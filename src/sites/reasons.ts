@@ -47,6 +47,8 @@ export function reasonFor(doubt: Doubt): string {
     case 'hidden-tag':
       return hiddenTag(doubt.hole, show(doubt.key), isWholeKey(doubt.key));
     case 'possibly-equal':
+      if (doubt.holes[0].label === doubt.holes[1].label)
+        return `${code(doubt.holes[0])} may or may not be the same in all the keys. Tag them with one variable, or group them by slot.`;
       return `${code(doubt.holes[0])} and ${code(doubt.holes[1])} may or may not be equal. Keep the value in one variable and tag both keys with it.`;
     case 'uncertain-branch':
       return `The keys share a slot or not depending on ${code(doubt.hole)}, which the source does not settle. Tag them alike on both branches${orGiveValue(doubt.hole)}.`;

@@ -10,11 +10,13 @@ import {
 } from '../redis/dialects.js';
 import type { Dialect, Library } from '../redis/dialects.js';
 import type { Project } from '../project/project.js';
+import { isTestFile } from '../trace/callers.js';
 import type { Unknown, Value } from '../trace/values.js';
 import { assumedPrefix, KEY_PREFIX } from './assumed-prefix.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client } from './model.js';
+import { isWithinReach } from './prefix-settings.js';
 import type { Recorder } from './recorder.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {
@@ -56,6 +58,11 @@ export function injected(
   };
 }
 
+const buildsCluster = (project: Project, file: string): boolean =>
+  project
+    .filesMentioning('createCluster(')
+    .some((other) => isWithinReach(project, file, other) && !isTestFile(project, other));
+
 export function typedClient(
   recorder: Recorder,
   dialect: Dialect,
@@ -70,7 +77,7 @@ export function typedClient(
   // Code that is typed for a standalone client is often given a cluster client all the same.
   const mode = name.includes('Cluster')
     ? 'cluster'
-    : isIoredis(dialect) || name === 'BaseClient'
+    : isIoredis(dialect) || name === 'BaseClient' || buildsCluster(recorder.project, file)
       ? 'unknown'
       : 'standalone';
   const own =

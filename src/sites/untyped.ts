@@ -150,6 +150,11 @@ const isGivenSeveralKeys = (module: SourceModule, { node }: Call): boolean =>
   node.arguments.length > 1 &&
   node.arguments.every((written) => SPELLED_LIKE_KEY.test(textAt(module, written)));
 
+const MAPS_TO_KEYS = /\.map\([^=]*=>\s*['"`][\w.{}$-]+:/;
+
+const isGivenKeyList = (module: SourceModule, { node }: Call): boolean =>
+  node?.arguments.some((written) => MAPS_TO_KEYS.test(textAt(module, written))) === true;
+
 interface Use {
   readonly method: string;
   readonly strength: ReturnType<typeof evidenceOfName>;
@@ -185,6 +190,8 @@ function beliefIn(
     return 'likely';
   if (strength !== 'perhaps') return undefined;
   if (isGivenSeveralKeys(module, call) && mayHoldClient(project)) return 'likely';
+  if (isGivenKeyList(module, call) && MAY_BE_CLIENT.test(name) && dependsOnClient(project, module.file))
+    return 'likely';
   const hasCallers = (): boolean =>
     recorder.isObserved &&
     mayHoldClient(project) &&

@@ -239,6 +239,12 @@ export function* eachCaller(
     if (isWanted?.(file) ?? true) yield* callersIn(loader, routine, file).sites;
 }
 
+/** A decorator such as `@Post()` hands a method to a framework, which calls it too. */
+function isDecoratedMethod({ trail }: Routine): boolean {
+  const holder = trail.parent?.node;
+  return holder?.type === 'MethodDefinition' && holder.decorators.length > 0;
+}
+
 /** All callers that are not tests. */
 export function callersOf(loader: ModuleLoader, routine: Routine): Callers {
   const files = callerFilesOf(loader, routine);
@@ -246,6 +252,9 @@ export function callersOf(loader: ModuleLoader, routine: Routine): Callers {
   return {
     sites: [...callsWhereWritten(routine), ...found.flatMap(({ sites }) => sites)],
     isIncomplete:
-      files.length === 0 || files.length > found.length || found.some(({ isIncomplete }) => isIncomplete),
+      isDecoratedMethod(routine) ||
+      files.length === 0 ||
+      files.length > found.length ||
+      found.some(({ isIncomplete }) => isIncomplete),
   };
 }

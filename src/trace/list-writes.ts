@@ -1,5 +1,5 @@
 // Changes to a list. Each holds only on the branches taken since the list was made.
-import { bounded, copyOf, flatten, spreadOf } from './lists.js';
+import { bounded, copyOf, flatten, inBucket, spreadOf } from './lists.js';
 import type { Tracer } from './tracer.js';
 import {
   choose,
@@ -27,7 +27,7 @@ function asChunk(entry: Item, { rounds }: Presence): Item {
 
 export function append(tracer: Tracer, list: List, items: readonly Item[], atStart = false): void {
   if (!tracer.mayWrite(list.born, list)) return;
-  const presence = tracer.since(list.born);
+  const presence = inBucket(tracer.since(list.born), list.pickedBy);
   const added = items.map((entry) => within(presence, list.holdsChunks ? asChunk(entry, presence) : entry));
   if (atStart) list.items.unshift(...added);
   else list.items.push(...added);

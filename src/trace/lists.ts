@@ -1,7 +1,7 @@
 // Reads lists. An item may be there only under a condition, and may stand for every round of a loop.
 import type { Place } from '../keys/pattern.js';
 import { conditionOf, conditionOfGuards } from './conditions.js';
-import { force, given, transform } from './force.js';
+import { alternatives, force, given, transform } from './force.js';
 import { LimitExceeded, LIMITS } from './limits.js';
 import { entriesOf } from './members.js';
 import type { Property } from './properties.js';
@@ -35,6 +35,16 @@ import {
 
 export const repeatedIn = (loop: string): Presence => ({ when: [], rounds: [{ loops: [loop] }] });
 
+const GROUPS = /(^|\.)(group\w*|partition\w*|\w+BySlot)$/;
+
+/** Whether a list is one of those that a function such as `groupBy` has made out of sight. */
+function isGroup({ owner }: Unknown): boolean {
+  const makers = [owner, ...(owner?.from ?? []).map(peek)];
+  return makers.some(
+    (maker) => maker?.kind === 'unknown' && maker.origin === 'call' && GROUPS.test(maker.via),
+  );
+}
+
 /** Stands for every element of a list that is not known. */
 export function elementOf(tracer: Tracer, list: Unknown): Item {
   const loop = tracer.identities.of(list);
@@ -42,7 +52,9 @@ export function elementOf(tracer: Tracer, list: Unknown): Item {
     const traits = { via: '[]', owner: list, loops: [loop], isUnnamed: true, reason: list.reason };
     return elementTyped(tracer, list, unknown(list.origin, `${list.label}[i]`, traits));
   });
-  return item(element, repeatedIn(loop));
+  // What the elements of one group have in common is not known, and may be just what their keys need.
+  const group = isGroup(list) ? unknown('call', 'group', { from: [element] }) : undefined;
+  return item(element, inBucket(repeatedIn(loop), group));
 }
 
 function itemsOfPlain(tracer: Tracer, value: Plain): readonly Item[] {
@@ -200,11 +212,19 @@ export function readIndex(tracer: Tracer, list: List, index: Value): Value {
   const read = (position: Plain): Value => {
     const items = flatten(tracer, snapshot);
     const number = Number(position.kind === 'constant' ? position.value : stringOf(tracer, position));
-    return Number.isInteger(number) ? itemAt(tracer, items, number) : anyOf(tracer, items, position);
+    if (Number.isInteger(number)) return itemAt(tracer, items, number);
+    const picked = anyOf(tracer, items, position);
+    for (const bucket of position.kind === 'unknown' && position.from ? alternatives(tracer, picked) : [])
+      if (bucket.kind === 'list' || bucket.kind === 'native') bucket.pickedBy = position;
+    return picked;
   };
   if (known.kind === 'constant' && !snapshot.some(({ isSpread }) => isSpread)) return read(known);
   return tracer.lazy(() => transform(tracer, index, read));
 }
+
+/** What goes into one bucket in several rounds has that bucket's index in common. */
+export const inBucket = (presence: Presence, groupedBy: Value | undefined): Presence =>
+  groupedBy ? { ...presence, rounds: presence.rounds.map((round) => ({ groupedBy, ...round })) } : presence;
 
 /** In a loop, an empty list from outside it may hold what earlier rounds have added. */
 export const mayHaveGrown = (tracer: Tracer, list: List): boolean =>

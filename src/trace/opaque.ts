@@ -7,7 +7,8 @@ import { callPromiseMethod } from './builtins/promises.js';
 import { callTextMethod, isTextMethod } from './builtins/strings.js';
 import { CALLS_BACK_OFTEN } from './callbacks.js';
 import { argument, callValue, type Call } from './calls.js';
-import { alternatives, distribute, transform } from './force.js';
+import { instanceOfClass } from './entries.js';
+import { alternatives, distribute, force, transform } from './force.js';
 import { implementationsOf } from './implementations.js';
 import { append } from './list-writes.js';
 import { elementOf } from './lists.js';
@@ -15,6 +16,7 @@ import { writtenMember } from './members.js';
 import { callMethod } from './methods.js';
 import { equals } from './operators.js';
 import { loopsOf } from './rounds.js';
+import { isClass } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
 import { mayBeArray, resultTyped, typeOfShapes } from './types.js';
 import { ABSENT, item, peek, unknown, unseen, type Plain, type Unknown, type Value } from './values.js';
@@ -35,7 +37,10 @@ const ORIGIN_BY_NAME: readonly (readonly [RegExp, HoleOrigin])[] = [
 /** What a method gives is of the same sort as a receiver of one of these origins. */
 const INHERITED_ORIGINS = new Set<HoleOrigin>(['random', 'clock', 'digest', 'number', 'unseen']);
 
-/** Notes that a list or a batch has gone to code that may add to it. */
+/** A database driver writes the id that it makes into the object. */
+const STORES_RECORD = /^(insert|save|persist|upsert)/;
+
+/** Notes that a list, a record or a batch has gone to code that may add to it. */
 function letEscape(tracer: Tracer, callee: Value, call: Call): void {
   if (!call.isUrgent) return;
   for (const { value } of call.args) {
@@ -45,6 +50,8 @@ function letEscape(tracer: Tracer, callee: Value, call: Call): void {
         elementOf(tracer, unseen('keys', `the list goes to \`${call.label}\`, which may add to it`)),
       ]);
     }
+    if (known.kind === 'dictionary' && STORES_RECORD.test(lastName(call.label)))
+      known.rest ??= unknown('call', 'record', { isFresh: true, isUnnamed: true });
     if (known.kind !== 'native' && known.kind !== 'choice') continue;
     for (const alternative of alternatives(tracer, known))
       if (alternative.kind === 'native') alternative.onEscape?.(call, callee);
@@ -106,6 +113,15 @@ function callByName(tracer: Tracer, receiver: Unknown, name: string, call: Call)
   return callListMethod(tracer, tracer.list([elementOf(tracer, receiver)]), name, call);
 }
 
+/** An injector gives an instance of the class that it is asked for, as in `container.get(Cache)`. */
+function askedOfContainer(tracer: Tracer, name: string, call: Call): Value | undefined {
+  const written = /^(get|resolve)$/.test(name) ? call.node?.arguments[0] : undefined;
+  if (written?.type !== 'Identifier' || !/^[A-Z][a-z]/.test(written.name)) return undefined;
+  const type = force(tracer, argument(tracer, call, 0));
+  const holder = unknown('input', written.name, { isFresh: true });
+  return type.kind === 'closure' && isClass(type.node) ? instanceOfClass(tracer, type, holder) : undefined;
+}
+
 export function callUnknownMethod(tracer: Tracer, receiver: Unknown, name: string, call: Call): Value {
   const written = writtenMember(tracer, receiver, name, () => ABSENT);
   if (peek(written).kind === 'closure') return callValue(tracer, written, call);
@@ -116,6 +132,7 @@ export function callUnknownMethod(tracer: Tracer, receiver: Unknown, name: strin
   if (receiver.origin === 'digest' && name === 'update') return callOutside(tracer, receiver, call, name);
   return (
     callPromiseMethod(tracer, receiver, name, call) ??
+    askedOfContainer(tracer, name, call) ??
     tracer.host.callOnUnknown(receiver, name, call) ??
     callByName(tracer, receiver, name, call) ??
     resultTyped(tracer, receiver, name, callOpaque(tracer, receiver, call, name))

@@ -118,8 +118,9 @@ function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
     const additions = onePerRoutine(subject.writes.filter(({ kind }) => kind === 'add'));
     for (const target of additions.length > 0 ? alternatives(tracer, initial) : []) {
       const isContainer = target.kind === 'list' || (target.kind === 'dictionary' && !target.builtBy);
+      // By now the container may have been swapped for another, as a buffer is before it is sent.
       for (const write of isContainer ? additions : [])
-        rehearse(tracer, subject, write, { target, written: [] });
+        rehearse(tracer, subject, write, { target, written: [] }, target);
     }
     return value;
   };

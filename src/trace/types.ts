@@ -7,7 +7,7 @@ import { isNullishValue } from './operators.js';
 import { memberOfShapes, shapesOf, type Shape, type TypeRef } from './shapes.js';
 import { annotationOf, isOptional, isClass, keyName, type Node } from './syntax/nodes.js';
 import type { Tracer } from './tracer.js';
-import { ABSENT, choose, peek, unknown, type Constant, type Unknown, type Value } from './values.js';
+import { ABSENT, choose, FALSE, peek, unknown, type Constant, type Unknown, type Value } from './values.js';
 
 function embodyShape(
   tracer: Tracer,
@@ -48,7 +48,7 @@ function embody(tracer: Tracer, value: Unknown, shapes: readonly Shape[]): Value
     isUncertain: true,
   });
   return choose(
-    isNullishValue(tracer, value),
+    value.isOptional === false ? FALSE : isNullishValue(tracer, value),
     ABSENT,
     isAlsoPlain ? choose(isTypical, typical, value) : typical,
   );

@@ -139,6 +139,8 @@ export interface List {
   readonly isSet?: boolean;
   /** A loop has looked for its last element before adding one, as it does to go on filling a chunk. */
   holdsChunks?: boolean;
+  /** The index that it was last picked by, as a bucket in `buckets[id % 8]`. */
+  pickedBy?: Value;
 }
 
 /** One write to an object. Without a key, it copies all properties of the value. */
@@ -203,6 +205,8 @@ export interface Native {
   readonly hasInstance?: (value: Value) => Value;
   /** Set on a value that calls change. Told when it goes to code that cannot be followed. */
   readonly onEscape?: (call: Call, callee: Value) => void;
+  /** As for a list. */
+  pickedBy?: Value;
   /** Told when a round of a loop starts that will end by replacing it. */
   readonly onRenewal?: () => void;
   readonly regex?: { readonly pattern: string; readonly flags: string };

@@ -16,13 +16,13 @@ export interface Branch {
 export interface Branching {
   /** For the functions, classes and assignments that are on a branch. */
   readonly ofNodes: Map<Node, readonly Branch[]>;
-  /** For each use of a variable or a member, by its name. */
+  /** For each use of a variable, a member or a module, by its name. */
   readonly ofUses: Map<string, (readonly Branch[])[]>;
   /** The names that are used on a branch without being called, as in `flag ? each : all`. */
   readonly picked: Set<string>;
 }
 
-function leaves(statement: Node | undefined): boolean {
+export function leaves(statement: Node | undefined): boolean {
   if (statement?.type === 'BlockStatement') return leaves(statement.body.at(-1));
   return /^(Return|Throw|Break|Continue)Statement$/.test(statement?.type ?? '');
 }
@@ -65,11 +65,21 @@ function isLabel(node: Node, parent: Node): boolean {
   return ('id' in parent && node === parent.id) || ('key' in parent && node === parent.key);
 }
 
+/** What the paths that lead to a module end in, which no variable is named like. */
+export const nameOfModule = (path: string): string =>
+  `/${/([^\\/]*?)(\.[cm]?[jt]sx?)?$/.exec(path)?.[1] ?? ''}`;
+
+function nameUsedAt(node: Node, parent: Node): string | undefined {
+  if (node.type === 'Literal')
+    return String(node.value).startsWith('.') ? nameOfModule(String(node.value)) : undefined;
+  const isName = node.type === 'Identifier' || node.type === 'MemberExpression';
+  return isName && !isLabel(node, parent) ? nameOf(node) : undefined;
+}
+
 function note(branching: Branching, node: Node, parent: Node, branches: readonly Branch[]): void {
   if (branches.length > 0 && (isFunction(node) || isClass(node) || node.type === 'AssignmentExpression'))
     branching.ofNodes.set(node, branches);
-  const isName = node.type === 'Identifier' || node.type === 'MemberExpression';
-  const name = isName && !isLabel(node, parent) ? nameOf(node) : undefined;
+  const name = nameUsedAt(node, parent);
   if (name === undefined) return;
   addTo(branching.ofUses, name, branches);
   const isCalled = 'callee' in parent && node === parent.callee;

@@ -173,8 +173,9 @@ class Outliner {
     const method = callsItsReceiver(name) ? unwrap(callee.object) : undefined;
     const receiver = method?.type === 'MemberExpression' ? (nameOf(method.object) ?? '') : undefined;
     if (method) this.addCall({ routine, node, name: nameOf(method) ?? '', receiver });
-    if (ADDING_METHODS.has(name))
-      this.addWrite({ routine, node, target: unwrap(callee.object), kind: 'add' });
+    const isAssign = name === 'assign' && nameOf(callee.object) === 'Object';
+    const target = isAssign ? node.arguments[0] : ADDING_METHODS.has(name) ? callee.object : undefined;
+    if (target) this.addWrite({ routine, node, target: unwrap(target), kind: 'add' });
   }
 
   private addCall(site: CallSite): void {
