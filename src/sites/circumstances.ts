@@ -26,7 +26,7 @@ export class Circumstances {
   }
 
   get full(): Condition {
-    return (this.#full ??= this.conditionOf(this.path));
+    return (this.#full ??= all(this.conditionOf(this.path), this.assumed()));
   }
 
   get mayBeReached(): boolean {
@@ -45,6 +45,11 @@ export class Circumstances {
       this.#verdicts.set(keys, verdict);
     }
     return verdict;
+  }
+
+  private assumed(): Condition {
+    const condition = conditionOfGuards(this.tracer, [...this.tracer.assumptions]);
+    return isPossible(condition) ? condition : true;
   }
 
   private conditionOf(guards: readonly Guard[]): Condition {

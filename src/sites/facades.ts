@@ -23,6 +23,17 @@ function hasForeignMethods({ definitions }: Recorder, module: SourceModule, rece
 const takesOptions = (method: string, { args }: Call): boolean =>
   TAKES_ONLY_KEYS.test(method) && args.slice(1).some(({ value }) => peek(value).kind === 'dictionary');
 
+/** A `cache` is the project's own where that has written a method of this name, in another file. */
+function isOwnCache({ project }: Recorder, { file }: SourceModule, name: string, method: string): boolean {
+  const definers = [`async ${method}(`, ` ${method}: (`, ` ${method}: async`];
+  return (
+    /cache/i.test(name) &&
+    definers.some((text) =>
+      project.filesMentioning(text).some((other) => other !== file && !isTestFile(project, other)),
+    )
+  );
+}
+
 /** Whether an untraced receiver may be a facade. In a test it mostly is the thing under test, or a mock. */
 export const mayBeFacade = (
   recorder: Recorder,
@@ -31,4 +42,5 @@ export const mayBeFacade = (
 ): boolean =>
   isTestFile(recorder.project, module.file) ||
   takesOptions(method, call) ||
+  (TAKES_ONLY_KEYS.test(method) && isOwnCache(recorder, module, name, method)) ||
   hasForeignMethods(recorder, module, name);

@@ -88,6 +88,11 @@ export function asFlag(tracer: Tracer, expression: string, value: Value, truth: 
         : choice.kind === 'constant' &&
           (typeof choice.value !== 'string' || /^(true|false|[01]|yes|no|on|off|)$/i.test(choice.value));
     if (!choices.every(isFlag)) return value;
+    // Settings for each environment: the one whose flag is on has its other values too.
+    const isPicked = choices.every(
+      (choice) => choice.kind === 'constant' && typeof choice.value !== 'string',
+    );
+    if (isPicked && choices.length > 1) tracer.assumptions.push({ test: value, holds: truth });
     const [only] = choices;
     return only?.kind === 'unknown' && choices.length === 1
       ? { ...only, hole: tracer.identities.holeOf(only), members: undefined, assumed: truth }

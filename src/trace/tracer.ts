@@ -121,6 +121,8 @@ export class Tracer {
   /** Set once shared state has changed, after which this tracer is unfit for another function. */
   isDirty = false;
   readonly ambushes: Ambush[] = [];
+  /** What follows from the truths that the host has taken for granted. */
+  readonly assumptions: Guard[] = [];
   /** Collects the scopes that a run opens, for the functions nested in it. */
   openedScopes?: Map<Node, Scope>;
   /** Functions whose callers could correct a guess, made from a type, about which class a value has. */
