@@ -7,6 +7,7 @@ import { closureOf } from './declared.js';
 import { evaluate } from './expressions.js';
 import { force } from './force.js';
 import { itemAt, flatten } from './lists.js';
+import { mergedScope } from './merged-scopes.js';
 import { loadModule, runModule } from './modules.js';
 import { findVariable, functionScope, openScope, type Scope } from './scope.js';
 import type { Shape } from './shapes.js';
@@ -64,8 +65,11 @@ function classIn(tracer: Tracer, scope: Scope, node: CallableNode): Closure {
     : tracer.once(scope, node, () => closureOf(tracer, scope, node));
 }
 
+/** It opens a scope of its own for each round. */
+const isForLoop = ({ type }: Node): boolean => type.startsWith('For');
+
 /** Runs the code around a routine, unobserved, and gives the scopes that this opens. */
-function activateAround(tracer: Tracer, routine: Routine): Map<Node, Scope> {
+function activateAround(tracer: Tracer, routine: Routine): Map<Node, Scope[]> {
   const { parent, module, trail } = routine;
   const statement = module.program.body.find((node) => encloses(node, routine.node));
   if (!parent || !statement) return new Map();
@@ -75,19 +79,26 @@ function activateAround(tracer: Tracer, routine: Routine): Map<Node, Scope> {
     trail.parent?.parent?.node.type === 'ClassBody'
   ) {
     const { scope } = classOfRoutine(tracer, parent);
-    return new Map([[parent.node, scope]]);
+    return new Map([[parent.node, [scope]]]);
   }
   const isTopLevel = !parent.parent;
   let isNested = false;
-  for (let step = trail.parent; step; step = step.parent) isNested ||= isFunction(step.node);
+  for (let step = trail.parent; step; step = step.parent)
+    isNested ||= isFunction(step.node) || isForLoop(step.node);
   if (isTopLevel && !isNested) return new Map();
   return tracer.once(activateAround, isTopLevel ? statement : parent, () => {
-    const [outer, scopes] = [tracer.openedScopes, new Map<Node, Scope>()];
+    const [outer, scopes] = [tracer.openedScopes, new Map<Node, Scope[]>()];
     const scope = loadModule(tracer, module);
     const start = isTopLevel ? undefined : prepare(tracer, parent);
     tracer.openedScopes = scopes;
     tracer.at(unobserved(), () =>
-      start ? start(true) : execute(tracer, openScope(tracer, statement, module, scope), statement),
+      start
+        ? start(true)
+        : execute(
+            tracer,
+            isForLoop(statement) ? scope : openScope(tracer, statement, module, scope),
+            statement,
+          ),
     );
     tracer.openedScopes = outer;
     scopes.delete(module.program);
@@ -99,7 +110,7 @@ function scopeOfRoutine(tracer: Tracer, routine: Routine): Scope {
   return tracer.once(scopeOfRoutine, routine, () => {
     const scopes = activateAround(tracer, routine);
     return tracer.at(unobserved(), () =>
-      scopeAround(tracer, routine, routine.trail, (node) => scopes.get(node)),
+      scopeAround(tracer, routine, routine.trail, (node) => mergedScope(scopes.get(node))),
     );
   });
 }

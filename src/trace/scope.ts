@@ -1,4 +1,5 @@
 // Scopes and their variables. A variable comes into being when it is first used.
+import { addTo } from '../keys/collections.js';
 import { globalNamed } from './builtins/globals.js';
 import { valueOfDeclaration } from './declared.js';
 import { narrow } from './force.js';
@@ -54,7 +55,7 @@ export function openScope(tracer: Tracer, node: Node, module: SourceModule, pare
     declarations: declarationsOf(node),
     variables: new Map(),
   };
-  if (!tracer.openedScopes?.has(node)) tracer.openedScopes?.set(node, scope);
+  if (tracer.openedScopes) addTo(tracer.openedScopes, node, scope);
   return scope;
 }
 

@@ -124,7 +124,7 @@ export class Tracer {
   /** What follows from the truths that the host has taken for granted. */
   readonly assumptions: Guard[] = [];
   /** Collects the scopes that a run opens, for the functions nested in it. */
-  openedScopes?: Map<Node, Scope>;
+  openedScopes?: Map<Node, Scope[]>;
   /** Functions whose callers could correct a guess, made from a type, about which class a value has. */
   readonly guessedFor = new Set<Routine>();
   readonly identities = new Identities(this);
