@@ -4,7 +4,7 @@ import { LIMITS } from './limits.js';
 import type { ModuleLoader, SourceModule } from './loader.js';
 import { declarationsOf, exportsOf } from './syntax/declarations.js';
 import { holderOf, nameOfDefinition, ownerOf } from './syntax/naming.js';
-import { isClass, nameOf } from './syntax/nodes.js';
+import { isClass, nameOf, unwrap } from './syntax/nodes.js';
 import { isCollection, type CallSite, type Routine } from './syntax/outline.js';
 import { requiredBy, usesIn } from './syntax/uses.js';
 import { memberInTypings } from './typings.js';
@@ -200,6 +200,19 @@ function callerFilesOf(loader: ModuleLoader, routine: Routine, inTests = false):
   ]).filter((file) => (!isOwnTest && isTestFile(loader, file)) === inTests);
 }
 
+/** Whether a function is in a table that is called by a computed name, as in `jobs[job.name](job.data)`. */
+function isDispatched(module: SourceModule, name: string): boolean {
+  return (usesIn(module).callsByName.get('') ?? []).some(({ receiver = '' }) => {
+    const declaration = declarationsOf(module.program).values.get(receiver);
+    const table =
+      declaration?.type === 'VariableDeclarator' && declaration.init ? unwrap(declaration.init) : undefined;
+    return (
+      table?.type === 'ObjectExpression' &&
+      table.properties.some((entry) => entry.type === 'Property' && nameOf(entry.value) === name)
+    );
+  });
+}
+
 function searchFile(loader: ModuleLoader, routine: Routine, file: string): Callers {
   const [module, known] = [loader.load(file), knownNames(loader, routine)];
   if ('problem' in module) return { sites: [], isIncomplete: true };
@@ -215,7 +228,8 @@ function searchFile(loader: ModuleLoader, routine: Routine, file: string): Calle
   return {
     sites: [...names.flatMap((local) => callsByName.get(local) ?? []).filter(mayReach), ...required],
     // A class that is handed to an injector is still built with what its types say.
-    isIncomplete: !isClass(routine.node) && names.some((local) => handedOn.has(local)),
+    isIncomplete:
+      !isClass(routine.node) && names.some((local) => handedOn.has(local) || isDispatched(module, local)),
   };
 }
 
