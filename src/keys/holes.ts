@@ -47,7 +47,10 @@ function refersTo(reference: Hole, { owner, label }: Hole): boolean {
   const original = reference.owner ? reference : (reference.from[0] ?? reference);
   const entity = entityOf(original);
   return (
-    entity !== undefined && owner !== undefined && owns(owner, original) && endsIn(label, [entity, 'id'])
+    entity !== undefined &&
+    owner !== undefined &&
+    owns(owner, original.owner?.owner) &&
+    endsIn(label, [entity, 'id'])
   );
 }
 
@@ -89,7 +92,7 @@ function entityOf({ owner, label }: Hole): string | undefined {
  * Whether rows all refer to one entity, since they were asked for by it or belong to it. So it is with
  * `row.userId` in `sessionsOf(user.id)`, `findByUserId(id)` and `user.sessions`.
  */
-function isLookedUpBy(hole: Hole): boolean {
+export function isLookedUpBy(hole: Hole): boolean {
   const entity = entityOf(hole);
   if (entity === undefined) return false;
   const isFixedAs = (words: readonly string[]) => (source: Hole) =>
@@ -99,17 +102,23 @@ function isLookedUpBy(hole: Hole): boolean {
   return owners.some(isFixedAs([entity])) || asked.some(isFixedAs([entity, 'id']));
 }
 
-/** Maps each hole to its counterpart in another round. */
-export function nextRound({ loops, groupedBy = [] }: Round): (hole: Hole) => Hole {
+/** Ids that leave one remainder, as in `id % 8`, differ all the same. */
+const isRemainder = ({ via, from }: Hole): boolean =>
+  via === '%' && from.every((source) => source.via === undefined);
+
+/** Maps each hole to its counterpart in another round. Those that `mayStay` are possibly equal to theirs. */
+export function nextRound({ loops, groupedBy = [] }: Round, mayStay: readonly Hole[]): (hole: Hole) => Hole {
   const twins = new Map(groupedBy.map((hole) => [hole.id, hole]));
   // Elements that agree in something computed from them may agree in the part that matters.
-  const tied = new Set(groupedBy.flatMap((hole) => [...lineage(hole)].map(({ id }) => id)));
+  const tied = new Set(
+    groupedBy.filter((hole) => !isRemainder(hole)).flatMap((hole) => [...lineage(hole)].map(({ id }) => id)),
+  );
   const twinOf = (hole: Hole): Hole => {
     if (!hole.loops.some((loop) => loops.includes(loop))) return hole;
     let twin = twins.get(hole.id);
     if (!twin) {
       const isTied =
-        (tied.has(hole.id) && !groupedBy.some((shared) => owns(hole, shared))) || isLookedUpBy(hole);
+        (tied.has(hole.id) && !groupedBy.some((shared) => owns(hole, shared))) || mayStay.includes(hole);
       const renamed = { ...hole, id: `${hole.id}'` };
       const owner = hole.owner && twinOf(hole.owner);
       if (isTied) twin = { ...renamed, owner: undefined, via: undefined, from: [hole] };

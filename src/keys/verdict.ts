@@ -3,7 +3,7 @@ import { perObject } from './collections.js';
 import { compareKeys, slotSignature, type Doubt } from './compare.js';
 import { all, either, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
 import { findTag } from './hash-tag.js';
-import { nextRound, type Round } from './holes.js';
+import { isLookedUpBy, nextRound, type Round } from './holes.js';
 import { holesOf, isHole, NOWHERE, signature, type Hole, type Pattern } from './pattern.js';
 import { sharedId } from './remedy.js';
 import { isPossible, solve } from './solve.js';
@@ -44,8 +44,15 @@ export const severalRounds = (loop: string): Fact => ({
 const mapHoles = (pattern: Pattern, replace: (hole: Hole) => Hole): Pattern =>
   pattern.map((piece) => (isHole(piece) ? { ...piece, hole: replace(piece.hole) } : piece));
 
+/** The ids in a tag that the rows of a list may all share. Only a key with an id of its own beside them can mean that. */
+function parentsIn(key: Pattern): Hole[] {
+  const inTag = holesOf(findTag(key)?.tag ?? []);
+  const hasOwnId = holesOf(key).some((hole) => hole.loops.length > 0 && !inTag.includes(hole));
+  return hasOwnId ? inTag.filter(isLookedUpBy) : [];
+}
+
 function inNextRound<K extends Candidate>(key: K, round: Round): K {
-  const twinOf = nextRound(round);
+  const twinOf = nextRound(round, parentsIn(key.pattern));
   const when = mapFacts(key.when, (fact) => {
     const other = fact.other && mapHoles(fact.other, twinOf);
     return { ...fact, subject: twinOf(fact.subject), other, otherId: other && signature(other) };

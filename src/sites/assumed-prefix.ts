@@ -28,7 +28,12 @@ export function assumedPrefix(project: Project, file: string): Value | undefined
     ({ isForClient }) => isForClient,
   );
   if (!setting) return undefined;
-  if (setting.text !== undefined && others.length === 0 && isForEveryClient(project, file, setting))
+  if (
+    setting.text !== undefined &&
+    setting.isProvided &&
+    others.length === 0 &&
+    isForEveryClient(project, file, setting)
+  )
     return constant(setting.text, setting.place);
   const where = project.relativePath(setting.place.file);
   return unseen(KEY_PREFIX, `the client is handed in, and ${where} sets one with a hash tag`, []);

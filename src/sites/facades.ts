@@ -23,15 +23,14 @@ function hasForeignMethods({ definitions }: Recorder, module: SourceModule, rece
 const takesOptions = (method: string, { args }: Call): boolean =>
   TAKES_ONLY_KEYS.test(method) && args.slice(1).some(({ value }) => peek(value).kind === 'dictionary');
 
+const DEFINES_CACHE = /\bclass \w*Cache|[cC]ache = \{/;
+
 /** A `cache` is the project's own where that has written a method of this name, in another file. */
 function isOwnCache({ project }: Recorder, { file }: SourceModule, name: string, method: string): boolean {
   const definers = [`async ${method}(`, ` ${method}: (`, ` ${method}: async`];
-  return (
-    /cache/i.test(name) &&
-    definers.some((text) =>
-      project.filesMentioning(text).some((other) => other !== file && !isTestFile(project, other)),
-    )
-  );
+  const definesCache = (other: string): boolean =>
+    other !== file && !isTestFile(project, other) && DEFINES_CACHE.test(project.readText(other) ?? '');
+  return /cache/i.test(name) && definers.some((text) => project.filesMentioning(text).some(definesCache));
 }
 
 /** Whether an untraced receiver may be a facade. In a test it mostly is the thing under test, or a mock. */

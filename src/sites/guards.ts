@@ -1,10 +1,10 @@
 // Code is evaluated with cluster mode on. This file knows the names that mean it, and the slot functions.
 import { lastName, wordsOf } from '../keys/words.js';
 import type { Call } from '../trace/calls.js';
-import { alternatives } from '../trace/force.js';
+import { alternatives, transform } from '../trace/force.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
-import { assume, unknown, type Plain, type Unknown, type Value } from '../trace/values.js';
+import { assume, isNullish, NEVER, unknown, type Plain, type Unknown, type Value } from '../trace/values.js';
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
@@ -67,6 +67,8 @@ function meaningOf(expression: string): boolean | undefined {
   return isAboutRedis || has(ASKING) || has(NEGATING) || isBare ? has(CLUSTER) !== has(NEGATING) : undefined;
 }
 
+const NAMES_CLIENT = /^[_#]?(redis|valkey)?cluster(client)?$/i;
+
 const isFromNodeCluster = (tracer: Tracer, value: Plain): boolean =>
   value.kind === 'unknown' &&
   (value.packageName === 'cluster' ||
@@ -84,7 +86,8 @@ export function asFlag(tracer: Tracer, expression: string, value: Value, truth: 
     const choices = alternatives(tracer, value);
     const isFlag = (choice: Plain): boolean =>
       choice.kind === 'unknown'
-        ? !isFromNodeCluster(tracer, choice) && !isLookedUp(choice)
+        ? !isFromNodeCluster(tracer, choice) &&
+          !(NAMES_CLIENT.test(lastName(expression)) && isLookedUp(choice))
         : choice.kind === 'constant' &&
           (typeof choice.value !== 'string' || /^(true|false|[01]|yes|no|on|off|)$/i.test(choice.value));
     if (!choices.every(isFlag)) return value;
@@ -100,22 +103,34 @@ export function asFlag(tracer: Tracer, expression: string, value: Value, truth: 
   });
 }
 
-const NAMES_CLIENT = /^[_#]?(redis|valkey)?cluster(client)?$/i;
-
-/** `if (!cluster) cluster = new Cluster()` asks whether the client has been built yet. */
-function holdsClient({ moment, observed }: Tracer, expression: string): boolean {
-  const { text = '' } = moment.frame.closure?.scope.module ?? observed?.module ?? {};
+/** Whether code gives a variable its client, as `if (!cluster) cluster = new Cluster()` does. */
+function setsClient(code: string, expression: string): boolean {
   if (!NAMES_CLIENT.test(lastName(expression))) return false;
   const name = expression.replace(/[^\w]/g, '\\$&');
-  return new RegExp(String.raw`\s${name} = (new |createCluster\()|\(!${name}\)[\s{]*${name} = `).test(text);
+  return new RegExp(String.raw`\s${name} = (new |createCluster\()|\(!${name}\)[\s{]*${name} = `).test(code);
 }
+
+/** On a cluster, the variable for its client is set. */
+const asBuilt = (tracer: Tracer, value: Value): Value =>
+  tracer.lazy(() =>
+    alternatives(tracer, value).some(({ kind }) => kind === 'native')
+      ? transform(tracer, value, (plain) => (isNullish(plain) ? NEVER : plain))
+      : value,
+  );
 
 export function asGuard(tracer: Tracer, expression: string, value: Value, isClusterOn: boolean): Value {
   const meaning = meaningOf(expression);
-  if (meaning === undefined || holdsClient(tracer, expression)) return value;
+  if (meaning === undefined) return value;
+  const { closure } = tracer.moment.frame;
+  const { text = '' } = closure?.scope.module ?? tracer.observed?.module ?? {};
+  if (setsClient(text, expression)) {
+    const isBuilding = setsClient(text.slice(closure?.node.start, closure?.node.end), expression);
+    return isClusterOn && !isBuilding ? asBuilt(tracer, value) : value;
+  }
   return asFlag(tracer, expression, value, meaning === isClusterOn);
 }
 
+export const NAMES_TOPOLOGY = /redis|valkey|topology/i;
 const NAMES_SETUP =
   /mode|type|topology|kind|redis|valkey|constructor|layout|setup|deployment|architecture|driver|backend|client|connection/i;
 
@@ -123,7 +138,7 @@ const NAMES_SETUP =
 export function compareMode(subject: string, text: string, isClusterOn: boolean): Value | undefined {
   const isCluster = /^(redis[-_]?)?cluster$/i.test(text);
   if (!isCluster && !/^(standalone|single|sentinel)$/i.test(text)) return undefined;
-  const isAboutMode = isCluster ? NAMES_SETUP : /redis|valkey|topology/i;
+  const isAboutMode = isCluster ? NAMES_SETUP : NAMES_TOPOLOGY;
   return isAboutMode.test(subject) && !OTHER_CLUSTERS.test(subject.replace(/^process\./, ''))
     ? assume(isCluster === isClusterOn, subject)
     : undefined;

@@ -13,10 +13,18 @@ import { ABSENT, assume, constant, unknown, type Unknown, type Value } from '../
 import { clientPackage } from './client-packages.js';
 import type { Definitions } from './definitions.js';
 import { flowProducer } from './flows.js';
-import { asGuard, compareMode, isSlotFunction, mayBeGuard, slotOfArgument } from './guards.js';
+import {
+  asGuard,
+  compareMode,
+  NAMES_TOPOLOGY,
+  isSlotFunction,
+  mayBeGuard,
+  slotOfArgument,
+} from './guards.js';
 import { lockPackage, redlock } from './locks.js';
 import { nestPackage } from './nest-queues.js';
 import { queuePackage } from './queues.js';
+import { GuardedBranches } from './guarded-branches.js';
 import { OffCluster } from './off-cluster.js';
 import { configuredClient, dialectOf, typedClient } from './receivers.js';
 import { Recorder } from './recorder.js';
@@ -161,8 +169,8 @@ export class RedisHost implements Host {
     );
   }
 
-  compareToText(subject: string, text: string): Value | undefined {
-    return compareMode(subject, text, this.recorder.isClusterOn);
+  compareToText(subject: string, text: string, enumName = ''): Value | undefined {
+    return compareMode(NAMES_TOPOLOGY.test(enumName) ? enumName : subject, text, this.recorder.isClusterOn);
   }
 
   private configured(
@@ -180,8 +188,11 @@ export class RedisHost implements Host {
 }
 
 export const offClusterOf = (project: Project, watchlist: Watchlist, definitions: Definitions): OffCluster =>
-  new OffCluster(project, (isClusterOn) => {
-    const { recorder } = new RedisHost(project, watchlist, definitions, new Map());
-    recorder.isClusterOn = isClusterOn;
-    return recorder.tracer;
-  });
+  new OffCluster(
+    project,
+    new GuardedBranches(project, (isClusterOn) => {
+      const { recorder } = new RedisHost(project, watchlist, definitions, new Map());
+      recorder.isClusterOn = isClusterOn;
+      return recorder.tracer;
+    }),
+  );

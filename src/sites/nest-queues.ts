@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { holesOf, placeId } from '../keys/pattern.js';
+import { holesOf, placeId, type Pattern, type Place } from '../keys/pattern.js';
 import { ancestors, isInside } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import type { QueueLibrary } from '../redis/queues.js';
@@ -8,8 +8,9 @@ import { isTestFile } from '../trace/callers.js';
 import { argument, callBack, type Call } from '../trace/calls.js';
 import { alternatives } from '../trace/force.js';
 import { flatten } from '../trace/lists.js';
+import { patternsOf } from '../trace/patterns.js';
 import { stringOf } from '../trace/text.js';
-import { ABSENT, constant, isNullish, unknown, type Native, type Value } from '../trace/values.js';
+import { ABSENT, constant, isNullish, unknown, unseen, type Native, type Value } from '../trace/values.js';
 import { firstSet, optionAt } from './connections.js';
 import type { Definition } from './observations.js';
 import { configuredPrefix, isJudged, judgeQueue } from './queues.js';
@@ -18,16 +19,33 @@ import type { Recorder } from './recorder.js';
 /** The roots that may be a file's: those in the nearest folder above it that has any, and of tests only its own. */
 function rootsFor(project: Project, all: readonly Definition[], file: string): Definition[] {
   const own = all.filter(({ place }) => place.file === file);
-  const shared = all.filter(({ place }) => !isTestFile(project, place.file));
+  const appOf = (other: string): string | undefined => /\bapps\/[^/]+/.exec(project.relativePath(other))?.[0];
+  const isOfOtherApp = (other: string): boolean => new Set([appOf(file), appOf(other), undefined]).size === 3;
+  const shared = all.filter(({ place }) => !isTestFile(project, place.file) && !isOfOtherApp(place.file));
   const nearest = ancestors(path.dirname(file))
     .map((folder) => shared.filter(({ place }) => isInside(folder, place.file)))
     .find(({ length }) => length > 0);
   return own.length > 0 ? own : (nearest ?? []);
 }
 
+function inheritedPrefixes(
+  { tracer, project, definitions }: Recorder,
+  configKey: Value,
+  place: Place,
+): Pattern[] {
+  const name = alternatives(tracer, configKey).every(isNullish) ? '' : stringOf(tracer, configKey);
+  if (name === undefined)
+    return patternsOf(tracer, unseen('prefix', 'the `configKey` is not known'), place).map(
+      ({ pattern }) => pattern,
+    );
+  return rootsFor(project, definitions.all('queue prefix', name), place.file).map(
+    ({ source = [] }) => source,
+  );
+}
+
 /** NestJS's `BullModule`. A queue takes the prefix of `forRoot`, wherever in the project that is. */
 export function nestPackage(recorder: Recorder, queue: QueueLibrary): Native {
-  const { tracer, definitions, project } = recorder;
+  const { tracer, definitions } = recorder;
   const optionsOf = (value: Value, call: Call): Value => {
     const factory = optionAt(tracer, value, 'useFactory');
     const inputs = [0, 1, 2].map(() => unknown('input', 'config', { isFresh: true, isUnnamed: true }));
@@ -59,10 +77,7 @@ export function nestPackage(recorder: Recorder, queue: QueueLibrary): Native {
       );
       const options = hasFactory ? optionsOf(value, call) : value;
       if (!isJudged(recorder, options)) continue;
-      const configKey = stringOf(tracer, optionAt(tracer, value, 'configKey')) ?? '';
-      const roots = rootsFor(project, definitions.all('queue prefix', configKey), place.file).map(
-        ({ source = [] }) => source,
-      );
+      const roots = inheritedPrefixes(recorder, optionAt(tracer, value, 'configKey'), place);
       // Of several roots, the one that applies is not known, so only a fault under all of them is one.
       const inherited =
         roots.find(

@@ -1,22 +1,17 @@
-// Functions, classes and fields that a cluster guard keeps from being used, as in `isCluster ? oneByOne : allAtOnce`.
+// Functions, classes, modules and fields that a cluster guard keeps from being used, as in
+// `isCluster ? oneByOne : allAtOnce`.
+import path from 'node:path';
 import { perObject } from '../keys/collections.js';
-import { lastName } from '../keys/words.js';
 import type { Project } from '../project/project.js';
-import { isTestFile } from '../trace/callers.js';
-import { conditionOf } from '../trace/conditions.js';
-import { scopeAround } from '../trace/entries.js';
-import { evaluate } from '../trace/expressions.js';
-import { LIMITS } from '../trace/limits.js';
+import { isDefaultExport, isTestFile, leadsTo, stemOf } from '../trace/callers.js';
 import type { SourceModule } from '../trace/loader.js';
-import { evaluateEquality } from '../trace/operator-expressions.js';
-import { branchingOf, nameOfModule, type Branch, type Branching } from '../trace/syntax/branches.js';
+import type { Use } from '../trace/syntax/branches.js';
+import { declarationsOf } from '../trace/syntax/declarations.js';
 import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
-import { isClass, textAt, type Node } from '../trace/syntax/nodes.js';
+import { isClass, textAt } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine, type Write } from '../trace/syntax/outline.js';
-import type { Tracer } from '../trace/tracer.js';
 import type { Unknown } from '../trace/values.js';
-import { isBundle } from './clues.js';
-import { GUARD_WORD } from './guards.js';
+import type { GuardedBranches } from './guarded-branches.js';
 import { hasClusterTwin } from './standalone-twins.js';
 
 const buildsOnItself = ({ routine, node, target }: Write, name: string): boolean =>
@@ -25,34 +20,38 @@ const buildsOnItself = ({ routine, node, target }: Write, name: string): boolean
     .split(/[^\w$#]/)
     .includes(name);
 
-export class OffCluster {
-  private readonly isClusterOn: boolean;
+/** Whether a use of a name may mean a routine, and not a local variable that is called the same. */
+function mayMean({ kind }: Use, module: SourceModule, routine: Routine, name: string): boolean {
+  if (kind !== 'variable') return kind === 'member';
+  return !ownerOf(routine) && (module === routine.module || declarationsOf(module.program).values.has(name));
+}
 
+export class OffCluster {
   constructor(
     private readonly project: Project,
-    private readonly openTracer: (isClusterOn: boolean) => Tracer,
-  ) {
-    this.isClusterOn = project.configuration.topology === 'cluster';
-  }
+    private readonly branches: GuardedBranches,
+  ) {}
 
   /** Whether a routine, or one that it is written in, is never used. */
   readonly covers = perObject((routine: Routine): boolean => {
+    const { project, branches } = this;
     const { module, node, trail, parent } = routine;
-    if (this.isClusterOn && hasClusterTwin(this.project, routine)) return true;
-    if (!parent) return this.isPassedOver(module, nameOfModule(module.file));
+    if (project.configuration.topology === 'cluster' && hasClusterTwin(project, routine)) return true;
+    if (!parent) return this.isNeverLoaded(module);
     const name = nameOfDefinition(trail);
     return (
-      this.isOff(module, this.branchesOf(module, node)) ||
-      (name !== undefined && (this.isPassedOver(module, name) || this.isReplaced(routine, name))) ||
+      branches.isClosed(module, branches.around(module, node)) ||
+      (name !== undefined && (this.isPassedOver(routine, name) || this.isReplaced(routine, name))) ||
       this.covers(parent)
     );
   });
 
   /** Whether a constructor assigns a field of `this`, and only on the other side of a guard. */
   isLeftUnset(module: SourceModule, { label, via }: Unknown): boolean {
+    const { branches } = this;
     const writes = label === `this.${via}` ? outlineOf(module).writes.get(`.${via}`) : undefined;
     const isOff = ({ routine, node }: Write): boolean =>
-      isClass(routine.node) && this.isOff(module, this.branchesOf(module, node));
+      isClass(routine.node) && branches.isClosed(module, branches.around(module, node));
     return writes?.every(isOff) === true;
   }
 
@@ -61,83 +60,50 @@ export class OffCluster {
     const { module } = routine;
     const owner = ownerOf(routine);
     if (owner?.kind !== 'instance') return false;
-    const isSure = (branch: Branch): boolean => this.isOff(module, [{ ...branch, holds: !branch.holds }]);
     return (outlineOf(module).writes.get(`.${name}`) ?? []).some(
       (write) =>
         write.routine === owner.routine &&
         textAt(module, write.target) === `this.${name}` &&
-        this.branchesOf(module, write.node)?.every(isSure) === true &&
+        this.branches.isSure(module, this.branches.around(module, write.node)) &&
         !buildsOnItself(write, name),
     );
   }
 
-  /** Whether a name is used as a value, and all its uses are on the other side of a guard. */
-  private isPassedOver(home: SourceModule, name: string): boolean {
+  /** The other modules that mention a text, if each of them may hold a guard. */
+  private guardedUsers({ file: home }: SourceModule, text: string): SourceModule[] | undefined {
     const { project } = this;
-    const users = project
-      .filesMentioning(name)
-      .filter((file) => file !== home.file && !isTestFile(project, file));
-    const isPickedAtHome = this.mayBranch(home.file) && this.branchingIn(home).picked.has(name);
-    // Names that nothing picks are told by the text alone, with no file parsed for them.
-    if (users.length === 0 ? !isPickedAtHome : !users.every((file) => this.mayBranch(file))) return false;
-    let isPicked = false;
-    for (const file of [home.file, ...users]) {
-      const module = project.load(file);
-      if ('problem' in module) return false;
-      const { ofUses, picked } = this.branchingIn(module);
-      if (ofUses.get(name)?.every((branches) => this.isOff(module, branches)) === false) return false;
-      isPicked ||= picked.has(name);
-    }
-    return isPicked;
+    const files = project.filesMentioning(text).filter((file) => file !== home && !isTestFile(project, file));
+    if (!files.every((file) => this.branches.mayBeIn(file))) return undefined;
+    return files.map((file) => project.load(file)).filter((module) => 'program' in module);
   }
 
-  /** A test that fails with any server is no guard: it reads a variable that other code may change. */
-  private isOff(module: SourceModule, branches: readonly Branch[] = []): boolean {
-    return branches.some(
-      (branch) =>
-        this.isClosed(module, branch, this.isClusterOn) && !this.isClosed(module, branch, !this.isClusterOn),
+  /** Whether a routine is used as a value, and its name only on the other side of a guard. */
+  private isPassedOver(routine: Routine, name: string): boolean {
+    const { branches } = this;
+    const others = this.guardedUsers(routine.module, name);
+    if (!others || (others.length === 0 && !branches.mayBeIn(routine.module.file))) return false;
+    // Other files may know a default export by any name.
+    if (others.length === 0 && isDefaultExport(routine, name)) return false;
+    const modules = [routine.module, ...others];
+    const usesIn = (module: SourceModule): readonly Use[] => branches.of(module).ofNames.get(name) ?? [];
+    return (
+      modules.every((module) => usesIn(module).every((use) => branches.isClosed(module, use.branches))) &&
+      modules.some((module) => usesIn(module).some((use) => mayMean(use, module, routine, name)))
     );
   }
 
-  private isClosed(
-    module: SourceModule,
-    { test, label, holds, trail }: Branch,
-    isClusterOn: boolean,
-  ): boolean {
-    const [tracer, top] = [this.openTracer(isClusterOn), outlineOf(module).routineOf.get(module.program)];
-    if (!top) return false;
-    tracer.observe(top, LIMITS.steps);
-    const decide = (): boolean => {
-      const scope = scopeAround(tracer, top, trail, () => undefined);
-      const value = evaluate(tracer, scope, test);
-      return (
-        conditionOf(tracer, label ? evaluateEquality(tracer, scope, test, value, label) : value) === !holds
-      );
-    };
-    return tracer.attempt(LIMITS.stepsOfTest, decide, () => false);
-  }
-
-  private namesGuard(text: string): boolean {
-    const { clusterFlags } = this.project.configuration;
-    return GUARD_WORD.test(text) || clusterFlags.some((flag) => text.includes(lastName(flag)));
-  }
-
-  private mayBranch(file: string): boolean {
-    return this.project.derive(`may branch ${file}`, () => {
-      const text = this.project.readText(file) ?? '';
-      return this.namesGuard(text) && !isBundle(text);
-    });
-  }
-
-  private branchesOf(module: SourceModule, node: Node): readonly Branch[] | undefined {
-    return this.mayBranch(module.file) ? this.branchingIn(module).ofNodes.get(node) : undefined;
-  }
-
-  private branchingIn(module: SourceModule): Branching {
-    return this.project.derive(`branching ${module.file}`, () => {
-      // The answer holds syntax trees, so it must end with this parse of the file.
-      this.project.load(module.file);
-      return branchingOf(module.program, (test) => this.namesGuard(textAt(module, test)));
-    });
+  /** Whether a module is loaded, and only on the other side of a guard. One that a script starts is loaded too. */
+  private isNeverLoaded(home: SourceModule): boolean {
+    const { project, branches } = this;
+    const ending = `/${stemOf(home.file)}`;
+    const loads = (this.guardedUsers(home, ending) ?? []).flatMap((module) =>
+      branches
+        .of(module)
+        .imports.filter(({ specifier }) => leadsTo(project, module.file, specifier, home.file))
+        .map((load) => branches.isClosed(module, load.branches)),
+    );
+    if (loads.length === 0 || loads.includes(false)) return false;
+    const manifest = project.readText(path.join(project.packageDirectory(home.file), 'package.json')) ?? '';
+    return !manifest.includes(`${stemOf(home.file)}.`);
   }
 }

@@ -17,8 +17,10 @@ export interface PrefixSetting {
   readonly text?: string;
   /** It stands among the options of a Redis client. */
   readonly isForClient: boolean;
-  /** It is written in the arguments of a constructor, and so is that object's alone. */
+  /** It is written in the arguments of a constructor or for a queue, and so is that object's alone. */
   readonly isTaken: boolean;
+  /** It is handed to an injector, as the options of its one client. */
+  readonly isProvided: boolean;
 }
 
 const NAMES_PREFIX = /^\w*(prefix|namespace|hashtag)$/i;
@@ -28,6 +30,8 @@ const CLIENT_OPTION = /^(host|port|url|nodes|rootNodes|password|redisOptions)$/;
 /** A store or a rate limiter that is given a client has a `keyPrefix` of its own. */
 const TAKES_CLIENT = /^(redis|(store|redis)?client)$/i;
 const NAMES_CLIENT = /redis|valkey|cluster/i;
+const NAMES_QUEUE = /bull|queue(?!s)/i;
+const PROVIDES = /Module\.|^use(Factory|Value)$/;
 
 /** Whether a constant is declared with a tag: in this file or, if it is named in capitals, in any. */
 function isTaggedConstant(project: Project, { file }: SourceModule, name: string): boolean {
@@ -46,20 +50,13 @@ function titleOf(node: Node): Node | undefined {
   return node.type === 'CallExpression' || node.type === 'NewExpression' ? node.callee : undefined;
 }
 
-function areClientOptions(
-  module: SourceModule,
-  object: Oxc.ObjectExpression,
-  around: readonly Node[],
-): boolean {
+function areClientOptions(object: Oxc.ObjectExpression, titles: readonly string[]): boolean {
   const names = object.properties.flatMap((entry) =>
     entry.type === 'Property' ? (keyName(entry.key) ?? []) : [],
   );
-  const titles = around.flatMap((node) => titleOf(node) ?? []);
-  return (
-    !names.some((name) => TAKES_CLIENT.test(name)) &&
-    (names.some((name) => CLIENT_OPTION.test(name)) ||
-      titles.some((title) => NAMES_CLIENT.test(sourceOf(module, title))))
-  );
+  if (names.some((name) => TAKES_CLIENT.test(name)) || titles.some((title) => NAMES_QUEUE.test(title)))
+    return false;
+  return names.some((name) => CLIENT_OPTION.test(name)) || titles.some((title) => NAMES_CLIENT.test(title));
 }
 
 /** The nodes around one, up to its block. */
@@ -94,11 +91,15 @@ function settingsIn(project: Project, file: string, option: string): PrefixSetti
         : TAGGED_STRING.test(textAt(module, value));
     if (!isTagged) return;
     const around = ancestorsOf(parent, parents);
+    const titles = around.flatMap((outer) => titleOf(outer) ?? []).map((title) => sourceOf(module, title));
     settings.push({
       place: placeOf(module, value),
       text: value.type === 'Literal' ? String(value.value) : undefined,
-      isForClient: areClientOptions(module, parent, around),
-      isTaken: around.some(({ type }) => type === 'NewExpression'),
+      isForClient: areClientOptions(parent, titles),
+      isTaken:
+        around.some(({ type }) => type === 'NewExpression') ||
+        titles.some((title) => title.startsWith('BullModule.')),
+      isProvided: titles.some((title) => PROVIDES.test(title)) && around[1]?.type !== 'ArrayExpression',
     });
   });
   return settings;

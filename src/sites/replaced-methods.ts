@@ -1,18 +1,24 @@
 // A client that is handed in may be one that the project has taught to split a command.
 import type { Project } from '../project/project.js';
 import { isTestFile } from '../trace/callers.js';
+import { MENTIONS_REDIS } from './clues.js';
 import { isWithinReach } from './prefix-settings.js';
 
 const EXTENDS_CLIENT = /\bextends [\w.]*(Redis|Valkey|Cluster) /;
 
 function filesReplacing(project: Project, method: string): string[] {
   const overrides = new RegExp(String.raw`^\s*(public |override |async )*${method}\(.*\{`, 'm');
-  const assigns = new RegExp(String.raw`([rR]edis|[cC]lient|[cC]luster|Cluster\.prototype)\.${method} = `);
+  // What is made from the method itself, as by `promisify`, still sends the command.
+  const assigns = new RegExp(
+    String.raw`\b(redis\w*|client|cluster|Cluster\.prototype)\.${method} = (?!.*\.${method}\b)`,
+  );
   const textOf = (file: string): string => project.readText(file) ?? '';
   const subclasses = ['Cluster {', 'Redis {']
     .flatMap((end) => project.filesMentioning(end))
     .filter((file) => EXTENDS_CLIENT.test(textOf(file)) && overrides.test(textOf(file)));
-  const patches = project.filesMentioning(`.${method} = `).filter((file) => assigns.test(textOf(file)));
+  const patches = project
+    .filesMentioning(`.${method} = `)
+    .filter((file) => assigns.test(textOf(file)) && MENTIONS_REDIS.test(textOf(file)));
   return [...subclasses, ...patches].filter((file) => !isTestFile(project, file));
 }
 

@@ -22,12 +22,18 @@ function isTwinEntry({ node, parent }: Trail): boolean {
   );
 }
 
+const TALKS_TO_SERVER = /redis|valkey|cache|store|client|adapter|strategy|scanner|repository|connection/i;
+
+/** A twin that extends the class, or builds one, shares its code. */
 function isTwinClass(project: Project, trail: Trail): boolean {
-  const name = isClass(trail.node) ? nameOfDefinition(trail) : undefined;
-  const twin = name && twinOf(name);
-  if (!name || !twin) return false;
-  const isWritten = (text: string): boolean => project.filesMentioning(text).length > 0;
-  return isWritten(`class ${twin} `) && !isWritten(`extends ${name}`);
+  const name = (isClass(trail.node) ? nameOfDefinition(trail) : undefined) ?? '';
+  const twin = TALKS_TO_SERVER.test(name) ? twinOf(name) : undefined;
+  if (twin === undefined) return false;
+  const declaration = `class ${twin} `;
+  const fromTwinOn = project
+    .filesMentioning(declaration)
+    .map((file) => project.readText(file)?.split(declaration)[1]);
+  return fromTwinOn.length > 0 && fromTwinOn.every((text) => !text?.includes(name));
 }
 
 const IMPORTS_NODE_CLUSTER = /['"](node:)?cluster['"]\)?;?$/m;
@@ -37,7 +43,7 @@ function isTwinFile(project: Project, file: string): boolean {
   const { dir, base, name } = path.parse(file);
   const twin = twinOf(base);
   const text = twin === undefined ? '' : (project.readText(path.join(dir, twin)) ?? '');
-  return MENTIONS_REDIS.test(text) && !text.includes(`./${name}`) && !IMPORTS_NODE_CLUSTER.test(text);
+  return MENTIONS_REDIS.test(text) && !text.includes(`/${name}`) && !IMPORTS_NODE_CLUSTER.test(text);
 }
 
 export function hasClusterTwin(project: Project, { module, trail }: Routine): boolean {

@@ -1,17 +1,13 @@
 // Receivers that could not be traced, and are known by their names and by the methods that are called on them.
 import type * as Oxc from 'oxc-parser';
-import { show } from '../keys/pattern.js';
 import { lastName, wordsOf } from '../keys/words.js';
 import { CLIENT_PACKAGES, NEVER_CLUSTER } from '../redis/dialects.js';
-import { isMultiKey } from '../redis/commands.js';
-import { RAW_METHODS } from '../redis/methods.js';
 import type { Project } from '../project/project.js';
-import { argument, type Call } from '../trace/calls.js';
+import type { Call } from '../trace/calls.js';
 import type { SourceModule } from '../trace/loader.js';
 import { alternatives } from '../trace/force.js';
-import { stringOf } from '../trace/text.js';
 import type { Tracer } from '../trace/tracer.js';
-import { callsItsReceiver, nameOf, sourceOf, textAt, unwrap } from '../trace/syntax/nodes.js';
+import { callsItsReceiver, nameOf, sourceOf, unwrap } from '../trace/syntax/nodes.js';
 import { isCertain, peek, type Unknown, type Value } from '../trace/values.js';
 import { callOnClient } from './clients.js';
 import { mayBeFacade } from './facades.js';
@@ -19,7 +15,6 @@ import type { Handle } from './handle.js';
 import type { Definition } from './observations.js';
 import { unknownReceiver } from './reasons.js';
 import type { Recorder } from './recorder.js';
-import { sourcesOf } from './scripts.js';
 import {
   evidenceOfName,
   isUsedAsRedis,
@@ -30,6 +25,7 @@ import {
 } from './clues.js';
 import { dialectsFor } from './guessed-dialects.js';
 import { injected } from './receivers.js';
+import { isGivenKeyList, isGivenSeveralKeys, isTellingCall } from './telling-calls.js';
 
 /** Such as the service that each of the Redis modules for NestJS injects. */
 const HOLDS_CLIENTS = /(redis|valkey)(Service|Manager|Provider)$/i;
@@ -59,22 +55,6 @@ function doubtAbout(project: Project, receiver: Unknown, file: string): boolean 
     isFromPackage ||
     receiver.typedBy !== undefined ||
     usesHttpClient(project, file)
-  );
-}
-
-/** Whether a call's arguments show that a method which others have too is Redis's here. */
-function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {
-  if (method === 'multi') return call.args.every(({ value }) => peek(value).kind === 'list');
-  if (method === 'scan')
-    return call.args.slice(1, 2).some(({ value }) => /^match$/i.test(stringOf(tracer, value) ?? ''));
-  if (method === 'eval')
-    return sourcesOf(tracer, argument(tracer, call, 0), call.place).some((lua) =>
-      /\bredis\.p?call|KEYS\[/.test(show(lua)),
-    );
-  const first = call.args[0] && peek(call.args[0].value);
-  if (method === 'nodes') return first?.kind === 'constant' && first.value === 'master';
-  return (
-    RAW_METHODS.has(method) && first?.kind === 'constant' && isMultiKey(String(first.value).toLowerCase())
   );
 }
 
@@ -141,19 +121,6 @@ function isHandedOut(tracer: Tracer, receiver: Unknown): boolean {
 /** Whether a receiver is called after Redis where it is used, or where it comes from. */
 const isNamed = ({ label }: Unknown, name: string): boolean =>
   isNamedLikeRedis(name) || isNamedLikeRedis(lastName(label));
-
-const SPELLED_LIKE_KEY = /^['"`](?!https?:)[\w.{}$-]+:(?!\s)/;
-
-/** Other stores have a `del` too, but it takes one key or a list. */
-const isGivenSeveralKeys = (module: SourceModule, { node }: Call): boolean =>
-  node !== undefined &&
-  node.arguments.length > 1 &&
-  node.arguments.every((written) => SPELLED_LIKE_KEY.test(textAt(module, written)));
-
-const MAPS_TO_KEYS = /\.map\([^=]*=>\s*['"`][\w.{}$-]+:/;
-
-const isGivenKeyList = (module: SourceModule, { node }: Call): boolean =>
-  node?.arguments.some((written) => MAPS_TO_KEYS.test(textAt(module, written))) === true;
 
 interface Use {
   readonly method: string;

@@ -26,7 +26,7 @@ const COMMON_NAME_FILES = 12;
 
 const escaped = (name: string): string => name.replace(/[$.]/g, '\\$&');
 
-function stemOf(file: string): string {
+export function stemOf(file: string): string {
   const stem = path.basename(file).replace(/\.[^.]+$/, '');
   return stem === 'index' ? path.basename(path.dirname(file)) : stem;
 }
@@ -103,7 +103,7 @@ function filesToSearch(loader: ModuleLoader, routine: Routine, name: string, isD
   ];
 }
 
-function leadsTo(
+export function leadsTo(
   loader: ModuleLoader,
   importer: string,
   specifier: string | undefined,
@@ -168,7 +168,7 @@ function isOnAnotherClass(module: SourceModule, { receiver = '' }: CallSite, rou
   return isNamed && name !== nameOfDefinition(owner.routine.trail);
 }
 
-const isDefaultExport = ({ module }: Routine, name: string): boolean =>
+export const isDefaultExport = ({ module }: Routine, name: string): boolean =>
   name === 'default' ||
   exportsOf(module.program).named.get('default') === name ||
   usesIn(module).assignedAsDefault.has(name);
@@ -256,7 +256,9 @@ export function* eachCaller(
 /** A decorator such as `@Post()` hands a method to a framework, which calls it too. */
 function isDecoratedMethod({ trail }: Routine): boolean {
   const holder = trail.parent?.node;
-  return holder?.type === 'MethodDefinition' && holder.decorators.length > 0;
+  return (
+    holder?.type === 'MethodDefinition' && holder.decorators.length > 0 && holder.accessibility !== 'private'
+  );
 }
 
 /** All callers that are not tests. */

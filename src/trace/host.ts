@@ -26,6 +26,6 @@ export interface Host {
   reinterpret(expression: string, value: Value, call?: Call): Value;
   /** Overrides what an import gives, by the specifier and the name that are written. */
   reinterpretImport(specifier: string, name: string, value: Value, importer: SourceModule): Value;
-  /** Settles `subject === text` ahead of its evaluation. */
-  compareToText(subject: string, text: string): Value | undefined;
+  /** Settles `subject === text` ahead of its evaluation. The text may be a member of an enum. */
+  compareToText(subject: string, text: string, enumName?: string): Value | undefined;
 }

@@ -35,7 +35,7 @@ import {
 
 export const repeatedIn = (loop: string): Presence => ({ when: [], rounds: [{ loops: [loop] }] });
 
-const GROUPS = /(^|\.)(group\w*|partition\w*|\w+BySlot)$/;
+const GROUPS = /(^|\.)(group\w*By\w*|\w+BySlot)$/;
 
 /** Whether a list is one of those that a function such as `groupBy` has made out of sight. */
 function isGroup({ owner }: Unknown): boolean {

@@ -54,12 +54,11 @@ export function evaluateEquality(
   const right = evaluate(tracer, scope, other);
   const word =
     right.kind === 'constant' && typeof right.value === 'string' ? right.value : enumMemberName(other);
-  // An enum's name may say what the subject's does not, as in `kind === Topology.Cluster`.
-  const about = other.type === 'MemberExpression' ? [subject, other.object] : [subject];
+  const enumName = other.type === 'MemberExpression' ? sourceOf(scope.module, other.object) : undefined;
   const settled =
     word === undefined
       ? undefined
-      : tracer.host.compareToText(about.map((node) => sourceOf(scope.module, node)).join(' of '), word);
+      : tracer.host.compareToText(sourceOf(scope.module, subject), word, enumName);
   // `id[0] === '{'`.
   if ((word === '{' || word === '}') && literalOf(tracer, value) === undefined)
     return braceSearch(value, word);

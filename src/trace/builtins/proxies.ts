@@ -6,6 +6,8 @@ import type { Tracer } from '../tracer.js';
 import { constant, peek, type Value } from '../values.js';
 
 const QUOTED_NAME = /(?<=['"])\w+(?=['"])/g;
+/** A trap that calls whichever method it is asked for only wraps it. */
+const PASSES_ON = /\.(apply|call)\(|\]\(/;
 
 export function proxyOf(tracer: Tracer, call: Call): Value {
   const target = argument(tracer, call, 0);
@@ -20,10 +22,11 @@ export function proxyOf(tracer: Tracer, call: Call): Value {
       member: (name) => (name === 'then' ? undefined : trapped(name)),
     };
   const { module } = trap.scope;
-  const replaced = (textAt(module, trap.node).match(QUOTED_NAME) ?? []).filter((name) =>
+  const source = textAt(module, trap.node);
+  const replaced = (source.match(QUOTED_NAME) ?? []).filter((name) =>
     tracer.host.watches(name, undefined, module),
   );
-  if (replaced.length === 0) return target;
+  if (replaced.length === 0 || PASSES_ON.test(source)) return target;
   const member = (name: string): Value =>
     replaced.includes(name) ? trapped(name) : readMember(tracer, target, name);
   return { kind: 'native', label: 'Proxy', member };

@@ -13,13 +13,17 @@ export interface Branch {
   readonly trail: Trail;
 }
 
+/** A name where it is read: to be called, or as a value, as in `flag ? each : this.all`. */
+export interface Use {
+  readonly kind: 'call' | 'variable' | 'member';
+  readonly branches: readonly Branch[];
+}
+
 export interface Branching {
   /** For the functions, classes and assignments that are on a branch. */
   readonly ofNodes: Map<Node, readonly Branch[]>;
-  /** For each use of a variable, a member or a module, by its name. */
-  readonly ofUses: Map<string, (readonly Branch[])[]>;
-  /** The names that are used on a branch without being called, as in `flag ? each : all`. */
-  readonly picked: Set<string>;
+  readonly ofNames: Map<string, Use[]>;
+  readonly imports: { readonly specifier: string; readonly branches: readonly Branch[] }[];
 }
 
 export function leaves(statement: Node | undefined): boolean {
@@ -61,36 +65,34 @@ function branchesAfter(trail: Trail): Branch[] {
 function isLabel(node: Node, parent: Node): boolean {
   if (parent.type === 'MemberExpression') return node === parent.property;
   if (parent.type === 'AssignmentExpression') return node === parent.left;
-  if (parent.type.endsWith('Specifier')) return true;
+  // Under another name it may be used anywhere.
+  if (parent.type.endsWith('Specifier')) return new Set(childrenOf(parent).map(nameOf)).size === 1;
   return ('id' in parent && node === parent.id) || ('key' in parent && node === parent.key);
 }
 
-/** What the paths that lead to a module end in, which no variable is named like. */
-export const nameOfModule = (path: string): string =>
-  `/${/([^\\/]*?)(\.[cm]?[jt]sx?)?$/.exec(path)?.[1] ?? ''}`;
-
-function nameUsedAt(node: Node, parent: Node): string | undefined {
-  if (node.type === 'Literal')
-    return String(node.value).startsWith('.') ? nameOfModule(String(node.value)) : undefined;
-  const isName = node.type === 'Identifier' || node.type === 'MemberExpression';
-  return isName && !isLabel(node, parent) ? nameOf(node) : undefined;
-}
+const loadsModule = (node: Node): boolean =>
+  'source' in node || (node.type === 'CallExpression' && nameOf(node) === 'require');
 
 function note(branching: Branching, node: Node, parent: Node, branches: readonly Branch[]): void {
   if (branches.length > 0 && (isFunction(node) || isClass(node) || node.type === 'AssignmentExpression'))
     branching.ofNodes.set(node, branches);
-  const name = nameUsedAt(node, parent);
+  if (node.type === 'Literal' && loadsModule(parent))
+    branching.imports.push({ specifier: String(node.value), branches });
+  const isName = node.type === 'Identifier' || node.type === 'MemberExpression';
+  const name = isName && !isLabel(node, parent) ? nameOf(node) : undefined;
   if (name === undefined) return;
-  addTo(branching.ofUses, name, branches);
   const isCalled = 'callee' in parent && node === parent.callee;
-  if (branches.length > 0 && !isCalled) branching.picked.add(name);
+  addTo(branching.ofNames, name, {
+    kind: isCalled ? 'call' : node.type === 'Identifier' ? 'variable' : 'member',
+    branches,
+  });
 }
 
 const IS_TYPE = /^TS(Type(?!Assertion)|Interface)/;
 
 /** Only the tests that `isOfInterest` accepts make branches. */
 export function branchingOf(program: Oxc.Program, isOfInterest: (test: Node) => boolean): Branching {
-  const branching: Branching = { ofNodes: new Map(), ofUses: new Map(), picked: new Set() };
+  const branching: Branching = { ofNodes: new Map(), ofNames: new Map(), imports: [] };
   const extended = (branches: readonly Branch[], more: Branch[]): readonly Branch[] =>
     more.length === 0
       ? branches
