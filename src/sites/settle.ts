@@ -3,6 +3,7 @@ import { groupBy } from '../keys/collections.js';
 import type { Doubt } from '../keys/compare.js';
 import { hidingHoles } from '../keys/hidden-tags.js';
 import { placeId, samePlace, show, contains } from '../keys/pattern.js';
+import type { Project } from '../project/project.js';
 import { eachCaller } from '../trace/callers.js';
 import { nameOfDefinition, ownerOf } from '../trace/syntax/naming.js';
 import { isClass } from '../trace/syntax/nodes.js';
@@ -13,6 +14,7 @@ import type { SiteObservation } from './observations.js';
 import { combine, outcomeOf, statusOf, worstOf, type Branches, type Outcome } from './outcomes.js';
 import { reasonFor, REASONS } from './reasons.js';
 import { PROVED, unproved } from './recorder.js';
+import { dependsOnClient } from './untyped.js';
 
 /** How many callers deep a fault is checked against those that supply only its ids. */
 const MAX_ID_DEPTH = 2;
@@ -168,9 +170,15 @@ function settleAt(node: Exploration, seen: SiteObservation, idDepth: number): Ou
   return [outcomeOf(node, seen)];
 }
 
+/** Whether a call deserves a warning even if nothing shows its receiver to be Redis. */
+function looksLikeRedis(project: Project, { operation, keys, place }: SiteObservation['site']): boolean {
+  const areSpelled = keys.length > 1 && keys.every(({ pattern }) => /^[\w{}-]+:(?!\/)/.test(show(pattern)));
+  return /^(MGET|MSET|MULTI)$/.test(operation) || (areSpelled && dependsOnClient(project, place.file));
+}
+
 /** The sites that one call gives: itself, or one for each caller whose keys cross in it. */
 function settleSite(node: Exploration, seen: SiteObservation): Site[] {
-  const worthAWarning = /^(MGET|MSET|MULTI)$/.test(seen.site.operation);
+  const worthAWarning = looksLikeRedis(node.runner.project, seen.site);
   return settleAt(node, seen, 0)
     .filter((outcome) => !outcome.isDoubtful || (worthAWarning && statusOf(outcome) === 'unproved'))
     .map(({ site }) => site);

@@ -21,14 +21,14 @@ const MAX_HOLDER_LENGTH = 60;
 
 /** Whether the function that calls `pipeline()` adds Redis commands to the result, and executes something. */
 function opensBatch({ moment: { frame } }: Tracer, { node, scope }: Call): boolean {
-  if (!node || !scope || node.arguments.length > 0) return false;
+  if (!node || !scope || node.arguments.length > 1) return false;
   const { module } = scope;
   const holder = HOLDER.exec(module.text.slice(Math.max(0, node.start - MAX_HOLDER_LENGTH), node.start))?.[1];
   const calls = [...callsIn(module, { start: node.start, end: (frame.closure?.node ?? module.program).end })];
-  return (
-    calls.some(({ name }) => name === 'exec') &&
-    calls.some(({ name, receiver }) => receiver === (holder ?? 'pipeline') && isTypical(name))
-  );
+  const own = calls.filter(({ receiver }) => receiver === (holder ?? 'pipeline'));
+  // Its one argument is a list of commands.
+  if (node.arguments.length === 1) return own.some(({ name }) => name === 'exec');
+  return calls.some(({ name }) => name === 'exec') && own.some(({ name }) => isTypical(name));
 }
 
 export function isTellingCall(tracer: Tracer, method: string, call: Call): boolean {

@@ -30,21 +30,18 @@ import { isGivenKeyList, isGivenSeveralKeys, isTellingCall } from './telling-cal
 /** Such as the service that each of the Redis modules for NestJS injects. */
 const HOLDS_CLIENTS = /(redis|valkey)(Service|Manager|Provider)$/i;
 
-/** Where it does not, no caller can show that a receiver is Redis. */
-const mayHoldClient = (project: Project): boolean =>
-  project.derive(
-    'may hold a client',
-    () =>
-      Object.keys(project.configuration.clients).length > 0 ||
-      REDIS_WORDS.some((word) => project.filesMentioning(word).length > 0),
-  );
-
 /** These have the methods of a Redis client, and never talk to a cluster. */
 const usesHttpClient = (project: Project, file: string): boolean =>
   ['@upstash/redis', '@vercel/kv'].some((name) => project.dependsOn(name, file));
 
-const dependsOnClient = (project: Project, file: string): boolean =>
+export const dependsOnClient = (project: Project, file: string): boolean =>
   Object.keys(CLIENT_PACKAGES).some((client) => project.dependsOn(client, file));
+
+/** Where it does not, no caller can show that a receiver is Redis. */
+const mayHoldClient = (project: Project, file: string): boolean =>
+  dependsOnClient(project, file) ||
+  Object.keys(project.configuration.clients).length > 0 ||
+  REDIS_WORDS.some((word) => project.filesMentioning(word).length > 0);
 
 function doubtAbout(project: Project, receiver: Unknown, file: string): boolean {
   const isFromPackage =
@@ -156,12 +153,12 @@ function beliefIn(
   if (hasGlob && /^_?(client|db|conn(ection)?)$/.test(name) && dependsOnClient(project, module.file))
     return 'likely';
   if (strength !== 'perhaps') return undefined;
-  if (isGivenSeveralKeys(module, call) && mayHoldClient(project)) return 'likely';
+  if (isGivenSeveralKeys(module, call) && mayHoldClient(project, module.file)) return 'likely';
   if (isGivenKeyList(module, call) && MAY_BE_CLIENT.test(name) && dependsOnClient(project, module.file))
     return 'likely';
   const hasCallers = (): boolean =>
     recorder.isObserved &&
-    mayHoldClient(project) &&
+    mayHoldClient(project, module.file) &&
     recorder.suppliersOf(tracer.identities.holesIn(receiver)).length > 0;
   return /^(m[gs]et|multi)$/.test(method) || hasCallers() ? 'tentative' : undefined;
 }
