@@ -32,19 +32,42 @@ export class OffCluster {
     private readonly branches: GuardedBranches,
   ) {}
 
-  /** Whether a routine, or one that it is written in, is never used. */
-  readonly covers = perObject((routine: Routine): boolean => {
+  /**
+   * Whether a routine, or one that it is written in, is never used. Each name that is looked for in other files costs a
+   * search of the project, so that is done for a function or a module only with a verdict at stake.
+   */
+  covers(routine: Routine, isAtStake: boolean): boolean {
+    for (let own: Routine | undefined = routine; own; own = own.parent) {
+      const mayBePicked = isAtStake || isClass(own.node) || this.isPickedAtHome(own);
+      if (this.isWrittenOff(own) || (mayBePicked && this.isNeverPicked(own))) return true;
+    }
+    return false;
+  }
+
+  private readonly isWrittenOff = perObject((routine: Routine): boolean => {
     const { project, branches } = this;
-    const { module, node, trail, parent } = routine;
-    if (project.configuration.topology === 'cluster' && hasClusterTwin(project, routine)) return true;
-    if (!parent) return this.isNeverLoaded(module);
-    const name = nameOfDefinition(trail);
+    const { module, node, trail } = routine;
     return (
+      (project.configuration.topology === 'cluster' && hasClusterTwin(project, routine)) ||
       branches.isClosed(module, branches.around(module, node)) ||
-      (name !== undefined && (this.isPassedOver(routine, name) || this.isReplaced(routine, name))) ||
-      this.covers(parent)
+      this.isReplaced(routine, nameOfDefinition(trail) ?? '')
     );
   });
+
+  private readonly isNeverPicked = perObject((routine: Routine): boolean => {
+    const name = nameOfDefinition(routine.trail);
+    return routine.parent
+      ? name !== undefined && this.isPassedOver(routine, name)
+      : this.isNeverLoaded(routine.module);
+  });
+
+  private isPickedAtHome({ module, trail }: Routine): boolean {
+    const { branches } = this;
+    const uses = branches.mayBeIn(module.file)
+      ? branches.of(module).ofNames.get(nameOfDefinition(trail) ?? '')
+      : undefined;
+    return uses?.[0] !== undefined && uses[0].branches.length > 0;
+  }
 
   /** Whether a constructor assigns a field of `this`, and only on the other side of a guard. */
   isLeftUnset(module: SourceModule, { label, via }: Unknown): boolean {

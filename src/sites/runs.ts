@@ -105,7 +105,8 @@ export class Runner {
   run(routine: Routine, context: Context, maxSteps = this.budgetFor(routine), isJudging = true): Run {
     const run = this.runAsWritten(routine, context, maxSteps, isJudging);
     const outermost = [...context.values()].at(-1)?.routine ?? routine;
-    return run.link === 'found' && this.offCluster.covers(outermost) ? neverMade(run) : run;
+    const isAtStake = run.sites.some(({ site }) => site.verdict.status !== 'proved');
+    return run.link === 'found' && this.offCluster.covers(outermost, isAtStake) ? neverMade(run) : run;
   }
 
   private runAsWritten(routine: Routine, context: Context, maxSteps: number, isJudging: boolean): Run {
