@@ -1,8 +1,8 @@
 // The `keyPrefix` of a client that is handed in by code that cannot be seen, such as a framework's injector.
 import { withClues, type Project } from '../project/project.js';
-import { isTestFile } from '../trace/callers.js';
 import { constant, unseen, type Value } from '../trace/values.js';
-import { isWithinReach, taggedSettings, type PrefixSetting } from './prefix-settings.js';
+import { taggedSettings, type PrefixSetting } from './prefix-settings.js';
+import { isWithinReach } from './reach.js';
 
 export const KEY_PREFIX = 'keyPrefix';
 
@@ -16,7 +16,7 @@ const isOneProvider = (text: string): boolean =>
 function isForEveryClient(project: Project, file: string, { place }: PrefixSetting): boolean {
   return project
     .filesMatching(BUILDS_CLIENT)
-    .filter((other) => isWithinReach(project, file, other) && !isTestFile(project, other))
+    .filter((other) => isWithinReach(project, file, other))
     .every((other) => other === place.file && isOneProvider(project.readText(other) ?? ''));
 }
 

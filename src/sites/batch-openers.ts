@@ -2,7 +2,7 @@
 import { withClues, type Project } from '../project/project.js';
 import { callersOf } from '../trace/callers.js';
 import { isConstructorFunction } from '../trace/entries.js';
-import { isClass } from '../trace/syntax/nodes.js';
+import { isClass, textAt } from '../trace/syntax/nodes.js';
 import { outlineOf, type Routine } from '../trace/syntax/outline.js';
 
 export interface OpeningCall {
@@ -18,9 +18,7 @@ function isOpener(routine: Routine): boolean {
   return (
     calls.some(({ name }) => /^(multi|pipeline)$/.test(name)) &&
     !calls.some(({ name }) => name.startsWith('exec')) &&
-    (isClass(node) ||
-      isConstructorFunction(routine) ||
-      HANDS_OUT.test(module.text.slice(node.start, node.end)))
+    (isClass(node) || isConstructorFunction(routine) || HANDS_OUT.test(textAt(module, node)))
   );
 }
 

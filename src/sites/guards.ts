@@ -2,6 +2,7 @@
 import { lastName, wordsOf } from '../keys/words.js';
 import type { Call } from '../trace/calls.js';
 import { alternatives, transform } from '../trace/force.js';
+import { textAt } from '../trace/syntax/nodes.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Tracer } from '../trace/tracer.js';
 import { assume, isNullish, NEVER, unknown, type Plain, type Unknown, type Value } from '../trace/values.js';
@@ -32,8 +33,7 @@ export const mayBeGuard = (name: string): boolean =>
 
 export const GUARD_WORD = /cluster|standalone/i;
 
-export const mayHoldGuard = ({ module, node }: Routine): boolean =>
-  GUARD_WORD.test(module.text.slice(node.start, node.end));
+export const mayHoldGuard = ({ module, node }: Routine): boolean => GUARD_WORD.test(textAt(module, node));
 
 /** What an expression's name says about cluster mode: that it is on, that it is off, or nothing. */
 function meaningOf(expression: string): boolean | undefined {

@@ -102,7 +102,10 @@ export class RedisHost implements Host {
     const { project, watchlist, definitions } = this;
     const dialect = dialectOf(project, packageName, module.file);
     // A declared field that nothing has set counts as injected, but not one that a guard has left unset.
-    if (dialect && offClusterOf(project, watchlist, definitions).isLeftUnset(module, holder)) return ABSENT;
+    const offCluster = this.tracer.once(offClusterOf, undefined, () =>
+      offClusterOf(project, watchlist, definitions),
+    );
+    if (dialect && offCluster.isLeftUnset(module, holder)) return ABSENT;
     if (dialect) return typedClient(this.recorder, dialect, typeNames, holder, module.file);
     if (LOCK_PACKAGES.has(packageName) && typeNames.some((name) => /^(default|Redlock)$/.test(name)))
       return redlock(this.recorder, () => undefined);

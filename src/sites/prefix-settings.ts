@@ -1,15 +1,14 @@
 // Where a project sets an option such as `keyPrefix` to text with a hash tag. A framework may take it from there to
 // its user by a way that cannot be seen.
-import path from 'node:path';
 import type * as Oxc from 'oxc-parser';
 import type { Place } from '../keys/pattern.js';
-import { jsonFields, stringOf } from '../project/json.js';
 import type { Project } from '../project/project.js';
 import { isTestFile } from '../trace/callers.js';
 import type { SourceModule } from '../trace/loader.js';
 import { keyName, placeOf, sourceOf, textAt, unwrap, type Node } from '../trace/syntax/nodes.js';
 import { walk } from '../trace/syntax/variables.js';
 import { isBundle } from './clues.js';
+import { isWithinReach } from './reach.js';
 
 export interface PrefixSetting {
   readonly place: Place;
@@ -103,14 +102,6 @@ function settingsIn(project: Project, file: string, option: string): PrefixSetti
     });
   });
   return settings;
-}
-
-/** Whether `other` is in the package of `file`, or in one that it depends on. */
-export function isWithinReach(project: Project, file: string, other: string): boolean {
-  const directory = project.packageDirectory(other);
-  if (directory === project.packageDirectory(file)) return true;
-  const name = stringOf(jsonFields(project.readText(path.join(directory, 'package.json'))).name);
-  return name !== undefined && project.dependsOn(name, file);
 }
 
 /** The settings of an option that may reach the code in `file`. */

@@ -1,4 +1,5 @@
 // Clients that are not seen being built: those that are declared by a type or in the configuration.
+import { ownValue } from '../keys/collections.js';
 import { lastName } from '../keys/words.js';
 import {
   BATCH_TYPE,
@@ -10,17 +11,16 @@ import {
 } from '../redis/dialects.js';
 import type { Dialect, Library } from '../redis/dialects.js';
 import type { Project } from '../project/project.js';
-import { isTestFile } from '../trace/callers.js';
 import type { Unknown, Value } from '../trace/values.js';
 import { assumedPrefix, KEY_PREFIX } from './assumed-prefix.js';
 import { clientValue } from './clients.js';
 import type { Handle } from './handle.js';
 import type { Client } from './model.js';
-import { isWithinReach } from './prefix-settings.js';
+import { isWithinReach } from './reach.js';
 import type { Recorder } from './recorder.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {
-  const library = Object.hasOwn(CLIENT_PACKAGES, packageName) ? CLIENT_PACKAGES[packageName] : undefined;
+  const library = ownValue(CLIENT_PACKAGES, packageName);
   return library && { library, version: releaseOf(packageName, project.versionOf(packageName, file)) };
 }
 
@@ -59,9 +59,7 @@ export function injected(
 }
 
 const buildsCluster = (project: Project, file: string): boolean =>
-  project
-    .filesMentioning('createCluster(')
-    .some((other) => isWithinReach(project, file, other) && !isTestFile(project, other));
+  project.filesMentioning('createCluster(').some((other) => isWithinReach(project, file, other));
 
 export function typedClient(
   recorder: Recorder,

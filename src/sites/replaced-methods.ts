@@ -1,8 +1,7 @@
 // A client that is handed in may be one that the project has taught to split a command.
 import type { Project } from '../project/project.js';
-import { isTestFile } from '../trace/callers.js';
 import { MENTIONS_REDIS } from './clues.js';
-import { isWithinReach } from './prefix-settings.js';
+import { isWithinReach } from './reach.js';
 
 const EXTENDS_CLIENT = /\bextends [\w.]*(Redis|Valkey|Cluster) /;
 
@@ -19,7 +18,7 @@ function filesReplacing(project: Project, method: string): string[] {
   const patches = project
     .filesMentioning(`.${method} = `)
     .filter((file) => assigns.test(textOf(file)) && MENTIONS_REDIS.test(textOf(file)));
-  return [...subclasses, ...patches].filter((file) => !isTestFile(project, file));
+  return [...subclasses, ...patches];
 }
 
 export const mayBeReplaced = (project: Project, method: string, file: string): boolean =>

@@ -3,7 +3,7 @@ import { placeId } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
 import { runRoutine } from '../trace/entries.js';
 import { LimitExceeded, LIMITS } from '../trace/limits.js';
-import { isClass, placeOf, type Node } from '../trace/syntax/nodes.js';
+import { isClass, placeOf, textAt, type Node } from '../trace/syntax/nodes.js';
 import type { Routine } from '../trace/syntax/outline.js';
 import type { Context, Tracer } from '../trace/tracer.js';
 import { judgeBatches } from './batches.js';
@@ -69,7 +69,7 @@ export class Runner {
   private withDormantSites(routine: Routine, sites: SiteObservation[]): SiteObservation[] {
     if (this.project.configuration.topology !== 'cluster' || !sites.some(({ isDormant }) => isDormant))
       return sites;
-    if (TESTS_FOR_SAFETY.test(routine.module.text.slice(routine.node.start, routine.node.end))) return sites;
+    if (TESTS_FOR_SAFETY.test(textAt(routine.module, routine.node))) return sites;
     const otherwise = [
       ...sites,
       ...this.runWithoutCluster(routine, new Map(), LIMITS.steps).observations.sites,

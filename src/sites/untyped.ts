@@ -125,8 +125,6 @@ interface Use {
   readonly module: SourceModule;
   /** The name that the receiver ends in where it is called. */
   readonly name: string;
-  /** The call is `keys(pattern)`, which a map's `keys()` is not. */
-  readonly hasGlob: boolean;
   readonly call: Call;
 }
 
@@ -136,7 +134,7 @@ type Belief = 'certain' | 'likely' | 'tentative';
 function beliefIn(
   recorder: Recorder,
   receiver: Unknown,
-  { method, strength, module, name, hasGlob, call }: Use,
+  { method, strength, module, name, call }: Use,
 ): Belief | undefined {
   const { project, tracer } = recorder;
   if (strength === 'only Redis' || isHandedOut(tracer, receiver)) return 'certain';
@@ -149,7 +147,8 @@ function beliefIn(
     return receiver.origin !== 'call' || isNamed(receiver, name) || hasOwnMethod ? 'certain' : 'likely';
   }
   if (isNamed(receiver, name)) return receiver.origin === 'input' ? 'certain' : 'likely';
-
+  // A map's `keys()` takes no pattern.
+  const hasGlob = method === 'keys' && call.args.length > 0;
   if (hasGlob && /^_?(client|db|conn(ection)?)$/.test(name) && dependsOnClient(project, module.file))
     return 'likely';
   if (strength !== 'perhaps') return undefined;
@@ -182,14 +181,7 @@ export function callOnUntyped(
   const mayBeCommand = strength !== undefined || isComputed || /^(nodes|duplicate)$/.test(method);
   if (!module || !mayBeCommand || isSomethingElse(receiver)) return undefined;
   const name = (member && nameOf(member.object)) ?? lastName(receiver.label);
-  const belief = beliefIn(recorder, receiver, {
-    method,
-    strength,
-    module,
-    name,
-    hasGlob: method === 'keys' && call.args.length > 0,
-    call,
-  });
+  const belief = beliefIn(recorder, receiver, { method, strength, module, name, call });
   const { file } = call.place;
   if (!belief || (usesHttpClient(project, file) && !dependsOnClient(project, file))) return undefined;
 

@@ -155,12 +155,17 @@ export class Tracer {
 
   /** Lets work go on for some steps after a run has had to stop. */
   resume(steps: number): void {
-    for (const lazy of this.running.splice(0)) lazy.isRunning = false;
+    this.abandonRunning(0);
     Object.assign(this, {
       moment: rootMoment({ isObserved: false }, true),
       nesting: 0,
       deadline: this.steps + steps,
     });
+  }
+
+  /** Lets the deferred values that a stop cut short be worked out again. */
+  private abandonRunning(from: number): void {
+    for (const lazy of this.running.splice(from)) lazy.isRunning = false;
   }
 
   step(): void {
@@ -177,7 +182,7 @@ export class Tracer {
       return action();
     } catch (error) {
       if (!(error instanceof LimitExceeded)) throw error;
-      for (const lazy of this.running.splice(running)) lazy.isRunning = false;
+      this.abandonRunning(running);
       Object.assign(this, { moment, nesting, isDirty: true });
     } finally {
       this.deadline = deadline;
