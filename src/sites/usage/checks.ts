@@ -2,14 +2,13 @@
 import type * as Oxc from 'oxc-parser';
 import { addTo } from '../../keys/collections.js';
 import type { Project } from '../../project/project.js';
-import { encloses, nameOf, namesIn, perNode, unwrap, type Node } from '../../trace/syntax/nodes.js';
+import { encloses, nameOf, namesIn, nodesIn, perNode, unwrap, type Node } from '../../trace/syntax/nodes.js';
 import { calleeOf, functionNamedBy, variableOf } from './links.js';
 import { ELEMENT } from './sources.js';
 import {
   argumentsOf,
   dottedName,
   inside,
-  nodesIn,
   parametersOf,
   receiverOf,
   spotIn,

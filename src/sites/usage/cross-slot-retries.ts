@@ -4,14 +4,13 @@ import type { Place } from '../../keys/pattern.js';
 import { wordsOf } from '../../keys/words.js';
 import type { Project } from '../../project/project.js';
 import { nameOfDefinition } from '../../trace/syntax/naming.js';
-import { encloses, isFunction, nameOf, type Node } from '../../trace/syntax/nodes.js';
+import { encloses, isFunction, nameOf, nodesIn, type Node } from '../../trace/syntax/nodes.js';
 import { callsIn } from '../../trace/syntax/outline.js';
 import { callsOf } from './links.js';
 import { loopAround, recurses, WAITS } from './retries.js';
 import {
   ancestorsOf,
   functionAround,
-  nodesIn,
   outsideTests,
   placeOfSpot,
   spotAt,

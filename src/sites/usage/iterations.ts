@@ -1,9 +1,9 @@
 // The lists for each of whose elements an expression runs.
 import type * as Oxc from 'oxc-parser';
-import { encloses, isFunction, nameOf, unwrap } from '../../trace/syntax/nodes.js';
+import { encloses, isFunction, nameOf, nodesIn, unwrap } from '../../trace/syntax/nodes.js';
 import { callsIn } from '../../trace/syntax/outline.js';
 import { listIteratedWith } from './sources.js';
-import { ancestorsOf, argumentsOf, inside, nodesIn, type Spot } from './spots.js';
+import { ancestorsOf, argumentsOf, inside, type Spot } from './spots.js';
 
 export interface Iteration {
   readonly list: Spot;

@@ -2,13 +2,12 @@
 import { indexBy } from '../../keys/collections.js';
 import type { Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
-import { nameOf, perNode, type Node } from '../../trace/syntax/nodes.js';
+import { nameOf, nodesIn, perNode, type Node } from '../../trace/syntax/nodes.js';
 import { calleeOf } from './links.js';
 import { numberOf } from './sources.js';
 import {
   argumentsOf,
   dottedName,
-  nodesIn,
   parametersOf,
   placeOfSpot,
   spotIn,

@@ -7,13 +7,14 @@ import {
   keyName,
   nameOf,
   namesIn,
+  nodesIn,
   perNode,
   unwrap,
   type Node,
 } from '../../trace/syntax/nodes.js';
 import { outlineOf } from '../../trace/syntax/outline.js';
 import { calleeOf, callsOf, handoversOf, homeOf, variableOf, type Variable } from './links.js';
-import { argumentsOf, inside, nodesIn, parametersOf, spotIn, type Spot } from './spots.js';
+import { argumentsOf, inside, parametersOf, spotIn, type Spot } from './spots.js';
 
 /** The value at a path of properties in an expression. */
 export interface Flow {

@@ -56,12 +56,6 @@ export function* ancestorsOf(spot: Spot): Generator<Spot> {
   for (let outer = spot.parent; outer; outer = outer.parent) yield outer;
 }
 
-export function nodesIn(root: Node, isEntered: (node: Node) => boolean = () => true): Node[] {
-  const nodes = [root];
-  for (const node of nodes) if (isEntered(node)) for (const child of childrenOf(node)) nodes.push(child);
-  return nodes;
-}
-
 export const functionAround = (spot: Spot): Spot | undefined =>
   [...ancestorsOf(spot)].find(({ node }) => isFunction(node));
 

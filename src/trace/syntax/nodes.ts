@@ -48,6 +48,16 @@ export function childrenOf(node: Node): Node[] {
   return children;
 }
 
+/** One node or several, and all that is in them, each before its children. */
+export function nodesIn(
+  roots: Node | readonly Node[],
+  isEntered: (node: Node) => boolean = () => true,
+): Node[] {
+  const nodes = [roots].flat();
+  for (const node of nodes) if (isEntered(node)) for (const child of childrenOf(node)) nodes.push(child);
+  return nodes;
+}
+
 /** Looks through casts, `!`, `?.` chains and the `(0, f)` of compiled code. */
 export function unwrap(node: Node): Node {
   switch (node.type) {

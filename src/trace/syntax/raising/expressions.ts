@@ -1,11 +1,10 @@
 // Optional chains, `??`, spread calls and private members, as compilers spell them for older engines.
-import { childrenOf, isFunction, keyName, nameOf, type Node } from '../nodes.js';
+import { childrenOf, isFunction, keyName, nameOf, nodesIn, type Node } from '../nodes.js';
 import {
   argumentsTo,
   become,
   build,
   isNamed,
-  nodesIn,
   ownNodesIn,
   spanning,
   statementsOf,

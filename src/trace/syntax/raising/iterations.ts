@@ -1,6 +1,6 @@
 // `for … of` and `for await` are compiled to a loop that steps an iterator.
-import { nameOf, unwrap, type Node } from '../nodes.js';
-import { become, build, isNamed, nodesIn, ownNodesIn, statementOf, type Raiser } from './trees.js';
+import { nameOf, nodesIn, unwrap, type Node } from '../nodes.js';
+import { become, build, isNamed, ownNodesIn, statementOf, type Raiser } from './trees.js';
 
 /** The variable and the iterator in `step = await iterator.next()`. Babel calls it `n`, or the iterator itself. */
 function stepIn(node: Node): { readonly step: Node; readonly iterator: Node } | undefined {

@@ -1,5 +1,6 @@
 // Published packages are mostly compiled for older engines. Their trees are given back the syntax that they were
 // written in, so that nothing else needs to know how each compiler spells it. Every node keeps a place in the text.
+import { nodesIn } from '../nodes.js';
 import type * as Oxc from 'oxc-parser';
 import { raiseDrivenGenerator, raiseWrappedGenerator } from './async-functions.js';
 import {
@@ -17,7 +18,7 @@ import {
 import { raiseIteration } from './iterations.js';
 import { raiseMachine } from './machines.js';
 import { raiseParameters } from './parameters.js';
-import { become, nodesIn, type Raiser } from './trees.js';
+import { become, type Raiser } from './trees.js';
 
 /** Each pass is made only where the text has a trace of what it undoes. Machines hide the loops of the next. */
 const PASSES: readonly (readonly [RegExp, readonly Raiser[]])[] = [

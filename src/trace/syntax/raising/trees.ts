@@ -1,6 +1,6 @@
 // Searches, builds and replaces the nodes of a tree that is being raised.
 import type * as Oxc from 'oxc-parser';
-import { childrenOf, isFunction, nameOf, type Node, type NodeOf } from '../nodes.js';
+import { childrenOf, isFunction, nameOf, nodesIn, type Node, type NodeOf } from '../nodes.js';
 
 /** Gives what a node was compiled from, or nothing if it stands as it was written. */
 export type Raiser = (node: Node) => Node | undefined;
@@ -27,14 +27,7 @@ export function become(node: Node, other: Node): void {
   Object.assign(node, fields);
 }
 
-/** Some nodes and all that is in them, each before its children. */
-export function nodesIn(roots: readonly Node[], isEntered: (node: Node) => boolean = () => true): Node[] {
-  const nodes = [...roots];
-  for (const node of nodes) if (isEntered(node)) for (const child of childrenOf(node)) nodes.push(child);
-  return nodes;
-}
-
-/** The same, without what is in nested functions. */
+/** Some nodes and all that is in them, without what is in nested functions. */
 export const ownNodesIn = (roots: readonly Node[]): Node[] => nodesIn(roots, (node) => !isFunction(node));
 
 /** Makes each node start no later than its children, some of which have come from before it. */
