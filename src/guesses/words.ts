@@ -13,5 +13,5 @@ const ARGUMENTS_OR_INDEX = /\(.*\)|\[.*\]/gs;
 /** The name that an expression ends in, without arguments or indexes: `b` for `a.b(c)[0]`. */
 export function lastName(expression: string): string {
   const bare = expression.replace(ARGUMENTS_OR_INDEX, '');
-  return /[\w$]+(?=\W*$)/.exec(bare)?.[0] ?? '';
+  return /(?<![\w$])[\w$]+(?=\W*$)/.exec(bare)?.[0] ?? '';
 }

@@ -73,7 +73,8 @@ function heldBy(wrapped: Node | null, inside: PropertyPath = []): (Reference & {
   const node = wrapped && unwrap(wrapped);
   if (node?.type === 'ArrayExpression')
     return node.elements.flatMap((element) => heldBy(element, [...inside, undefined]));
-  if (node?.type !== 'ObjectExpression') return referencesIn(node).map((held) => ({ ...held, inside }));
+  if (node?.type !== 'ObjectExpression')
+    return referencesIn(node).map(({ variable, path }) => ({ variable, path, inside }));
   return node.properties.flatMap((entry) =>
     entry.type === 'Property'
       ? heldBy(entry.value, [...inside, keyName(entry.key, entry.computed)])

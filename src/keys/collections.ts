@@ -52,3 +52,20 @@ export function perObject<Key extends object, Result>(compute: (key: Key) => Res
     return result;
   };
 }
+
+const MAX_REMEMBERED_NAMES = 50_000;
+
+/** Caches what is worked out from a name in the user's code. The same few are asked about over and over. */
+export function perName<Result>(compute: (name: string) => Result): (name: string) => Result {
+  const cache = new Map<string, { readonly result: Result }>();
+  return (name) => {
+    let known = cache.get(name);
+    if (!known) {
+      if (cache.size > MAX_REMEMBERED_NAMES) cache.clear();
+      // The name may be a slice of a file's text, all of which it would keep alive.
+      const own = ` ${name}`.slice(1);
+      cache.set(own, (known = { result: compute(own) }));
+    }
+    return known.result;
+  };
+}

@@ -153,11 +153,10 @@ export const callsItsReceiver = (method: string | undefined): boolean =>
   method === 'call' || method === 'apply';
 
 export const constructorOf = (node: Oxc.Class): Oxc.Function | undefined =>
-  node.body.body.flatMap((member) =>
-    member.type === 'MethodDefinition' && member.kind === 'constructor' && member.value.body
-      ? [member.value]
-      : [],
-  )[0];
+  node.body.body.find(
+    (member): member is Oxc.MethodDefinition =>
+      member.type === 'MethodDefinition' && member.kind === 'constructor' && member.value.body !== null,
+  )?.value;
 
 export const EQUALITIES = new Set(['===', '!==', '==', '!=']);
 

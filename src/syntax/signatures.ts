@@ -1,5 +1,5 @@
 // What each built-in method and function may change. One that is not listed here may change anything it is given.
-import { ownValue } from '../keys/collections.js';
+import { perName, ownValue } from '../keys/collections.js';
 
 export interface Signature {
   /** What it does to the list, set, map or date that it is called on. */
@@ -58,8 +58,9 @@ const CHANGES_FIRST_ARGUMENT = new Set(
 export const copiesIntoFirstArgument = (name: string): boolean => /^(assign(In)?|extend|merge)$/.test(name);
 
 /** Compilers spell their helpers in several ways: `__exportStar`, `_export_star`. */
-export const changesFirstArgument = (name: string): boolean =>
-  CHANGES_FIRST_ARGUMENT.has(name.replaceAll('_', '').toLowerCase());
+export const changesFirstArgument = perName((name) =>
+  CHANGES_FIRST_ARGUMENT.has(name.replaceAll('_', '').toLowerCase()),
+);
 
 /** Packages whose functions, but for those above, only read what they are given. */
 const READ_ONLY_PACKAGES = new Set(

@@ -27,6 +27,7 @@ export { evaluateEquality } from './interpreter/operator-expressions.js';
 export { LimitExceeded } from '../limits.js';
 export { patternsOf } from './types/patterns.js';
 export { mayBeArray, typeOfShapes } from './types/types.js';
+export { Annotation } from './values/annotation.js';
 export { Cache, PairCache } from './values/cache.js';
 export { callBack, type Call } from './values/call.js';
 export { conditionOf, conditionOfConstraints } from './values/conditions.js';

@@ -4,6 +4,7 @@ import { isIoredis, isUpstash, takesWireArguments, type Dialect } from '../../re
 import { commandOf, isRawMethod, SCRIPT_COMMANDS, signatureOf } from '../../redis/methods.js';
 import { prefixesCommand, prefixesRawCommand } from '../../redis/prefixes.js';
 import {
+  Annotation,
   ABSENT,
   alternatives,
   argument,
@@ -37,7 +38,7 @@ export interface Request {
 }
 
 /** The wire arguments of each ioredis `new Command(name, args)`. */
-export const commandObjects = new WeakMap<Value, readonly Item[]>();
+export const commandObjects = new Annotation<readonly Item[]>();
 
 function rawWords(tracer: Tracer, dialect: Dialect, method: string, call: Call): readonly Item[] {
   const [first] = alternatives(tracer, argument(tracer, call, 0));

@@ -4,6 +4,7 @@ import { isMultiKey } from '../../redis/commands.js';
 import { isIoredis, takesWireArguments } from '../../redis/dialects.js';
 import { commandOf } from '../../redis/methods.js';
 import {
+  Annotation,
   ABSENT,
   alternatives,
   argument,
@@ -38,7 +39,7 @@ import { addressOf, Nodes } from './nodes.js';
 import { configuredScriptRequest, defineScript, hasScript } from '../scripts/scripts.js';
 import { withPlacement } from './single-node.js';
 
-export const handles = new WeakMap<Value, Handle>();
+export const handles = new Annotation<Handle>();
 
 /** Methods that give the same connection back, or one that acts alike. */
 const GIVES_ITSELF =

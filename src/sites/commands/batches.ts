@@ -4,6 +4,7 @@ import { contains, type Hole, type Place } from '../../keys/pattern.js';
 import { isIoredis } from '../../redis/dialects.js';
 import { callersOf } from '../../index/callers.js';
 import {
+  Annotation,
   alternatives,
   argument,
   callBack,
@@ -32,7 +33,7 @@ import { REASONS } from '../record/reasons.js';
 import { noteReplies } from '../record/replies.js';
 import { fails, PROVED, unproved, type Recorder } from '../record/recorder.js';
 
-const batchOf = new WeakMap<Value, Batch>();
+const batchOf = new Annotation<Batch>();
 
 const framesBelowObserved = (frame: Frame | undefined): Frame[] =>
   !frame || frame.isObserved ? [] : [frame, ...framesBelowObserved(frame.caller)];

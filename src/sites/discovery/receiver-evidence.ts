@@ -14,6 +14,7 @@ import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../../redis/queues
 import type { SourceModule } from '../../syntax/loader.js';
 import { perNode } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
+import { perName } from '../../keys/collections.js';
 
 /** Any call may load a package. A mere word, as in `['memory', 'redis']` or `type: 'redis'`, does not. */
 const BEFORE_SPECIFIER = String.raw`(?<=(?:from|import|[(?]|\bconst \w+ =)\s{0,40}.)`;
@@ -52,15 +53,7 @@ export const isStandardGlobal = (name: string): boolean =>
 export const mayWriteTag = (project: Project, file: string): boolean =>
   project.derive(`writes tag ${file}`, () => WRITES_TAG.test(project.readText(file) ?? ''));
 
-const evidence = new Map<string, ReturnType<typeof evidenceOf>>();
-const MAX_REMEMBERED_NAMES = 100_000;
-
-export function evidenceOfName(name: string): ReturnType<typeof evidenceOf> {
-  if (evidence.size > MAX_REMEMBERED_NAMES) evidence.clear();
-  // The name may be a slice of a file's text, all of which it would keep alive.
-  if (!evidence.has(name)) evidence.set(structuredClone(name), evidenceOf(name));
-  return evidence.get(name);
-}
+export const evidenceOfName = perName(evidenceOf);
 
 /** Methods of a client that take no key, and that much else has too. */
 export const isKeyless = (method: string): boolean =>

@@ -1,5 +1,5 @@
 // Gives a condition its truth on a cluster: by what the project shows, else by its name.
-import { ownValue } from '../../keys/collections.js';
+import { ownValue, perName } from '../../keys/collections.js';
 import {
   guessComparison,
   guessFlag,
@@ -59,8 +59,9 @@ const ONLY_OF_CLUSTER = /^(masters|getMasters|getSlotMaster|startupNodes|rootNod
 /** Members of a cluster client that other things have too. */
 const ALSO_OF_CLUSTER = /^(nodes|slots|isCluster)$/;
 
-export const mayBeGuard = (name: string): boolean =>
-  mayNameFlag(name) || ONLY_OF_CLUSTER.test(name) || ALSO_OF_CLUSTER.test(name);
+export const mayBeGuard = perName(
+  (name) => mayNameFlag(name) || ONLY_OF_CLUSTER.test(name) || ALSO_OF_CLUSTER.test(name),
+);
 
 const ownerIn = (path: string): string => path.replace(/[?!]?\.[^.]*$/, '');
 

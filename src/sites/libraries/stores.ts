@@ -3,6 +3,7 @@ import { placeId } from '../../keys/pattern.js';
 import { CLIENT_PACKAGES, type Dialect } from '../../redis/dialects.js';
 import type { ArgumentPath, Store } from '../../redis/libraries.js';
 import {
+  Annotation,
   ABSENT,
   alternatives,
   argument,
@@ -27,7 +28,7 @@ import type { Handle } from '../record/handle.js';
 import type { Recorder } from '../record/recorder.js';
 import { joined, judgeMethod, type BuiltStore } from './sendings.js';
 
-export const builtStores = new WeakMap<Value, BuiltStore>();
+export const builtStores = new Annotation<BuiltStore>();
 
 const valueAt = (tracer: Tracer, call: Call, [position, ...names]: ArgumentPath): Value =>
   optionAt(tracer, argument(tracer, call, position), ...names);

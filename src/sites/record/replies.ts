@@ -1,6 +1,6 @@
 // Remembers which command each reply answers.
 import type { Place } from '../../keys/pattern.js';
-import type { Item, Unknown } from '../../trace/index.js';
+import { Annotation, type Item, type Unknown } from '../../trace/index.js';
 
 export interface Sent {
   readonly command: string;
@@ -8,8 +8,8 @@ export interface Sent {
   readonly args: readonly Item[];
 }
 
-const answered = new WeakMap<Unknown, Sent>();
-const answeredInOrder = new WeakMap<Unknown, readonly Sent[]>();
+const answered = new Annotation<Sent>();
+const answeredInOrder = new Annotation<readonly Sent[]>();
 
 export function noteReply(reply: Unknown, sent: Sent): void {
   answered.set(reply, sent);

@@ -2,6 +2,7 @@
 import { ownValue } from '../../keys/collections.js';
 import { argument } from '../heap/lists.js';
 import { PairCache } from '../values/cache.js';
+import { Annotation } from '../values/annotation.js';
 import type { Call } from '../values/call.js';
 import { branch, force, transform } from '../values/force.js';
 import { copyInto, readMember, recordOf } from '../heap/members.js';
@@ -26,7 +27,7 @@ interface Rules {
   readonly shape?: Shape;
 }
 
-const rulesOf = new WeakMap<Value, Rules>();
+const rulesOf = new Annotation<Rules>();
 
 const SHAPES: Readonly<Record<string, Shape>> = {
   string: { kind: 'primitive', name: 'string' },

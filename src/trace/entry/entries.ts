@@ -8,7 +8,7 @@ import { construct, evaluateStaticFields } from '../interpreter/classes.js';
 import { closureOf } from '../interpreter/declared.js';
 import { evaluate } from '../interpreter/expressions.js';
 import { Cache, PairCache } from '../values/cache.js';
-import type { Call } from '../values/call.js';
+import { unwrittenCall, type Call } from '../values/call.js';
 import { rootContext, type EvaluationContext } from '../values/context.js';
 import { needsCall } from '../values/deferred.js';
 import { force } from '../values/force.js';
@@ -142,7 +142,8 @@ export function genericCall(closure: Closure, traits: Pick<Unknown, 'parameterOf
   const parameter = (name: string | undefined, pattern?: Node): Item =>
     item(
       unknown('input', name ?? 'options', {
-        ...traits,
+        parameterOf: traits.parameterOf,
+        loops: traits.loops,
         isFresh: true,
         isUnnamed: name === undefined,
         isOptional: pattern && isOptional(pattern),
@@ -159,7 +160,7 @@ export function genericCall(closure: Closure, traits: Pick<Unknown, 'parameterOf
   });
   const takesMore = !signature || (args.length === 0 && usesArguments(node));
   if (takesMore) args.push({ ...parameter('arguments'), isSpread: true });
-  return { args, label: 'function', place: placeOf(scope.module, node), isEager: true };
+  return unwrittenCall(args, placeOf(scope.module, node), true);
 }
 
 /** The same, with what a framework hands to the parameters that it supplies. */

@@ -33,6 +33,7 @@ import { outlineOf, type Routine, type Write } from '../../syntax/outline.js';
 import { namesOfThis } from '../../index/references.js';
 import type { Tracer } from '../values/tracer.js';
 import {
+  entryOf,
   ABSENT,
   ALWAYS,
   choose,
@@ -172,10 +173,9 @@ function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
     return afterAssignments(tracer, subject, initial);
   };
   const giveUp = (): Value => unseen(subject.name, 'the functions that write to it take too long to follow');
-  return tracer.at(rootContext({ isObserved: false }, true), () => ({
-    ...tracer.lazy(() => tracer.attempt(LIMITS.stepsOfWriters, compute, giveUp), initial),
-    isCall: true,
-  }));
+  return tracer.at(rootContext({ isObserved: false }, true), () =>
+    tracer.lazyCall(() => tracer.attempt(LIMITS.stepsOfWriters, compute, giveUp), true, initial),
+  );
 }
 
 function isRunning(tracer: Tracer, { node }: Routine): boolean {
@@ -295,13 +295,21 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
   if (writes.length === 0) return;
   const checkpoint = (start?: Value): (() => void) => {
     const count = object.entries.length;
-    if (start) object.entries.push({ ...ALWAYS, key: name, value: start });
+    if (start) object.entries.push(entryOf(name, start));
     return () => object.entries.push(...object.entries.splice(count).filter((entry) => entry.key !== name));
   };
   const value = afterWriters(
     tracer,
-    { ...writers, name, writes, rest: object.rest, watched: { target: object, name }, checkpoint },
+    {
+      scopeFor: writers.scopeFor,
+      receiver: writers.receiver,
+      name,
+      writes,
+      rest: object.rest,
+      watched: { target: object, name },
+      checkpoint,
+    },
     read(),
   );
-  object.entries.push({ ...ALWAYS, key: name, value });
+  object.entries.push(entryOf(name, value));
 }

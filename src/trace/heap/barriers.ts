@@ -15,9 +15,9 @@ import {
 } from '../values/exposures.js';
 import { decide, transform } from '../values/force.js';
 import type { Variable } from '../values/scope.js';
-import { hasHappened, inside, isBefore, type Time } from '../values/time.js';
+import { hasHappened, atTimeOf, inside, isBefore, type Time } from '../values/time.js';
 import type { Tracer } from '../values/tracer.js';
-import { peek, type Dictionary, type List, type Value } from '../values/values.js';
+import { variantOf, peek, type Dictionary, type List, type Value } from '../values/values.js';
 
 /** An exposure, with the way from what its call was given to the property in question. */
 export interface Threat {
@@ -74,7 +74,7 @@ export function isReal(tracer: Tracer, { exposure, path }: Threat, countsUnseen 
   const ask = (question: () => boolean): boolean =>
     tracer.attempt(
       LIMITS.stepsOfSideCall,
-      () => inside(tracer, { ...lazy }, question),
+      () => atTimeOf(tracer, lazy, question),
       () => true,
     );
   // A later call on the result may get at the value through that.
@@ -176,7 +176,7 @@ export function catchUp(
 export const revised = (tracer: Tracer, earlier: Value, loops?: readonly string[]): Value =>
   transform(tracer, earlier, (plain) =>
     plain.kind === 'unknown' && plain.assumed === undefined
-      ? { ...plain, revises: plain.revises ?? plain, loops, hole: undefined, members: undefined }
+      ? variantOf(plain, { revises: plain.revises ?? plain, loops })
       : plain,
   );
 

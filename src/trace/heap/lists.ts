@@ -183,10 +183,11 @@ export function anyOf(tracer: Tracer, items: readonly Item[], which: Value): Val
 /** The item at a position, counted through items that may be missing or repeated. */
 export function itemAt(tracer: Tracer, items: readonly Item[], index: number): Value {
   const position = items.findIndex((entry, at) => at >= index || !isCertain(entry));
-  const [first, rest, skipped] = [items[position], items.slice(position + 1), index - position];
+  const first = position < 0 ? undefined : items[position];
   if (!first) return ABSENT;
   tracer.step();
   if (isCertain(first)) return first.value;
+  const [rest, skipped] = [items.slice(position + 1), index - position];
   if (first.iterations.length > 0) {
     const candidates = skipped === 0 ? [first] : [first, ...rest];
     return anyOf(tracer, candidates, constant(index));

@@ -30,6 +30,7 @@ import type { Tracer } from '../values/tracer.js';
 import { declaresMember, withType } from '../types/types.js';
 import { readUnknown } from './unknown-members.js';
 import {
+  entryOf,
   ABSENT,
   ALWAYS,
   choose,
@@ -57,7 +58,7 @@ import {
 export function define(object: Dictionary, key: Key, value: Value, isGetter?: boolean): void {
   const name = typeof key === 'string' || key.kind !== 'constant' ? key : String(key.value);
   if (typeof name === 'string' && isSetterKey(name)) object.hasSetters = true;
-  object.entries.push({ when: ALWAYS.when, iterations: ALWAYS.iterations, key: name, value, isGetter });
+  object.entries.push(entryOf(name, value, ALWAYS, isGetter));
 }
 
 export function recordOf(tracer: Tracer, members: Readonly<Record<string, Value>>): Dictionary {
@@ -68,12 +69,12 @@ export function recordOf(tracer: Tracer, members: Readonly<Record<string, Value>
 
 /** Adds a write to an object's log. That of a deferred call goes before those that follow it in the program. */
 function log(tracer: Tracer, object: Dictionary, write: Entry): void {
-  const time = timeOfWrite(tracer);
+  const time = (write.time = timeOfWrite(tracer));
   const { entries } = object;
   const position = time?.within ? entries.findIndex((other) => other.time && isBefore(time, other.time)) : -1;
   // A look-up that is under way keeps the log that it started in.
-  if (position >= 0) object.entries = entries.toSpliced(position, 0, { ...write, time });
-  else entries.push({ ...write, time });
+  if (position >= 0) object.entries = entries.toSpliced(position, 0, write);
+  else entries.push(write);
 }
 
 /** `Object.assign(target, source)`. */
@@ -90,7 +91,7 @@ export function copyInto(tracer: Tracer, target: Dictionary, source: Value): voi
     current.kind === 'dictionary'
       ? { ...current, entries: [...current.entries], exposures: undefined, heldBy: undefined }
       : current;
-  log(tracer, target, { ...tracer.since(target.born), value: snapshot });
+  log(tracer, target, entryOf(undefined, snapshot, tracer.since(target.born)));
 }
 
 const REVISIONS = new PairCache<UnfollowedCall, Value, Value>();
@@ -195,13 +196,13 @@ export function writeEntry(
   const isSpeculative = speculation?.target === object && speculation.name === key;
   if (isSpeculative) speculation.written.push(item(value, pathCondition));
   if (isSpeculative || tracer.mayWrite(object.born, object))
-    log(tracer, object, { ...pathCondition, key, value, isGetter });
+    log(tracer, object, entryOf(key, value, pathCondition, isGetter));
 }
 
 /** `delete object[key]`, and `map.delete(key)`. */
 export function removeEntry(tracer: Tracer, object: Dictionary, key: Key): void {
   if (tracer.mayWrite(object.born, object))
-    log(tracer, object, { ...tracer.since(object.born), key: simplify(key), value: ABSENT, isRemoval: true });
+    log(tracer, object, { ...entryOf(simplify(key), ABSENT, tracer.since(object.born)), isRemoval: true });
 }
 
 function findSetter(object: Dictionary, key: string, depth = 0): Value | undefined {

@@ -8,7 +8,7 @@ import { outlineOf } from '../../syntax/outline.js';
 import { functionScope, type Scope, type Variable } from '../values/scope.js';
 import { timeOfWrite, versionNow } from '../values/time.js';
 import type { Tracer } from '../values/tracer.js';
-import { ABSENT, choose, freshBoolean, guarded, item, type Value } from '../values/values.js';
+import { type Complete, ABSENT, choose, freshBoolean, guarded, item, type Value } from '../values/values.js';
 import { catchUpOnVariable } from './barriers.js';
 
 export function openScope(tracer: Tracer, node: Node, module: SourceModule, parent?: Scope): Scope {
@@ -19,13 +19,26 @@ export function openScope(tracer: Tracer, node: Node, module: SourceModule, pare
     born: tracer.context,
     declarations: declarationsOf(node),
     variables: new Map(),
-  };
+    isOnDemand: undefined,
+    receiver: undefined,
+    closure: undefined,
+    arguments: undefined,
+    iterations: undefined,
+  } satisfies Complete<Scope>;
   if (tracer.openedScopes) addTo(tracer.openedScopes, node, scope);
   return scope;
 }
 
 function declare(scope: Scope, name: string): Variable {
-  const variable = { value: ABSENT, scope };
+  const variable = {
+    value: ABSENT,
+    scope,
+    versions: undefined,
+    isOpen: undefined,
+    setters: undefined,
+    wasCaptured: undefined,
+    exposures: undefined,
+  } satisfies Complete<Variable>;
   scope.variables.set(name, variable);
   return variable;
 }

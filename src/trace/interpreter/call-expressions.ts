@@ -68,7 +68,11 @@ function callOnAlternatives(
   });
 }
 
-function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression): Callee {
+interface Target extends Callee {
+  readonly receiver: Value | undefined;
+}
+
+function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression): Target {
   const object = evaluate(tracer, scope, node.object);
   const key = propertyKey(tracer, scope, node.property, node.computed);
   if (node.object.type === 'Super') {
@@ -97,7 +101,7 @@ function methodCallee(tracer: Tracer, scope: Scope, node: Oxc.MemberExpression):
   return { value: isAtHand ? read() : tracer.lazy(read), receiver: object, dispatch };
 }
 
-function calleeOf(tracer: Tracer, scope: Scope, node: CallNode): Callee {
+function calleeOf(tracer: Tracer, scope: Scope, node: CallNode): Target {
   const callee = node.callee.type === 'ChainExpression' ? node.callee.expression : node.callee;
   const inner = unwrap(callee);
   if (node.type === 'CallExpression' && inner.type === 'MemberExpression')
@@ -105,6 +109,7 @@ function calleeOf(tracer: Tracer, scope: Scope, node: CallNode): Callee {
   const known = evaluate(tracer, scope, callee);
   return {
     value: known,
+    receiver: undefined,
     dispatch: (call) => (node.type === 'NewExpression' ? constructValue : callValue)(tracer, known, call),
   };
 }
@@ -123,6 +128,8 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
     label: sourceOf(module, written),
     isEager: false,
     isDiscarded,
+    isNeeded: undefined,
+    onEnd: undefined,
   };
   if (!callee) return callSuper(tracer, scope, call);
 
@@ -134,7 +141,8 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
     if (isObserved) tracer.reached.add(node);
     return value;
   };
-  const result = schedule === 'deferred' ? deferCall(tracer, { ...callee, dispatch }, call) : dispatch(call);
+  const result =
+    schedule === 'deferred' ? deferCall(tracer, { value: callee.value, dispatch }, call) : dispatch(call);
   if (isDiscarded) noteTimeSet(tracer, call);
   // A list that ignores its callback is empty. A library's `each(list, callback)` is only out of sight.
   const isListMethod =

@@ -103,9 +103,8 @@ function runSomeTime(tracer: Tracer, callback: Closure, call: Call): void {
 
 /** Runs the callbacks, written in a call, that matter and that the callee was not seen to call. */
 export function runIgnoredCallbacks(tracer: Tracer, call: Call, areAllNeeded = false): void {
-  for (const value of call.args.flatMap(({ value: argument }) => callbacksIn(argument))) {
-    const callback = peek(value);
-    if (callback.kind !== 'closure' || callback.wasCalled) continue;
+  for (const callback of callbacksIn(call)) {
+    if (callback.wasCalled) continue;
     const isWrittenInCall =
       callback.scope.module === call.scope?.module && call.node && encloses(call.node, callback.node);
     if (!isWrittenInCall) continue;

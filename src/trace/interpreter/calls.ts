@@ -3,7 +3,7 @@ import { summaryOf } from '../../index/effects.js';
 import { signatureOfMethod } from '../../syntax/signatures.js';
 import { openScope } from '../heap/variables.js';
 import type { Call } from '../values/call.js';
-import type { EvaluationContext, Frame } from '../values/context.js';
+import { frameOf, type EvaluationContext, type Frame } from '../values/context.js';
 import { resolve } from '../values/deferred.js';
 import type { Scope } from '../values/scope.js';
 import { isCaught, isOnlyProbed } from './captures.js';
@@ -33,6 +33,7 @@ import { outlineOf } from '../../syntax/outline.js';
 import type { Tracer } from '../values/tracer.js';
 import { returnTyped, withType } from '../types/types.js';
 import {
+  variantOf,
   ABSENT,
   constant,
   guarded,
@@ -100,7 +101,7 @@ export function enterFrame(tracer: Tracer, closure: Closure, call: Call): Evalua
   const isInline =
     outer.isNeeded && outlineOf(module).routineOf.get(closure.node)?.node !== closure.node && !closure.home;
   const isNeeded = call.isNeeded ?? (isInline ? outer.isNeeded : undefined);
-  const frame = {
+  const frame = frameOf({
     closure,
     call,
     caller: context.frame,
@@ -109,11 +110,9 @@ export function enterFrame(tracer: Tracer, closure: Closure, call: Call): Evalua
     isLoading,
     isNeeded,
     start: context,
-    returns: [],
-    yields: [],
-    breaks: 0,
-  };
-  return { ...context, frame };
+  });
+  const { path, iterations, isShared, speculation } = context;
+  return { frame, path, iterations, isShared, speculation };
 }
 
 /** Runs a function's body. `prologue` runs between its parameters and its first statement. */
@@ -214,7 +213,7 @@ function deferBody(tracer: Tracer, callee: Closure, call: Call): Lazy {
     return tracer.lazyCall(() => (walksInVain(tracer, call) ? callOpaque(tracer, callee, call) : run()));
   if (isClass(callee.node) || !callee.node.async) return tracer.lazyCall(run);
   // Such a function mostly loads data, and may lead through much of the project to say no more than that.
-  const giveUp = (): Value => ({ ...callOpaque(tracer, callee, call), isUncertain: true });
+  const giveUp = (): Value => variantOf(callOpaque(tracer, callee, call), { isUncertain: true });
   return tracer.lazyCall(() => tracer.attempt(LIMITS.stepsOfAsyncCall, () => resolve(tracer, run()), giveUp));
 }
 

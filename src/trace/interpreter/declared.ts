@@ -14,6 +14,7 @@ import { assignedIn } from '../../syntax/outline.js';
 import type { Tracer } from '../values/tracer.js';
 import { withType } from '../types/types.js';
 import {
+  type Complete,
   ABSENT,
   choose,
   freshBoolean,
@@ -25,10 +26,18 @@ import {
 } from '../values/values.js';
 
 export function closureOf(tracer: Tracer, scope: Scope, node: CallableNode, home?: Closure): Closure {
-  if (!isClass(node)) return { kind: 'closure', node, scope, born: tracer.context, home };
-  const inner = openScope(tracer, node, scope.module, scope);
-  inner.closure = { kind: 'closure', node, scope: inner, born: tracer.context };
-  return inner.closure;
+  const closure: Closure = {
+    kind: 'closure',
+    node,
+    scope: isClass(node) ? openScope(tracer, node, scope.module, scope) : scope,
+    born: tracer.context,
+    home: isClass(node) ? undefined : home,
+    statics: undefined,
+    superclass: undefined,
+    wasCalled: undefined,
+  } satisfies Complete<Closure>;
+  if (isClass(node)) closure.scope.closure = closure;
+  return closure;
 }
 
 function enumOf(tracer: Tracer, scope: Scope, node: Oxc.TSEnumDeclaration): Value {

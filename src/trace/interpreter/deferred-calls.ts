@@ -6,7 +6,7 @@ import { callsItsReceiver, isFunction, nameOf } from '../../syntax/nodes.js';
 import { signatureOfMethod } from '../../syntax/signatures.js';
 import { SELF } from '../../syntax/variables.js';
 import type { Call } from '../values/call.js';
-import { expose, type Exposure } from '../values/exposures.js';
+import { writeTo, exposureTo, expose, type Exposure } from '../values/exposures.js';
 import type { Tracer } from '../values/tracer.js';
 import { isCertain, peek, unseen, type Item, type Lazy, type Value } from '../values/values.js';
 import { runIgnoredCallbacks } from './callbacks.js';
@@ -16,7 +16,6 @@ import { calleeMayWrite, keepsArgument, mayWrite, methodMayWrite } from './write
 export interface Callee {
   /** The function, deferred unless it is at hand without any work. */
   readonly value: Value;
-  readonly receiver?: Value;
   dispatch(call: Call): Value;
 }
 
@@ -68,26 +67,35 @@ export function exposeToCall(tracer: Tracer, result: Lazy, callee: Callee, call:
   const module = call.scope?.module;
   const ownCodeIn = known.kind === 'closure' ? known.scope.module : module;
   const exposeTo = (value: Value, writes: Exposure['mayWrite'], traits?: Partial<Exposure>): void =>
-    expose(tracer, value, { call: unfollowed, path: [], mayWrite: writes, ...traits });
+    expose(tracer, value, exposureTo(unfollowed, writes, traits));
   if (frame.isObserved && call.isDiscarded) addTo(tracer.discardedCalls, name, unfollowed);
   exposeTo(callee.value, () => false, { ownCodeIn });
   if (receiver && known.kind === 'closure') {
     if (ownEffects)
-      exposeTo(receiver, (change) => mayWrite(tracer, known, { ...change, root: SELF, value: receiver }), {
+      exposeTo(receiver, (change) => mayWrite(tracer, known, writeTo(change, SELF, receiver)), {
         ownCodeIn,
       });
   } else if (receiver && subject.kind !== 'list')
     exposeTo(receiver, (change) => methodMayWrite(tracer, receiver, name, change), { ownCodeIn });
 
   const isIndirect = known.kind !== 'closure' && (callsItsReceiver(name) || name === 'bind');
+  const firstUnsure = call.args.findIndex((entry) => !isSingle(entry));
   for (const [index, { value }] of call.args.entries()) {
     if (value.kind === 'constant' || value.kind === 'text') continue;
-    const position = call.args.slice(0, index + 1).every(isSingle) ? index : undefined;
+    const position = firstUnsure < 0 || index < firstUnsure ? index : undefined;
     exposeTo(
       value,
       (change) =>
         isIndirect ||
-        calleeMayWrite(tracer, callee.value, { ...change, name, position, module, value, receiver }),
+        calleeMayWrite(tracer, callee.value, {
+          path: change.path,
+          countsUnseen: change.countsUnseen,
+          name,
+          position,
+          module,
+          value,
+          receiver,
+        }),
       { isKept: () => keepsArgument(tracer, callee.value, position) },
     );
   }

@@ -4,7 +4,7 @@ import type { HoleOrigin } from '../../keys/pattern.js';
 import { lastName } from '../../guesses/words.js';
 import { changesReceiver, signatureOfMethod } from '../../syntax/signatures.js';
 import type { Call } from '../values/call.js';
-import { expose } from '../values/exposures.js';
+import { exposureTo, expose } from '../values/exposures.js';
 import { alternatives, transform } from '../values/force.js';
 import { loopsOf } from '../values/iterations.js';
 import type { Tracer } from '../values/tracer.js';
@@ -33,7 +33,11 @@ function letEscape(tracer: Tracer, source: Plain, call: Call, name: string, isMe
     ];
     const unseenCall = { lazy: tracer.lazy(() => ABSENT), label: call.label, metIn: tracer.observed };
     for (const value of new Set(changed))
-      expose(tracer, value, { call: unseenCall, path: [], mayWrite: ({ countsUnseen }) => countsUnseen });
+      expose(
+        tracer,
+        value,
+        exposureTo(unseenCall, ({ countsUnseen }) => countsUnseen),
+      );
   }
   for (const { value } of call.isEager && !isReadOnly ? call.args : []) {
     const known = peek(value);

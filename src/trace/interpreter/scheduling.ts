@@ -164,9 +164,18 @@ export function scheduleOf(tracer: Tracer, call: WrittenCall, known: Value): Sch
   return isAnswered ? 'dispatched' : 'deferred';
 }
 
-/** An argument, or the members of an object of options such as `{ run: () => … }`. */
-export function callbacksIn(argument: Value): Value[] {
-  const value = peek(argument);
-  const isOptions = value.kind === 'dictionary' && !value.builtBy && !value.born.frame.isLoading;
-  return isOptions ? value.entries.map((entry) => entry.value) : [value];
+/** The functions among the arguments of a call, and among the members of options such as `{ run: () => … }`. */
+export function callbacksIn({ args }: Call): Closure[] {
+  const callbacks: Closure[] = [];
+  const add = (entry: { readonly value: Value }): void => {
+    const value = peek(entry.value);
+    if (value.kind === 'closure') callbacks.push(value);
+  };
+  for (const entry of args) {
+    const value = peek(entry.value);
+    const isOptions = value.kind === 'dictionary' && !value.builtBy && !value.born.frame.isLoading;
+    if (isOptions) value.entries.forEach(add);
+    else add(entry);
+  }
+  return callbacks;
 }

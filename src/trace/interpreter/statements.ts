@@ -14,6 +14,7 @@ import { evaluateEquality } from './operator-expressions.js';
 import { nameOf, placeOf, type Node } from '../../syntax/nodes.js';
 import type { Tracer } from '../values/tracer.js';
 import {
+  constraintOn,
   ABSENT,
   choose,
   freshBoolean,
@@ -51,10 +52,9 @@ function constraintsAfter(test: Value, yes: BranchEnd, no: BranchEnd): readonly 
     return [{ test: goesOn, holds: true, isAssured: constraints.every(({ isAssured }) => isAssured) }];
   }
   const [survivor, ended] = yes.completion === 'next' ? [yes, no] : [no, yes];
-  const taken = constraintsFor(test, survivor === yes).map((constraint) => ({
-    ...constraint,
-    isAssured: ended.completion === 'throw',
-  }));
+  const taken = constraintsFor(test, survivor === yes).map((own) =>
+    constraintOn(own.test, own.holds, ended.completion === 'throw'),
+  );
   return [...taken, ...survivor.constraints];
 }
 

@@ -26,6 +26,7 @@ import { readVariable } from '../heap/variables.js';
 import { PairCache } from '../values/cache.js';
 import { alternatives, transform } from '../values/force.js';
 import { functionScope, scopeOf } from '../values/scope.js';
+import { writeTo } from '../values/exposures.js';
 import type { Change, WriteTarget } from '../values/semantics.js';
 import type { Tracer } from '../values/tracer.js';
 import { peek, unknown, type Closure, type Unknown, type Value } from '../values/values.js';
@@ -90,7 +91,7 @@ export function methodMayWrite(tracer: Tracer, receiver: Value, method: string, 
           ? countsUnseen
           : callee.kind === 'native' && callee.bound !== undefined;
       return (
-        mayWrite(tracer, callee, { ...change, root: SELF, value: object }) ||
+        mayWrite(tracer, callee, writeTo(change, SELF, object)) ||
         (path.at(-1) === ELEMENTS && changesWhatItCaptures(callee))
       );
     });
@@ -119,7 +120,11 @@ export function calleeMayWrite(tracer: Tracer, callees: Value, handover: Handove
     const parameter = position === undefined ? undefined : signature?.params[position];
     if (position === undefined || !signature || parameter?.type === 'RestElement') return true;
     if (!parameter) return signature.params.at(-1)?.type === 'RestElement' || usesArguments(signature);
-    return mayWrite(tracer, { ...callee, node: signature }, { ...handover, root: position });
+    return mayWrite(
+      tracer,
+      signature === callee.node ? callee : { ...callee, node: signature },
+      writeTo(handover, position, handover.value, handover.receiver),
+    );
   });
 }
 
@@ -157,12 +162,12 @@ function passingMayWrite(
   const callee = method === undefined ? root : readMember(tracer, receiver, method);
   if (effect.call.type === 'NewExpression' && keepsArgument(tracer, callee, effect.position)) return true;
   return calleeMayWrite(tracer, callee, {
+    path,
+    countsUnseen: target.countsUnseen,
     name,
     position: effect.position,
     module: scope.module,
     value,
-    path,
-    countsUnseen: target.countsUnseen,
     receiver,
   });
 }

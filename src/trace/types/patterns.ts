@@ -13,8 +13,12 @@ import type { Tracer } from '../values/tracer.js';
 import { domainOfShapes, isPlainObject } from './types.js';
 import { ABSENT, NEVER, unseen, type Unknown, type Value } from '../values/values.js';
 
+type Listed = Pick<Piece, 'domain' | 'typeName'>;
+
+const UNLISTED: Listed = {};
+
 /** The values that a type lists, and its name. */
-function listedBy(shapes: readonly Shape[] = []): Pick<Piece, 'domain' | 'typeName'> | undefined {
+function listedBy(shapes: readonly Shape[] = []): Listed | undefined {
   const domain = domainOfShapes(shapes);
   return domain && { domain, typeName: shapes[0]?.kind === 'literal' ? shapes[0].name : undefined };
 }
@@ -25,11 +29,21 @@ function pieceOf(tracer: Tracer, { value, place, expression, source }: FlatPart,
   const formula = source && formulaOf(tracer, source, isInTag);
   if (value.kind === 'constant') {
     const passed = isInTag && value.type ? listedBy(shapesOf(tracer, value.type)) : undefined;
-    return { text: String(value.value), place, expression, formula, ...(declared ?? passed) };
+    const { domain, typeName } = declared ?? passed ?? UNLISTED;
+    return { hole: undefined, text: String(value.value), place, expression, formula, domain, typeName };
   }
-  const listed = declared ?? listedBy(value.shapes);
-  const piece = { hole: tracer.identities.holeOf(value), place, expression, formula, ...listed };
-  return isInTag && isPlainObject(value.shapes) ? { ...piece, isObject: true } : piece;
+  const { domain, typeName } = declared ?? listedBy(value.shapes) ?? UNLISTED;
+  const isObject = (isInTag && isPlainObject(value.shapes)) || undefined;
+  return {
+    hole: tracer.identities.holeOf(value),
+    place,
+    expression,
+    formula,
+    domain,
+    typeName,
+    isObject,
+    hidesTag: undefined,
+  };
 }
 
 const UNSET_STARTS = new Cache<string, Unknown>();

@@ -9,6 +9,7 @@ import { memberOfShapes, shapesOf } from './shapes.js';
 import { annotationOf, isOptional, isClass, keyName, type Node } from '../../syntax/nodes.js';
 import type { Tracer } from '../values/tracer.js';
 import {
+  constant,
   ABSENT,
   choose,
   FALSE,
@@ -83,7 +84,7 @@ const MAY_LIST_VALUES = /^TS(TypeReference|UnionType|IndexedAccessType|TypeOpera
 
 /** A constant without a place is one of the shared ones, which are told apart by identity. */
 const passedAs = (value: Constant, type: TypeRef): Constant =>
-  value.place && MAY_LIST_VALUES.test(type.node.type) ? { ...value, type } : value;
+  value.place && MAY_LIST_VALUES.test(type.node.type) ? constant(value.value, value.place, type) : value;
 
 const TYPED = new PairCache<Unknown, Node, Value>();
 

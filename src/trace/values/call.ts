@@ -4,7 +4,7 @@ import { placeOf, type CallNode } from '../../syntax/nodes.js';
 import type { Frame } from './context.js';
 import type { Scope } from './scope.js';
 import type { Tracer } from './tracer.js';
-import { item, peek, type Constraint, type Item, type Value } from './values.js';
+import { type Complete, item, peek, type Constraint, type Item, type Value } from './values.js';
 
 export interface Call {
   readonly args: readonly Item[];
@@ -23,16 +23,30 @@ export interface Call {
   readonly onEnd?: (constraints: readonly Constraint[]) => void;
 }
 
-/** A call that no source spells out, as of a getter. */
+/** A call that no source spells out. */
+export const unwrittenCall = (args: readonly Item[], place: Place, isEager?: boolean): Call =>
+  ({
+    args,
+    receiver: undefined,
+    place,
+    scope: undefined,
+    node: undefined,
+    label: 'function',
+    isEager,
+    isDiscarded: undefined,
+    isNeeded: undefined,
+    onEnd: undefined,
+  }) satisfies Complete<Call>;
+
+/** The call of a getter or the like. */
 export function bareCall(tracer: Tracer, callee: Value, args: readonly Value[]): Call {
   const known = peek(callee);
   const place =
     known.kind === 'closure' ? placeOf(known.scope.module, known.node) : tracer.context.frame.call?.place;
-  return {
-    args: args.map((value) => item(value)),
-    label: 'function',
-    place: place ?? NOWHERE,
-  };
+  return unwrittenCall(
+    args.map((value) => item(value)),
+    place ?? NOWHERE,
+  );
 }
 
 /** Calls a function that was handed to a built-in or to the host, as part of that call. */

@@ -11,25 +11,33 @@ import { freshBoolean, peek, type Choice, type Constraint, type Unknown, type Va
 export function conditionOf(tracer: Tracer, test: Value): Condition {
   const value = peek(test);
   if (value.kind === 'constant') return Boolean(value.value);
-  const condition =
-    tracer.conditions.get(value) ??
-    // A test may lead through much of a project, only to show that it can go either way.
-    tracer.attempt(
-      LIMITS.stepsOfTest,
-      () => workOut(tracer, value),
-      () => opaqueFact(tracer, []),
-    );
+  const known = knownCondition(tracer, value);
+  if (known !== undefined) return known;
+  // A test may lead through much of a project, only to show that it can go either way.
+  const condition = tracer.attempt(
+    LIMITS.stepsOfTest,
+    () => workOut(tracer, value),
+    () => opaqueFact(tracer, []),
+  );
   tracer.conditions.set(value, condition);
   return condition;
+}
+
+/** A test that depends on itself, through shared state, finds an opaque fact in its own place. */
+function knownCondition(tracer: Tracer, value: Value): Condition | undefined {
+  const known = tracer.conditions.get(value);
+  if (known !== null) return known;
+  const fact = opaqueFact(tracer, []);
+  tracer.conditions.set(value, fact);
+  return fact;
 }
 
 function workOut(tracer: Tracer, test: Value): Condition {
   const value = resolve(tracer, test);
   if (value.kind === 'constant') return Boolean(value.value);
-  let condition = tracer.conditions.get(value);
+  let condition = knownCondition(tracer, value);
   if (condition === undefined) {
-    // What a test that depends on itself, through shared state, finds in its own place.
-    if (value.kind === 'choice') tracer.conditions.set(value, opaqueFact(tracer, []));
+    if (value.kind === 'choice') tracer.conditions.set(value, null);
     tracer.enter();
     if (value.kind === 'choice') condition = bounded(tracer, ofChoice(tracer, value));
     else if (value.kind === 'unknown') condition = ofUnknown(tracer, value);
@@ -57,7 +65,7 @@ function opaqueFact(tracer: Tracer, parts: readonly Fact[]): Fact {
     ...tracer.identities.holeOf(freshBoolean('a long condition')),
     from: parts.map((fact) => fact.subject),
   };
-  return { kind: 'fact', test: 'truthy', subject, uncertain: true };
+  return { kind: 'fact', subject, test: 'truthy', other: undefined, otherId: undefined, uncertain: true };
 }
 
 /** A test of very many facts becomes one fact, about which nothing is known. */
@@ -87,6 +95,8 @@ function ofUnknown(tracer: Tracer, value: Unknown): Condition {
     kind: 'fact',
     subject: hole,
     test: question?.test ?? 'truthy',
+    other: undefined,
+    otherId: undefined,
     // Another test of the same value would pass for an independent one.
     uncertain: value.isUncertain ?? subject.isUncertain ?? (hole.revises ? true : hole.isCutShort),
   };

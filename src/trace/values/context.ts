@@ -1,7 +1,7 @@
 // Where evaluation stands: in which call, under which conditions, in which loops.
 import type { Node } from '../../syntax/nodes.js';
 import type { Call } from './call.js';
-import type { Closure, Constraint, Item, Iteration } from './values.js';
+import type { Closure, Complete, Constraint, Item, Iteration } from './values.js';
 
 /** One activation of a function or of a module's top level. */
 export interface Frame {
@@ -47,21 +47,27 @@ export interface EvaluationContext {
 
 const START = { path: [], iterations: [] };
 
-/** A context outside any call. */
-export function rootContext(
-  traits: Pick<Frame, 'isObserved' | 'isLoading' | 'isNeeded'>,
-  isShared: boolean,
-): EvaluationContext {
-  const { isObserved, isLoading, isNeeded } = traits;
-  const frame = {
-    isObserved,
-    isLoading,
-    isNeeded,
-    depth: 0,
-    start: START,
+export const frameOf = (traits: Omit<Frame, 'returns' | 'yields' | 'breaks' | 'isDone'>): Frame =>
+  ({
+    closure: traits.closure,
+    caller: traits.caller,
+    call: traits.call,
+    depth: traits.depth,
+    isObserved: traits.isObserved,
+    isLoading: traits.isLoading,
+    isNeeded: traits.isNeeded,
+    start: traits.start,
     returns: [],
     yields: [],
     breaks: 0,
-  };
+    isDone: undefined,
+  }) satisfies Complete<Frame>;
+
+/** A context outside any call. */
+export function rootContext(
+  { isObserved, isLoading, isNeeded }: Pick<Frame, 'isObserved' | 'isLoading' | 'isNeeded'>,
+  isShared: boolean,
+): EvaluationContext {
+  const frame = frameOf({ isObserved, isLoading, isNeeded, depth: 0, start: START });
   return { frame, path: START.path, iterations: START.iterations, isShared, speculation: undefined };
 }

@@ -1,7 +1,7 @@
 // A call that is not run may still change what it is given. It is noted on all that it can reach, and whoever uses
 // one of those values next deals with the call first (heap/barriers.ts). Most such values are never used again.
 import type { PropertyPath } from '../../index/accesses.js';
-import { assignsVariable, summaryOf } from '../../index/effects.js';
+import { type Root, assignsVariable, summaryOf } from '../../index/effects.js';
 import { LIMITS } from '../../limits.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { isFunction } from '../../syntax/nodes.js';
@@ -9,9 +9,10 @@ import type { Routine } from '../../syntax/outline.js';
 import { SELF } from '../../syntax/variables.js';
 import { followedFrame } from './context.js';
 import { functionScope, scopeOf } from './scope.js';
-import type { Change } from './semantics.js';
+import type { Change, WriteTarget } from './semantics.js';
 import type { Tracer } from './tracer.js';
 import {
+  type Complete,
   peek,
   type Bound,
   type Closure,
@@ -61,6 +62,30 @@ export interface Exposed {
   heldBy?: { readonly owner: Unknown | Lazy | List | Dictionary; readonly key: string | undefined };
 }
 
+const NO_PATH: PropertyPath = [];
+
+export const exposureTo = (
+  call: UnfollowedCall,
+  mayWrite: Exposure['mayWrite'],
+  traits: Partial<Exposure> = {},
+): Exposure =>
+  ({
+    call,
+    mayWrite,
+    path: traits.path ?? NO_PATH,
+    ownCodeIn: traits.ownCodeIn,
+    isKept: traits.isKept,
+    member: traits.member,
+    spares: undefined,
+  }) satisfies Complete<Exposure>;
+
+export const writeTo = (
+  { path, countsUnseen }: Change,
+  root: Root,
+  value: Value,
+  receiver?: Value,
+): WriteTarget => ({ path, countsUnseen, root, value, receiver });
+
 const isSame = (a: Exposure, b: Exposure): boolean =>
   a.call === b.call &&
   a.mayWrite === b.mayWrite &&
@@ -94,18 +119,18 @@ function exposeCaptured(tracer: Tracer, closure: Closure, call: UnfollowedCall, 
   for (const [name, effects] of summaryOf(closure.node).effects) {
     if (typeof name !== 'string') continue;
     const variable = name === SELF ? undefined : scopeOf(closure.scope, name)?.variables.get(name);
-    if (variable && effects.some(assignsVariable)) note(variable, { call, path: [], mayWrite: ANYTHING });
+    if (variable && effects.some(assignsVariable)) note(variable, exposureTo(call, ANYTHING));
     const isLexicalThis = name === SELF && closure.node.type === 'ArrowFunctionExpression';
     const value = isLexicalThis ? functionScope(closure.scope).receiver : variable?.value;
     // A module's own state allows for all of its writers (entry/shared-state.ts).
     if (!value || variable?.scope.isOnDemand) continue;
     const mayWrite = (change: Change): boolean =>
       (call.run !== undefined || !closure.wasCalled) &&
-      tracer.semantics.mayWrite(tracer, closure, { ...change, root: name, value });
+      tracer.semantics.mayWrite(tracer, closure, writeTo(change, name, value));
     expose(
       tracer,
       value,
-      { call, path: [], mayWrite, ownCodeIn: name === SELF ? closure.scope.module : undefined },
+      exposureTo(call, mayWrite, { ownCodeIn: name === SELF ? closure.scope.module : undefined }),
       seen,
     );
   }
@@ -113,11 +138,11 @@ function exposeCaptured(tracer: Tracer, closure: Closure, call: UnfollowedCall, 
 
 function exposeBound(tracer: Tracer, bound: Bound, call: UnfollowedCall, seen: Value[]): void {
   const { closure, receiver, args } = bound;
-  expose(tracer, closure, { call, path: [], mayWrite: NOTHING }, seen);
-  for (const value of args) expose(tracer, value, { call, path: [], mayWrite: ANYTHING }, seen);
+  expose(tracer, closure, exposureTo(call, NOTHING), seen);
+  for (const value of args) expose(tracer, value, exposureTo(call, ANYTHING), seen);
   const mayWrite = (change: Change): boolean =>
-    tracer.semantics.mayWrite(tracer, closure, { ...change, root: SELF, value: receiver });
-  expose(tracer, receiver, { call, path: [], mayWrite, ownCodeIn: closure.scope.module }, seen);
+    tracer.semantics.mayWrite(tracer, closure, writeTo(change, SELF, receiver));
+  expose(tracer, receiver, exposureTo(call, mayWrite, { ownCodeIn: closure.scope.module }), seen);
 }
 
 /**
@@ -157,7 +182,7 @@ export function expose(tracer: Tracer, deferred: Value, exposure: Exposure, seen
     expose(
       tracer,
       part,
-      { call: exposure.call, path, mayWrite: exposure.mayWrite, isKept: exposure.isKept },
+      exposureTo(exposure.call, exposure.mayWrite, { path, isKept: exposure.isKept }),
       seen,
     );
   }
@@ -168,7 +193,7 @@ function exposeOwners(member: Lazy, call: UnfollowedCall, depth = 0): void {
   const owner = member.heldBy?.owner;
   if (owner?.kind !== 'lazy' || depth >= LIMITS.reachDepth) return;
   const holder = peek(owner);
-  if (isExposable(holder)) note(holder, { call, path: [], mayWrite: NOTHING, member });
+  if (isExposable(holder)) note(holder, exposureTo(call, NOTHING, { member }));
   if (holder.kind === 'lazy') exposeOwners(holder, call, depth + 1);
 }
 

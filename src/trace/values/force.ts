@@ -5,6 +5,7 @@ import type { Node } from '../../syntax/nodes.js';
 import { resolve } from './deferred.js';
 import type { Tracer } from './tracer.js';
 import {
+  constraintOn,
   choose,
   peek,
   unseen,
@@ -36,7 +37,7 @@ const isFilledText = ({ value }: { value: Value }): boolean =>
 
 /** The constraints for one outcome of a test, with `!`, `&&` and `||` taken apart where that loses nothing. */
 export function constraintsFor(test: Value, holds: boolean): Constraint[] {
-  if (test.kind !== 'choice') return [{ test, holds }];
+  if (test.kind !== 'choice') return [constraintOn(test, holds)];
   const excluded = (branch: Value, whenTestIs: boolean): boolean =>
     branch === test.test
       ? whenTestIs !== holds
@@ -47,7 +48,7 @@ export function constraintsFor(test: Value, holds: boolean): Constraint[] {
     return [...constraintsFor(test.test, true), ...needs(test.yes)];
   if (excluded(test.yes, true) && !excluded(test.no, false))
     return [...constraintsFor(test.test, false), ...needs(test.no)];
-  return [{ test, holds }];
+  return [constraintOn(test, holds)];
 }
 
 export const given = (test: Value, holds: boolean): PathCondition => ({
@@ -117,12 +118,12 @@ export function distribute(tracer: Tracer, root: Value, apply: (value: Plain) =>
 
 /** Maps each alternative of a value by an operation without effects; a deferred one, only when it is needed. */
 export function transform(tracer: Tracer, root: Value, apply: (value: Plain) => Value): Value {
+  const first = narrow(tracer, root);
+  if (first.kind !== 'choice' && first.kind !== 'lazy') return apply(first);
   let visits = 0;
-  let done: Map<Value, Value> | undefined;
-  const visit = (value: Value): Value => {
-    const current = narrow(tracer, value);
-    if (current.kind !== 'choice' && current.kind !== 'lazy' && !done) return apply(current);
-    done ??= new Map();
+  const done = new Map<Value, Value>();
+  const visit = (value: Value): Value => visitNarrowed(narrow(tracer, value));
+  const visitNarrowed = (current: Value): Value => {
     let result = done.get(current);
     if (result) return result;
     tracer.enter();
@@ -135,12 +136,15 @@ export function transform(tracer: Tracer, root: Value, apply: (value: Plain) => 
     done.set(current, result);
     return tracer.leave(result);
   };
-  return visit(root);
+  return visitNarrowed(first);
 }
 
 /** Every plain value that a value may be. */
 export function alternatives(tracer: Tracer, value: Value): Plain[] {
-  const found = new Set([force(tracer, value)]);
+  const first = force(tracer, value);
+  tracer.step();
+  if (first.kind !== 'choice') return [first];
+  const found = new Set<Plain | Choice>().add(first);
   for (const member of found) {
     tracer.step();
     if (member.kind === 'choice') found.add(force(tracer, member.yes)).add(force(tracer, member.no));

@@ -26,21 +26,29 @@ function union<T>(lists: readonly (readonly T[])[], limit = Infinity): readonly 
   return [...members];
 }
 
-/** The parts of an argument that have been worked out. For an opaque call, the rest is not worth the work. */
-function atHand(argument: Value): Value[] {
-  const found = [argument];
-  for (const deferred of found) {
-    const value = peek(deferred);
-    if (value.kind === 'dictionary' && !value.builtBy)
-      found.push(...value.entries.map((entry) => entry.value));
-    if (value.kind === 'list') found.push(...value.items.filter(isCertain).map((entry) => entry.value));
-    if (found.length > LIMITS.sourcesOfValue) break;
+const without = <T>(list: readonly T[], others: readonly T[]): readonly T[] =>
+  others.length === 0 ? list : list.filter((member) => !others.includes(member));
+
+/** The parts of some arguments that have been worked out. For an opaque call, the rest is not worth the work. */
+function atHand(args: readonly Value[]): Value[] {
+  const parts: Value[] = [];
+  for (const argument of args) {
+    const found = [argument];
+    for (const deferred of found) {
+      const value = peek(deferred);
+      if (value.kind === 'dictionary' && !value.builtBy)
+        for (const entry of value.entries) found.push(entry.value);
+      if (value.kind === 'list')
+        for (const entry of value.items) if (isCertain(entry)) found.push(entry.value);
+      if (found.length > LIMITS.sourcesOfValue) break;
+    }
+    for (const deferred of found) {
+      const { kind } = peek(deferred);
+      if (kind === 'dictionary' || kind === 'list') continue;
+      if (!needsCall(deferred) || (deferred === argument && kind !== 'choice')) parts.push(deferred);
+    }
   }
-  return found.filter((deferred) => {
-    const { kind } = peek(deferred);
-    if (kind === 'dictionary' || kind === 'list') return false;
-    return !needsCall(deferred) || (deferred === argument && kind !== 'choice');
-  });
+  return parts;
 }
 
 /** Gives equal values equal names, and turns unknown values into the holes that keys are made of. */
@@ -75,13 +83,11 @@ export class Identities {
     // What an input refers back to while it is summarised, if it does.
     value.hole = { id: this.fresh(), origin, label, from: NOTHING, loops: NOTHING };
     const owner = value.owner && this.holeOf(value.owner);
-    const inputs = this.combine(
-      value.via,
-      (value.from ?? NOTHING).flatMap(value.isFresh ? atHand : (input) => input),
-    );
+    const { from = NOTHING } = value;
+    const inputs = this.combine(value.via, value.isFresh ? atHand(from) : from);
     const id = value.isFresh ? value.hole.id : this.intern(`${owner?.id ?? ''}.${inputs.id}`);
-    const inherited = inputs.loops.filter((loop) => !settledLoops.includes(loop));
-    const loops = [...new Set([...(value.loops ?? NOTHING), ...(owner?.loops ?? NOTHING), ...inherited])];
+    const inherited = without(inputs.loops, settledLoops);
+    const loops = union([value.loops ?? NOTHING, owner?.loops ?? NOTHING, inherited]);
     const via = value.from && !owner ? value.via : undefined;
     if (value.parameterOf) this.suppliers.set(id, value.parameterOf);
     if (value.callee) this.callees.set(id, this.holesIn(value.callee));
@@ -145,14 +151,14 @@ export class Identities {
     if (values.length === 0) return { id: tag, holes: NOTHING, loops: NOTHING };
     const parts = this.summariseAll(values);
     // A list as a whole does not change in the loop that filled it.
-    const filledIn = pathConditions.flatMap(loopsOf);
+    const filledIn = pathConditions.length > 0 ? pathConditions.flatMap(loopsOf) : NOTHING;
     return {
       id: this.intern(`${tag}(${parts.map(({ id }) => id).join()})`),
       holes: union(
         parts.map(({ holes }) => holes),
         LIMITS.sourcesOfValue,
       ),
-      loops: union(parts.map(({ loops }) => loops)).filter((loop) => !filledIn.includes(loop)),
+      loops: without(union(parts.map(({ loops }) => loops)), filledIn),
       isCutShort: parts.some(({ isCutShort }) => isCutShort) || undefined,
     };
   }

@@ -4,6 +4,7 @@ import type { Hole } from '../../keys/pattern.js';
 import { transform } from './force.js';
 import type { Tracer } from './tracer.js';
 import {
+  variantOf,
   constant,
   text,
   unknown,
@@ -47,7 +48,7 @@ function replaceInLoops(
     if (plain.kind !== 'unknown')
       return mapParts(tracer, plain, (part) => replaceInLoops(tracer, part, loops, identityOf, which));
     const { origin, label, shapes, reason } = plain;
-    return unknown(origin, label, { ...identityOf(plain), settledLoops: loops, shapes, reason });
+    return unknown(origin, label, { settledLoops: loops, shapes, reason, ...identityOf(plain) });
   });
 }
 
@@ -75,7 +76,7 @@ export function substitute(tracer: Tracer, value: Value, bindings: Bindings): Va
     if (plain.kind !== 'unknown') return mapParts(tracer, plain, again);
     const bound = bindings.get(identities.of(plain));
     if (bound || plain.isFresh || plain.owner) return bound ?? plain;
-    return { ...plain, from: plain.from?.map(again), hole: undefined, members: undefined };
+    return variantOf(plain, { from: plain.from?.map(again) });
   });
 }
 

@@ -37,7 +37,14 @@ export interface Spelling {
 
 const only = (part: Part, value: Constant | Unknown): Spelling[] => [
   {
-    parts: [{ ...part, value, place: (value.kind === 'constant' ? value.place : undefined) ?? part.place }],
+    parts: [
+      {
+        value,
+        place: (value.kind === 'constant' ? value.place : undefined) ?? part.place,
+        expression: part.expression,
+        source: part.source,
+      },
+    ],
     when: [],
   },
 ];

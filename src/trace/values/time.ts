@@ -58,6 +58,29 @@ export function inside<T>(tracer: Tracer, lazy: Lazy, action: () => T): T {
   return result;
 }
 
+/** The same for a question, which leaves the value itself to be worked out. */
+export function atTimeOf<T>(
+  tracer: Tracer,
+  { context, within, tick, depth, isTimeless }: Lazy,
+  question: () => T,
+): T {
+  return inside(
+    tracer,
+    Object.assign(
+      tracer.lazy(() => ABSENT),
+      { context, within, tick, depth, isTimeless },
+    ),
+    question,
+  );
+}
+
 /** Sets up what is there from the start, however late it is asked for. */
 export const fromTheStart = <T>(tracer: Tracer, action: () => T): T =>
-  inside(tracer, { ...tracer.lazy(() => ABSENT), isTimeless: true }, action);
+  inside(
+    tracer,
+    Object.assign(
+      tracer.lazy(() => ABSENT),
+      { isTimeless: true },
+    ),
+    action,
+  );

@@ -14,7 +14,17 @@ import type { Scope } from './scope.js';
 import type { Semantics } from './semantics.js';
 import type { Spelling } from './text.js';
 import type { Time, Version } from './time.js';
-import type { Closure, Constraint, Dictionary, Item, Lazy, List, PathCondition, Value } from './values.js';
+import type {
+  Closure,
+  Complete,
+  Constraint,
+  Dictionary,
+  Item,
+  Lazy,
+  List,
+  PathCondition,
+  Value,
+} from './values.js';
 
 /** For some functions, the one call whose arguments they get. All others get unknown arguments. */
 export type CallChain = ReadonlyMap<Routine, CallSite>;
@@ -36,13 +46,13 @@ function suffixAfter<T>(shared: readonly T[], list: readonly T[]): readonly T[] 
 }
 
 const extended = <T>(list: readonly T[], more: readonly T[]): readonly T[] =>
-  more.length > 0 ? list.concat(more) : list;
+  more.length > 0 ? [...list, ...more] : list;
 
 /** The functions that act on it are in the other files of this folder. */
 export class Tracer {
   context = rootContext({ isObserved: false }, true);
   /** The function under analysis. */
-  observed?: Routine;
+  observed: Routine | undefined;
   /** The calls of that function that evaluation has made and finished. */
   readonly reached = new Set<Node>();
   /** The branches of that function that its own constants rule out. */
@@ -53,12 +63,13 @@ export class Tracer {
   /** What follows from the truths that the host has taken for granted. */
   readonly assumptions: Constraint[] = [];
   /** Collects the scopes that a run opens, for the functions nested in it. */
-  openedScopes?: Map<Node, Scope[]>;
+  openedScopes: Map<Node, Scope[]> | undefined;
   /** Functions whose callers could correct a guess, made from a type, about which class a value has. */
   readonly guessedFor = new Set<Routine>();
   readonly identities = new Identities(this);
   readonly modules = new Map<SourceModule, ModuleInstance>();
-  readonly conditions = new Map<Value, Condition>();
+  /** `null` for one that is being worked out. */
+  readonly conditions = new Map<Value, Condition | null>();
   readonly spellings = new Map<Value, Spelling[]>();
   /** The deferred calls that the function under analysis makes for their effects, by the name of the callee. */
   readonly discardedCalls = new Map<string, UnfollowedCall[]>();
@@ -98,12 +109,10 @@ export class Tracer {
   /** Lets work go on for some steps after a run has had to stop. */
   resume(steps: number): void {
     this.abandonRunning(0);
-    Object.assign(this, {
-      context: rootContext({ isObserved: false }, true),
-      nesting: 0,
-      failedAttempts: 0,
-      deadline: this.steps + steps,
-    });
+    this.context = rootContext({ isObserved: false }, true);
+    this.nesting = 0;
+    this.failedAttempts = 0;
+    this.deadline = this.steps + steps;
   }
 
   /** Lets the deferred values that a stop cut short be worked out again. */
@@ -200,15 +209,10 @@ export class Tracer {
   }
 
   lazy(compute: () => Value, meanwhile?: Value): Lazy {
-    return this.defer(compute, false, meanwhile);
+    return this.lazyCall(compute, false, meanwhile);
   }
 
-  lazyCall(compute: () => Value, isCall = true): Lazy {
-    return this.defer(compute, isCall, undefined);
-  }
-
-  /** Every field is there from the start, so that all deferred values have one shape for the JIT. */
-  private defer(compute: () => Value, isCall: boolean, meanwhile: Value | undefined): Lazy {
+  lazyCall(compute: () => Value, isCall = true, meanwhile?: Value): Lazy {
     const [within, { context }] = [this.running.at(-1), this];
     return {
       kind: 'lazy',
@@ -225,15 +229,40 @@ export class Tracer {
       result: undefined,
       exposures: undefined,
       heldBy: undefined,
-    };
+    } satisfies Complete<Lazy>;
   }
 
   list(items: Item[], isSet?: boolean): List {
-    return { kind: 'list', items, born: this.context, isSet };
+    return {
+      kind: 'list',
+      items,
+      born: this.context,
+      isSet,
+      holdsChunks: undefined,
+      pickedBy: undefined,
+      exposures: undefined,
+      heldBy: undefined,
+    } satisfies Complete<List>;
   }
 
   dictionary(isMap?: boolean): Dictionary {
-    return { kind: 'dictionary', entries: [], born: this.context, isMap };
+    return {
+      kind: 'dictionary',
+      entries: [],
+      born: this.context,
+      isMap,
+      entryType: undefined,
+      prototype: undefined,
+      builtBy: undefined,
+      module: undefined,
+      base: undefined,
+      rest: undefined,
+      isUnderConstruction: undefined,
+      hasSetters: undefined,
+      opened: undefined,
+      exposures: undefined,
+      heldBy: undefined,
+    } satisfies Complete<Dictionary>;
   }
 }
 

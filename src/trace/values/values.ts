@@ -1,10 +1,12 @@
 // The values that evaluation works with, and the operations on them that need no tracer.
+// Each kind is made with all of its fields, set or not. Many layouts of one kind would slow every reader down.
 import type { Hole, HoleOrigin, Place } from '../../keys/pattern.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import type { CallableNode } from '../../syntax/nodes.js';
 import type { Routine } from '../../syntax/outline.js';
 import type { Call } from './call.js';
 import type { EvaluationContext } from './context.js';
+import type { Annotated } from './annotation.js';
 import type { Exposed } from './exposures.js';
 import type { Scope } from './scope.js';
 import type { Shape, TypeRef } from './shape.js';
@@ -40,7 +42,7 @@ type Question =
   | { readonly test: 'equals'; readonly subject: Unknown; readonly other: Value }
   | { readonly test: 'several'; readonly loop: string };
 
-export interface Unknown extends Exposed {
+export interface Unknown extends Exposed, Annotated {
   readonly kind: 'unknown';
   readonly origin: HoleOrigin;
   label: string;
@@ -160,7 +162,7 @@ export interface Entry extends PathCondition {
   readonly value: Value;
   readonly isGetter?: boolean;
   readonly isRemoval?: boolean;
-  readonly time?: Time;
+  time?: Time;
 }
 
 /** An object, a class instance or a map. */
@@ -209,7 +211,7 @@ export interface Closure {
 }
 
 /** A value whose behaviour is given by code of ours: a built-in, or something that the host knows. */
-export interface Native {
+export interface Native extends Annotated {
   readonly kind: 'native';
   readonly label: string;
   readonly member?: (name: string) => Value | undefined;
@@ -241,7 +243,12 @@ export type Value = Constant | Text | Unknown | Choice | Lazy | List | Dictionar
 /** A value that is neither deferred nor a choice. */
 export type Plain = Exclude<Value, Lazy | Choice>;
 
-export const constant = (value: Primitive, place?: Place): Constant => ({ kind: 'constant', value, place });
+export const constant = (value: Primitive, place?: Place, type?: TypeRef): Constant => ({
+  kind: 'constant',
+  value,
+  place,
+  type,
+});
 
 export const TRUE = constant(true);
 export const FALSE = constant(false);
@@ -280,6 +287,28 @@ export const item = (value: Value, pathCondition: PathCondition = ALWAYS, place?
   when: pathCondition.when,
   iterations: pathCondition.iterations,
   place,
+  isSpread: undefined,
+});
+
+export const entryOf = (
+  key: Key | undefined,
+  value: Value,
+  { when, iterations }: PathCondition = ALWAYS,
+  isGetter?: boolean,
+): Entry => ({
+  key,
+  value,
+  when,
+  iterations,
+  isGetter,
+  isRemoval: undefined,
+  time: undefined,
+});
+
+export const constraintOn = (test: Value, holds: boolean, isAssured?: boolean): Constraint => ({
+  test,
+  holds,
+  isAssured,
 });
 
 export const onlyIf = <T extends PathCondition>(test: Value, entry: T): T =>
@@ -299,15 +328,50 @@ export function within<T extends PathCondition>(outer: PathCondition, inner: T):
   };
 }
 
+/** Holds the maker of a value to naming every field. */
+export type Complete<T> = T & Record<keyof T, unknown>;
+
 type Traits = Omit<Unknown, 'kind' | 'origin' | 'label' | 'via'> & { readonly via?: string };
 
-export const unknown = (origin: HoleOrigin, label: string, traits: Traits = {}): Unknown => ({
-  kind: 'unknown',
-  origin,
-  label,
-  via: label,
-  ...traits,
-});
+export const unknown = (origin: HoleOrigin, label: string, traits: Traits = {}): Unknown =>
+  ({
+    kind: 'unknown',
+    origin,
+    label,
+    via: traits.via ?? label,
+    isUnnamed: traits.isUnnamed,
+    owner: traits.owner,
+    from: traits.from,
+    callee: traits.callee,
+    isFresh: traits.isFresh,
+    loops: traits.loops,
+    settledLoops: traits.settledLoops,
+    offset: traits.offset,
+    reason: traits.reason,
+    parameterOf: traits.parameterOf,
+    packageName: traits.packageName,
+    isOptional: traits.isOptional,
+    typedBy: traits.typedBy,
+    shapes: traits.shapes,
+    question: traits.question,
+    lengthOf: traits.lengthOf,
+    ofAll: traits.ofAll,
+    assumed: traits.assumed,
+    isUncertain: traits.isUncertain,
+    isAmbient: traits.isAmbient,
+    isGroup: traits.isGroup,
+    isDefined: traits.isDefined,
+    revises: traits.revises,
+    members: traits.members,
+    hole: traits.hole,
+    exposures: traits.exposures,
+    heldBy: traits.heldBy,
+    annotations: undefined,
+  }) satisfies Complete<Unknown>;
+
+/** The same unknown but for some traits, with nothing of what has been worked out from it. */
+export const variantOf = (value: Unknown, traits: Traits): Unknown =>
+  unknown(value.origin, value.label, { ...value, hole: undefined, members: undefined, ...traits });
 
 /** A value that the analysis gave up on. The reason completes "… is unknown because …". */
 export const unseen = (label: string, reason: string, from?: readonly Value[]): Unknown =>
