@@ -16,6 +16,7 @@ import { importersOf, loadersOf, mayListFolderOf, mayMatch, usersOfMember } from
 import { definitionAt, isName, type Location, type Steps } from './flows.js';
 import { ANY_FILE, importFlowsOf } from './references.js';
 import { leadsTowards, NO_TRAIL, trailIn, type Subject, type Trail } from './trails.js';
+import { query } from '../syntax/queries.js';
 
 const TEST_PATH =
   /(^|[\\/])(tests?|__tests__|__mocks__|specs?|e2e)[\\/]|(^|[\\/._-])(tests?|spec|(server|client|e2e)test)([.-]?([hH]elper|[uU]til)s?)?\.[cm]?[jt]sx?$/;
@@ -93,18 +94,17 @@ function importsOf(loader: ModuleLoader, module: SourceModule, exporter: string,
 
 const LOST: Trail = { ...NO_TRAIL, isPassedOn: true };
 
-const trailOf = (loader: ModuleLoader, lead: Lead, subject: Subject): Trail =>
-  loader.derive(`trail ${subject} ${JSON.stringify(lead)}`, () => {
-    const module = loader.load(lead.file);
-    if ('problem' in module) return LOST;
-    const starts: Location[] =
-      'member' in lead
-        ? [{ holder: { kind: 'member', name: lead.member }, steps: [] }]
-        : importsOf(loader, module, lead.exporter, lead.steps);
-    const trail = trailIn(module, starts, subject);
-    // One value for all, so that an edit to a file that has nothing to do with the routine changes no answer.
-    return JSON.stringify(trail) === JSON.stringify(NO_TRAIL) ? NO_TRAIL : trail;
-  });
+const trailOf = query('trail', (loader: ModuleLoader, lead: Lead, subject: Subject): Trail => {
+  const module = loader.load(lead.file);
+  if ('problem' in module) return LOST;
+  const starts: Location[] =
+    'member' in lead
+      ? [{ holder: { kind: 'member', name: lead.member }, steps: [] }]
+      : importsOf(loader, module, lead.exporter, lead.steps);
+  const trail = trailIn(module, starts, subject);
+  // One value for all, so that an edit to a file that has nothing to do with the routine changes no answer.
+  return JSON.stringify(trail) === JSON.stringify(NO_TRAIL) ? NO_TRAIL : trail;
+});
 
 interface Search {
   readonly inTests?: boolean;
@@ -124,8 +124,8 @@ function leadsOfExport(
   if (isMember && !search.isThorough) return [];
   const name = isName(steps[0]) ? steps[0] : undefined;
   const alsoIf = search.isThorough
-    ? new RegExp(`${PASSES_IMPORTS_ON.source}|${TAKES_WHOLE_MODULE.source}`)
-    : PASSES_IMPORTS_ON;
+    ? `${PASSES_IMPORTS_ON.source}|${TAKES_WHOLE_MODULE.source}`
+    : PASSES_IMPORTS_ON.source;
   // A method is found by its name wherever that is written.
   const mayAdd = (other: string): boolean =>
     subject !== 'method' ||

@@ -6,6 +6,7 @@ import { searchableForms, withPrefilter, type ModuleLoader } from '../syntax/loa
 import { nameOfDefinition, ownerOf } from '../syntax/naming.js';
 import { isClass, nameOf } from '../syntax/nodes.js';
 import type { Routine } from '../syntax/outline.js';
+import { query } from '../syntax/queries.js';
 
 /** More files than this that mention a name show it to be a common word. */
 const COMMON_NAME_FILES = 12;
@@ -19,9 +20,13 @@ export const wordIn = (name: string): string =>
 export const holds = (loader: ModuleLoader, file: string, pattern: RegExp): boolean =>
   searchableForms(loader.readText(file) ?? '').some((text) => pattern.test(text));
 
-/** The same, for a caller that must not run again whenever the file changes. */
-export const mayMatch = (loader: ModuleLoader, file: string, pattern: RegExp): boolean =>
-  loader.derive(`matches ${pattern.source} ${file}`, () => holds(loader, file, pattern));
+const holdsPattern = query('holds', (loader: ModuleLoader, file: string, source: string) =>
+  holds(loader, file, new RegExp(source)),
+);
+
+/** The same, for a caller that must not run again whenever the file changes. The pattern has no flags. */
+export const mayMatch = (loader: ModuleLoader, file: string, { source }: RegExp): boolean =>
+  holdsPattern(loader, file, source);
 
 const capturedIn = (loader: ModuleLoader, file: string, pattern: RegExp): string[] =>
   searchableForms(loader.readText(file) ?? '').flatMap((text) =>
@@ -47,8 +52,9 @@ const NAMELESS = String.raw`(?:from|require\s*\(|import\s*\()\s*['"](\.[./]*(?:i
 const HAS_NAMELESS_IMPORT = withPrefilter(new RegExp(NAMELESS), ["'.", '".', '* as']);
 
 /** By file, the importers that need not spell its name: with `.`, `../index` or an alias of a whole module. */
-const namelessImports = (loader: ModuleLoader): ReadonlyMap<string, readonly string[]> =>
-  loader.derive('nameless imports', () => {
+const namelessImports = query(
+  'nameless imports',
+  (loader: ModuleLoader): ReadonlyMap<string, readonly string[]> => {
     const importers = new Map<string, string[]>();
     for (const importer of loader.filesMatching(HAS_NAMELESS_IMPORT)) {
       for (const specifier of capturedIn(loader, importer, new RegExp(NAMELESS, 'g'))) {
@@ -57,11 +63,13 @@ const namelessImports = (loader: ModuleLoader): ReadonlyMap<string, readonly str
       }
     }
     return importers;
-  });
+  },
+);
 
 /** The files with a specifier that ends in the name of a file, or of the package whose entry it may be. */
-function importersByPath(loader: ModuleLoader, file: string): readonly string[] {
-  return loader.derive(`importers ${file}`, () => {
+const importersByPath = query(
+  'importers by path',
+  (loader: ModuleLoader, file: string): readonly string[] => {
     const home = loader.packageDirectory(file);
     const isEntry = /^((src|lib|dist)[\\/])?(index|main)\.\w+$/.test(path.relative(home, file));
     const stems = new Set([stemOf(file), ...(isEntry ? [path.basename(home)] : [])]);
@@ -77,8 +85,8 @@ function importersByPath(loader: ModuleLoader, file: string): readonly string[] 
         );
     });
     return [...named, ...(namelessImports(loader).get(file) ?? [])];
-  });
-}
+  },
+);
 
 /** The files that import a name in braces, from a module that is not known to be another. */
 function importersByName(loader: ModuleLoader, file: string, name: string): readonly string[] {
@@ -99,20 +107,17 @@ export const PASSES_IMPORTS_ON =
 export const TAKES_WHOLE_MODULE = /\*\s*as\s|\b(?:require|import)\s*\(/;
 export const CALLS_COMPUTED_MEMBER = /\]\s*(?:\?\.|!)?\(|=\s*[\w.]+\[[a-z_]/;
 
-/** The files that may import a name from a file. `alsoIf` adds the importers that need not spell the name. */
-export function importersOf(
-  loader: ModuleLoader,
-  file: string,
-  name: string | undefined,
-  alsoIf: RegExp,
-): readonly string[] {
-  return loader.derive(`importers of ${name} ${alsoIf.source} ${file}`, () => {
+/** The files that may import a name from a file. The pattern `alsoIf` adds those that need not spell the name. */
+export const importersOf = query(
+  'importers',
+  (loader: ModuleLoader, file: string, name: string | undefined, alsoIf: string): readonly string[] => {
     const byPath = importersByPath(loader, file);
     if (name === undefined || name === 'default') return [...new Set(byPath)];
-    const near = byPath.filter((other) => loader.mentions(other, name) || holds(loader, other, alsoIf));
+    const pattern = new RegExp(alsoIf);
+    const near = byPath.filter((other) => loader.mentions(other, name) || holds(loader, other, pattern));
     return [...new Set([...near, ...importersByName(loader, file, name)])].sort();
-  });
-}
+  },
+);
 
 const LOADS_COMPUTED_FILE = withPrefilter(
   /\b(?:require|import)\s*\(\s*(?:`[^`]*\$|['"][^'"]*['"]\s*\+|[\w.]*(?:join|resolve)\(|__dirname)/,
@@ -120,15 +125,13 @@ const LOADS_COMPUTED_FILE = withPrefilter(
 );
 
 /** The files that may load a module by a computed name: those of its package that name its folder, or are in it. */
-export function loadersOf(loader: ModuleLoader, file: string): readonly string[] {
+export const loadersOf = query('loaders', (loader: ModuleLoader, file: string): readonly string[] => {
   const folder = path.dirname(file.replace(/[\\/]index\.\w+$/, ''));
-  return loader.derive(`loaders ${folder}`, () =>
-    loader
-      .filesMatching(LOADS_COMPUTED_FILE)
-      .filter((other) => path.dirname(other) === folder || loader.mentions(other, path.basename(folder)))
-      .filter((other) => loader.packageDirectory(other) === loader.packageDirectory(file)),
-  );
-}
+  return loader
+    .filesMatching(LOADS_COMPUTED_FILE)
+    .filter((other) => path.dirname(other) === folder || loader.mentions(other, path.basename(folder)))
+    .filter((other) => loader.packageDirectory(other) === loader.packageDirectory(file));
+});
 
 /** Whether a file may list the folder of another, and load what it finds there. */
 export const mayListFolderOf = (loader: ModuleLoader, lister: string, file: string): boolean =>
@@ -155,12 +158,14 @@ function parentsOf({ parent }: Routine): string[] {
 }
 
 /** The names that `before` captures in front of the name of a class or a factory. */
-const namesBefore = (loader: ModuleLoader, maker: string, before: string): readonly string[] =>
-  loader.derive(`names before ${before} ${maker}`, () => {
+const namesBefore = query(
+  'names before',
+  (loader: ModuleLoader, maker: string, before: string): readonly string[] => {
     const pattern = new RegExp(`${wordIn(maker)}(?<=${before}${escaped(maker)})`, 'g');
     const files = loader.filesMentioning(maker).slice(0, LIMITS.callerFiles);
     return [...new Set(files.flatMap((file) => capturedIn(loader, file, pattern)))];
-  });
+  },
+);
 
 const AS_EXPORT = String.raw`export (?:const|let|(?:async )?function) (\w+)[^;]{0,200}?`;
 const AS_FIELD = String.raw`\b(\w{1,40})[?!]?\s*(?::|[:=]\s*new)\s*`;
@@ -173,15 +178,24 @@ const foldersAround = (loader: ModuleLoader, file: string): string[] =>
     .filter(Boolean)
     .flatMap((name) => [`/${name}'`, `/${name}"`]);
 
+/** What the text of a member's users may know it by. */
+interface Member {
+  readonly name: string;
+  readonly file: string;
+  readonly makers: readonly string[];
+  readonly parents: readonly string[];
+  /** A function adds it to an object that the function is given. */
+  readonly isMixedIn: boolean;
+}
+
 /** Of the files that use a common name, those that name the member's class, interface, module or instance. */
-function relatedTo(loader: ModuleLoader, routine: Routine, name: string, files: readonly string[]): string[] {
-  const makers = makersOf(routine);
+function relatedTo(loader: ModuleLoader, member: Member, files: readonly string[]): string[] {
+  const { name, makers, parents } = member;
   const exported = makers.flatMap((maker) => namesBefore(loader, maker, AS_EXPORT));
   const fields = makers.flatMap((maker) => namesBefore(loader, maker, AS_FIELD));
-  const words = [...makers, ...exported, ...parentsOf(routine), `/${stemOf(routine.module.file)}`];
+  const words = [...makers, ...exported, ...parents, `/${stemOf(member.file)}`];
   // What a mixin adds to the object that it is given goes by the name of the folder around it.
-  if (routine.parent?.parent && !isClass(routine.parent.node))
-    words.push(...foldersAround(loader, routine.module.file));
+  if (member.isMixedIn) words.push(...foldersAround(loader, member.file));
   const related = new Set(words.flatMap((word) => loader.filesMentioning(word)));
   const onField = new RegExp(
     String.raw`\.${wordIn(name)}(?<=\.(?:${fields.join('|')})[\s?!]*\.${escaped(name)})`,
@@ -190,17 +204,24 @@ function relatedTo(loader: ModuleLoader, routine: Routine, name: string, files: 
   return files.filter((file) => related.has(file) || (withField.has(file) && holds(loader, file, onField)));
 }
 
+const usersOf = query('users', (loader: ModuleLoader, member: Member): readonly string[] => {
+  const { name } = member;
+  const mentions = loader.filesMentioning(name);
+  const used = new RegExp(String.raw`${wordIn(name)}\s*(?:[(<,){}:;]|\?\.|\.(?:bind|call|apply)|$)`, 'm');
+  const isCommon = mentions.length > COMMON_NAME_FILES;
+  const home = loader.packageDirectory(member.file);
+  const isForeign = (file: string): number => Number(loader.packageDirectory(file) !== home);
+  return (isCommon ? relatedTo(loader, member, mentions) : mentions)
+    .filter((file) => holds(loader, file, used))
+    .sort((a, b) => isForeign(a) - isForeign(b));
+});
+
 /** The files that may call or pass on a routine as a member of this name, those of its own package first. */
-export function usersOfMember(loader: ModuleLoader, routine: Routine, name: string): readonly string[] {
-  const owners = [...makersOf(routine), '<', ...parentsOf(routine)].join();
-  return loader.derive(`users of ${name} ${owners} ${routine.module.file}`, () => {
-    const mentions = loader.filesMentioning(name);
-    const used = new RegExp(String.raw`${wordIn(name)}\s*(?:[(<,){}:;]|\?\.|\.(?:bind|call|apply)|$)`, 'm');
-    const isCommon = mentions.length > COMMON_NAME_FILES;
-    const home = loader.packageDirectory(routine.module.file);
-    const isForeign = (file: string): number => Number(loader.packageDirectory(file) !== home);
-    return (isCommon ? relatedTo(loader, routine, name, mentions) : mentions)
-      .filter((file) => holds(loader, file, used))
-      .sort((a, b) => isForeign(a) - isForeign(b));
+export const usersOfMember = (loader: ModuleLoader, routine: Routine, name: string): readonly string[] =>
+  usersOf(loader, {
+    name,
+    file: routine.module.file,
+    makers: makersOf(routine),
+    parents: parentsOf(routine),
+    isMixedIn: routine.parent?.parent !== undefined && !isClass(routine.parent.node),
   });
-}

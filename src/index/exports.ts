@@ -2,6 +2,7 @@
 import { LIMITS } from '../limits.js';
 import type { LoadProblem, ModuleLoader, Resolution } from '../syntax/loader.js';
 import { declarationsOf, exportsOf, type ImportedName } from '../syntax/declarations.js';
+import { query } from '../syntax/queries.js';
 
 /** Where an import leads. A `name` of `*` is the module as a whole. */
 export type Origin =
@@ -99,16 +100,14 @@ function search(loader: ModuleLoader, file: string, name: string, seen: Set<stri
   return typeof local === 'string' ? { kind: 'variable', file, name: local } : undefined;
 }
 
-export function originOfExport(loader: ModuleLoader, file: string, name: string): Origin {
-  return loader.derive(
-    `export ${name} ${file}`,
-    () =>
-      search(loader, file, name, new Set()) ?? {
-        kind: 'unseen',
-        reason: `no export named \`${name}\` was found`,
-      },
-  );
-}
+export const originOfExport = query(
+  'export',
+  (loader: ModuleLoader, file: string, name: string): Origin =>
+    search(loader, file, name, new Set()) ?? {
+      kind: 'unseen',
+      reason: `no export named \`${name}\` was found`,
+    },
+);
 
 export function originOfImport(loader: ModuleLoader, importer: string, imported: Imported): Origin {
   const target = loader.resolve(imported.specifier, importer);

@@ -6,6 +6,7 @@ import { isTestFile } from './callers.js';
 import { mayMatch, wordIn } from './candidates.js';
 import { FRAMEWORKS, type Framework, type Recipe, type Registry } from './frameworks.js';
 import { pathsNear } from './references.js';
+import { query } from '../syntax/queries.js';
 
 export interface Registration {
   readonly file: string;
@@ -22,23 +23,23 @@ const spanOf = ({ start, end }: Node): Oxc.Span => ({ start, end });
 /** The name that a token goes by in the text of a file. */
 export const spellingOf = (token: Node): string => keyName(unwrap(token)) ?? nameOf(token) ?? '';
 
-function registrationsIn(
-  loader: ModuleLoader,
-  file: string,
-  { candidates, read }: Framework,
-): Registration[] {
-  const module = loader.load(file);
-  const nearby = 'program' in module ? [...pathsNear(module, ...(candidates.prefilter ?? []))] : [];
-  return nearby
-    .flatMap(({ node }) => read(node))
-    .map(({ token, recipe, source }) => ({
-      file,
-      name: typeof token === 'string' ? token : spellingOf(token),
-      token: typeof token === 'string' || token.type === 'Literal' ? undefined : spanOf(token),
-      recipe,
-      source: spanOf(source),
-    }));
-}
+const registrationsIn = query(
+  'registrations',
+  (loader: ModuleLoader, file: string, title: string): Registration[] => {
+    const { candidates, read } = FRAMEWORKS[title] as Framework;
+    const module = loader.load(file);
+    const nearby = 'program' in module ? [...pathsNear(module, ...(candidates.prefilter ?? []))] : [];
+    return nearby
+      .flatMap(({ node }) => read(node))
+      .map(({ token, recipe, source }) => ({
+        file,
+        name: typeof token === 'string' ? token : spellingOf(token),
+        token: typeof token === 'string' || token.type === 'Literal' ? undefined : spanOf(token),
+        recipe,
+        source: spanOf(source),
+      }));
+  },
+);
 
 /** A context's member may have any everyday name, so the text must assign it or have it as a string. */
 const mayRegister = (loader: ModuleLoader, file: string, registry: Registry, name: string): boolean =>
@@ -47,22 +48,16 @@ const mayRegister = (loader: ModuleLoader, file: string, registry: Registry, nam
     mayMatch(loader, file, new RegExp(String.raw`${wordIn(name)}(?:['"\`]|\s*=[^=])`)));
 
 /** The registrations outside tests whose token is spelled with a name. Without a name, all of a registry. */
-export function registrationsOf(
-  loader: ModuleLoader,
-  registry: Registry,
-  name?: string,
-): readonly Registration[] {
-  return loader.derive(`registered ${registry} ${name}`, () =>
+export const registrationsOf = query(
+  'registered',
+  (loader: ModuleLoader, registry: Registry, name?: string): readonly Registration[] =>
     Object.entries(FRAMEWORKS).flatMap(([title, framework]) =>
       (framework.registry === registry ? loader.filesMatching(framework.candidates) : [])
         .filter(
           (file) =>
             (name === undefined || mayRegister(loader, file, registry, name)) && !isTestFile(loader, file),
         )
-        .flatMap((file) =>
-          loader.derive(`${title} in ${file}`, () => registrationsIn(loader, file, framework)),
-        )
+        .flatMap((file) => registrationsIn(loader, file, title))
         .filter((registration) => name === undefined || registration.name === name),
     ),
-  );
-}
+);

@@ -6,6 +6,7 @@ import { outlineOf, type Routine } from '../syntax/outline.js';
 import { isTestFile } from './callers.js';
 import { holds, wordIn } from './candidates.js';
 import { originOfImport } from './exports.js';
+import { query } from '../syntax/queries.js';
 
 /** A class or an interface, by the file that declares it. */
 export interface TypeName {
@@ -26,25 +27,30 @@ function means(loader: ModuleLoader, module: SourceModule, written: Node, type: 
   return nameOf(written) === type.name && (!isOwn || module.file === type.file);
 }
 
-function subtypesIn(loader: ModuleLoader, file: string, type: TypeName): Routine[] {
+function routinesIn(loader: ModuleLoader, file: string): readonly Routine[] {
   const module = loader.load(file);
-  return ('problem' in module ? [] : outlineOf(module).routines).filter(
-    ({ node, module: own }) =>
-      isClass(node) &&
-      [node.superClass, ...(node.implements ?? []).map(({ expression }) => expression)].some(
-        (parent) => parent && means(loader, own, parent, type),
-      ),
-  );
+  return 'problem' in module ? [] : outlineOf(module).routines;
 }
 
+const isSubtype = (loader: ModuleLoader, { node, module }: Routine, type: TypeName): boolean =>
+  isClass(node) &&
+  [node.superClass, ...(node.implements ?? []).map(({ expression }) => expression)].some(
+    (parent) => parent && means(loader, module, parent, type),
+  );
+
+const filesWithSubtypes = query('subtypes', (loader: ModuleLoader, type: TypeName): string[] => {
+  const word = wordIn(type.name);
+  const mayInherit = new RegExp(String.raw`\b(?:implements|extends)\s[^{;]{0,300}${word}|${word}\s+as\s`);
+  return loader
+    .filesMentioning(type.name)
+    .filter((file) => !isTestFile(loader, file) && holds(loader, file, mayInherit))
+    .filter((file) => routinesIn(loader, file).some((routine) => isSubtype(loader, routine, type)));
+});
+
 /** The direct subtypes outside tests. */
-export function subtypesOf(loader: ModuleLoader, type: TypeName): readonly Routine[] {
-  return loader.derive(`subtypes ${type.name} ${type.file}`, () => {
-    const word = wordIn(type.name);
-    const mayInherit = new RegExp(String.raw`\b(?:implements|extends)\s[^{;]{0,300}${word}|${word}\s+as\s`);
-    return loader
-      .filesMentioning(type.name)
-      .filter((file) => !isTestFile(loader, file) && holds(loader, file, mayInherit))
-      .flatMap((file) => subtypesIn(loader, file, type));
-  });
-}
+export const subtypesOf = (loader: ModuleLoader, { file, name }: TypeName): readonly Routine[] =>
+  loader.derive(`classes below ${name} ${file}`, () =>
+    filesWithSubtypes(loader, { file, name })
+      .flatMap((other) => routinesIn(loader, other))
+      .filter((routine) => isSubtype(loader, routine, { file, name })),
+  );

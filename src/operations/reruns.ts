@@ -4,7 +4,7 @@ import { memoise } from '../project/memo.js';
 import type { Project } from '../project/project.js';
 import { placeOf } from '../syntax/nodes.js';
 import type { Routine } from '../syntax/outline.js';
-import { definitionsIn } from '../sites/record/definitions.js';
+import { definitionsAmong } from '../sites/record/definitions.js';
 import { Exploration } from '../sites/callers/exploration.js';
 import { walkCallers } from '../sites/callers/walk.js';
 import { Runner, type Run } from '../sites/runs/runs.js';
@@ -52,11 +52,7 @@ export type Rerun = <T>(place: Place, question: Question<T>) => Answer<T>[];
 
 /** The calls of one function share its runs, so a `Rerun` must not outlive the check that it is made for. */
 export function rerunIn(project: Project): Rerun {
-  const runner = new Runner(
-    project,
-    new Watchlist(),
-    definitionsIn(project, () => []),
-  );
+  const runner = new Runner(project, new Watchlist(), definitionsAmong(project, []));
   const explorationOf = memoise((routine: Routine) => new Exploration(runner, routine));
   return (place, question) => {
     const nodePath = pathAt(project, place);

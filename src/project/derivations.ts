@@ -61,6 +61,17 @@ export class Derivations {
     return cell.value as T;
   }
 
+  /** Computes a value without the running computation coming to depend on it. */
+  untracked<T>(compute: () => T): T {
+    const outer = this.#running;
+    this.#running = undefined;
+    try {
+      return compute();
+    } finally {
+      this.#running = outer;
+    }
+  }
+
   /** The computation of that key, if it has a value that needs no checking. */
   current(key: string): Derivation | undefined {
     const cell = this.#byKey.get(key);

@@ -283,6 +283,7 @@ export class LiveProject implements OpenProject {
     return new Cache(folder, {
       root,
       identity: [this.#layout.packages.at(root)?.manifest.name, configuration],
+      loader: this,
       derivations: this.#derivations,
       sources: this.#sources,
       tables: this.#tables,

@@ -10,7 +10,7 @@ import { whyNoCommand } from './discovery/non-clients.js';
 import { canFail, evidenceOfName, isKeyless } from './discovery/receiver-evidence.js';
 import type { Guard } from './guards/flags.js';
 import type { Analysis, Client } from './model.js';
-import { definitionsIn } from './record/definitions.js';
+import { definitionsAmong } from './record/definitions.js';
 import type { Setup } from './runs/host.js';
 import { methodUseOf, Receivers } from './runs/receivers.js';
 import { Runner } from './runs/runs.js';
@@ -29,7 +29,7 @@ export interface UnlistedCall {
 
 function setupOf(project: Project): Setup {
   const { watchlist, definitions } = groundworkOf(project);
-  return { project, watchlist, definitions: definitionsIn(project, definitions) };
+  return { project, watchlist, definitions: definitionsAmong(project, definitions) };
 }
 
 function accountOf(receivers: Receivers, call: CallSite): Omit<UnlistedCall, 'method' | 'place'> {

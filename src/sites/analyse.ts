@@ -6,8 +6,8 @@ import { encloses } from '../syntax/nodes.js';
 import type { Routine } from '../syntax/outline.js';
 import { openingCallsOf } from './discovery/batch-openers.js';
 import { candidateFiles, clientModulesOf, clientNamesOf } from './discovery/candidates.js';
-import { definitionsIn } from './record/definitions.js';
-import { allDefinitions } from './callers/definitions.js';
+import { definitionsAmong, definitionsIn } from './record/definitions.js';
+import { allDefinitions, definitionsNamed } from './callers/definitions.js';
 import { commandsWithNames, followEveryCaller, merge, type Followed } from './callers/inventory-callers.js';
 import type { Analysis, Inventory, Site } from './model.js';
 import type { Definition } from './record/observations.js';
@@ -15,21 +15,19 @@ import { isWorse } from './callers/refinements.js';
 import { withScriptFallbacks } from './scripts/script-loads.js';
 import { analyseRoutines, distinct, NotingRunner, routinesOf, type Part } from './callers/routines.js';
 import { methodAliasesOf } from './discovery/taken-methods.js';
-import { guardsOf } from './runs/host.js';
 import { libraryCallsOf } from './discovery/library-calls.js';
 import { Watchlist } from './discovery/watchlist.js';
+import { storedQuery } from '../project/queries.js';
 
 export type Assembly = Analysis & Part;
 
-const scriptNamesOf = (project: Project): string[] =>
-  project.remember('script names', () => [
-    ...new Set(allDefinitions(project).flatMap(({ kind, name }) => (kind === 'script' ? [name] : []))),
-  ]);
+const scriptNamesOf = storedQuery('script names', (project): string[] => [
+  ...new Set(allDefinitions(project).flatMap(({ kind, name }) => (kind === 'script' ? [name] : []))),
+]);
 
-const wrappedScriptsOf = (project: Project): string[] =>
-  project.remember('wrapped scripts', () =>
-    scriptNamesOf(project).filter((name) => project.filesMentioning(`async ${name}(`).length > 0),
-  );
+const wrappedScriptsOf = storedQuery('wrapped scripts', (project): string[] =>
+  scriptNamesOf(project).filter((name) => project.filesMentioning(`async ${name}(`).length > 0),
+);
 
 const watchlistOf = (project: Project): Watchlist =>
   project.derive(
@@ -71,7 +69,7 @@ const runnerOf = (project: Project): NotingRunner =>
   new NotingRunner(
     project,
     watchlistOf(project),
-    definitionsIn(project, () => allDefinitions(project)),
+    definitionsIn(project, (kind, name) => definitionsNamed(project, kind, name)),
   );
 
 function analyseFile(project: Project, file: string): Part {
@@ -95,13 +93,10 @@ function assemble(project: Project, parts: readonly Part[]): Assembly {
 /** Every Redis call of a project, with its keys and its verdict. The same object until something relevant changes. */
 export const analyse = (project: Project): Assembly =>
   project.derive('analysis', () => {
-    const files = candidatesOf(project);
-    // Asked first, so that the cache can compare it and spare each file that read it.
-    if (files.length > 0) guardsOf(project);
-    return assemble(
-      project,
-      files.map((file) => project.remember(`sites ${file}`, () => analyseFile(project, file))),
+    const parts = candidatesOf(project).map((file) =>
+      project.remember(`sites ${file}`, () => analyseFile(project, file)),
     );
+    return assemble(project, parts);
   });
 
 /** What is worked out for the whole project before any file is analysed. */
@@ -141,7 +136,7 @@ export function analyseAround(
     );
     const wanted = roots.filter((root) => holders.has(root));
     if (wanted.length > 0 && !candidates.includes(file)) return undefined;
-    const runner = new NotingRunner(project, watchlist, definitionsIn(project, definitions));
+    const runner = new NotingRunner(project, watchlist, definitionsAmong(project, definitions));
     parts.push(analyseRoutines(runner, wanted));
   }
   return assemble(project, parts);

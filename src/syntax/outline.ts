@@ -57,7 +57,7 @@ export interface Write {
   readonly kind: 'assign' | 'update' | 'add';
 }
 
-interface Outline {
+export interface Outline {
   readonly routines: Routine[];
   readonly routineOf: Map<Node, Routine>;
   /** In source order. */

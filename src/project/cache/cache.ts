@@ -10,12 +10,15 @@ import { CacheFile } from './folder.js';
 import { Questions } from './questions.js';
 import { Recall } from './recall.js';
 import { type CacheRecord, Relocation } from './record.js';
+import { askAgain } from '../../syntax/queries.js';
+import type { ModuleLoader } from '../../syntax/loader.js';
 
 /** The parts of a project that its cache works with. */
 export interface CachedProject {
   readonly root: string;
   /** What results depend on without asking for it, and what tells this project from others. */
   readonly identity: unknown;
+  readonly loader: ModuleLoader;
   readonly derivations: Derivations;
   readonly sources: Sources;
   readonly tables: readonly Observations<unknown>[];
@@ -56,7 +59,12 @@ export class Cache {
     this.#recordedFiles = [...this.#recordedSources.keys()];
     this.#recordedSearches = new Map(record?.searches);
     this.#isUnchanged = new Observations(derivations, () => this.#changed.size === 0);
-    this.#questions = new Questions(project.tables, project.searches, () => this.#isUnchanged.ask(''));
+    this.#questions = new Questions(
+      project.tables,
+      project.searches,
+      () => this.#isUnchanged.ask(''),
+      (key) => askAgain(project.loader, key),
+    );
     this.#recall = new Recall(record, derivations, this.#questions, this.#relocation);
     if (record) this.#compare(new Set([...this.#recordedFiles, ...project.sources.files()]));
   }

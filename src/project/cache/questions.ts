@@ -15,6 +15,7 @@ export class Questions {
     private readonly tables: readonly Observations<unknown>[],
     private readonly searches: Observations<readonly string[], Search>,
     readonly areSourcesAsRecorded: () => boolean,
+    readonly askQuery: (key: string) => { readonly answer: unknown } | undefined,
   ) {}
 
   ask([table, subject, detail]: Question): unknown {

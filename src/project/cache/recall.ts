@@ -59,10 +59,12 @@ export class Recall {
     const entry = this.#entries[number];
     if (!entry) return false;
     if (!isComputation(entry)) return this.#fingerprintOf(entry, this.questions.ask(entry)) === entry[3];
-    // What this run has computed again spares its readers if it came out the same.
-    const live = entry.fingerprint === undefined ? undefined : this.derivations.current(entry.key);
-    if (!live || this.derivations.current(`${CHECK}${number}`)?.value === true) return this.#check(number);
-    return this.#fingerprintOf(entry, this.derivations.read(live)) === entry.fingerprint;
+    if (entry.fingerprint === undefined || this.derivations.untracked(() => this.#check(number)))
+      return this.#check(number);
+    // A computation that has to run again spares its readers if it comes out the same.
+    const live = this.derivations.current(entry.key);
+    const fresh = live ? { answer: this.derivations.read(live) } : this.questions.askQuery(entry.key);
+    return fresh !== undefined && this.#fingerprintOf(entry, fresh.answer) === entry.fingerprint;
   };
 
   /** Many computations read one entry, and its answer is nearly always the same object. */

@@ -1,12 +1,14 @@
 // Collects what the files of a project set up for others: named scripts, function libraries and queue prefixes.
 import { withPrefilter, type Project } from '../../project/project.js';
 import { Watchlist } from '../discovery/watchlist.js';
-import { COLLECTING } from '../record/definitions.js';
+import { COLLECTING, spellDefinitions } from '../record/definitions.js';
 import type { Definition } from '../record/observations.js';
 import { Runner } from '../runs/runs.js';
 import { collect } from './collect.js';
 import { Exploration } from './exploration.js';
 import { groupById, routinesOf } from './routines.js';
+import { storedQuery } from '../../project/queries.js';
+import { query } from '../../syntax/queries.js';
 
 const DEFINES_SOMETHING = withPrefilter(
   /defineCommand|defineScript|[fF]unction(?:Load|_LOAD)|(?:function|FUNCTION)['"]?[,(] ?['"](?:load|LOAD)|BullModule\.forRoot|setDefaultBackendFactory|numberOfKeys|NUMBER_OF_KEYS/,
@@ -29,7 +31,7 @@ const BUILDS_CLIENT = /Redis|Valkey|Cluster|^create/;
 
 export const mayDefine = (text: string): boolean => DEFINES_SOMETHING.test(text);
 
-function definitionsOfFile(project: Project, file: string): Definition[] {
+const definitionsOfFile = storedQuery('definitions in', (project, file: string): Definition[] => {
   const runner = new Runner(
     project,
     new Watchlist({ scripts: new Set(['forRoot', 'forRootAsync', 'setDefaultBackendFactory']) }),
@@ -47,11 +49,12 @@ function definitionsOfFile(project: Project, file: string): Definition[] {
       collect(root, own, (run) => run.definitions, 'full').flatMap(({ definitions }) => definitions),
     );
   });
-}
+});
 
-export const allDefinitions = (project: Project): Definition[] =>
-  project.derive('definitions', () =>
-    project
-      .filesMatching(DEFINES_SOMETHING)
-      .flatMap((file) => project.remember(`definitions ${file}`, () => definitionsOfFile(project, file))),
-  );
+export const allDefinitions = query('definitions', (project: Project): Definition[] =>
+  project.filesMatching(DEFINES_SOMETHING).flatMap((file) => definitionsOfFile(project, file)),
+);
+
+export const definitionsNamed = query('defined', (project: Project, kind: Definition['kind'], name: string) =>
+  spellDefinitions(allDefinitions(project), kind, name),
+);

@@ -9,6 +9,7 @@ import { outlineOf, type Routine } from '../../syntax/outline.js';
 import { evidenceOfName, isKeyless, methodsByReceiver } from '../discovery/receiver-evidence.js';
 import type { Recorder } from '../record/recorder.js';
 import type { Use } from './evidence.js';
+import { query } from '../../syntax/queries.js';
 
 /** A client has a few methods that are no command, such as `duplicate`, and a project may patch in some more. */
 const MAX_FOREIGN_METHODS = 3;
@@ -36,18 +37,15 @@ function isMethodOfCache(routine: Routine, method: string): boolean {
 const MAY_DEFINE_CACHE = /\bclass\s+\w*Cache|[cC]ache\b[^=;(){}]*=\s*\{/;
 
 /** The files that write a method of this name for a class or an object that is called a cache. */
-const cachesWith = (project: Project, method: string): string[] =>
-  project.derive(`caches with ${method}`, () =>
-    project.filesMatching(MAY_DEFINE_CACHE).filter((file) => {
-      const module =
-        project.mentions(file, method) && !isTestFile(project, file) ? project.load(file) : undefined;
-      return (
-        module &&
-        'program' in module &&
-        outlineOf(module).routines.some((own) => isMethodOfCache(own, method))
-      );
-    }),
-  );
+const cachesWith = query('caches with', (project: Project, method: string): string[] =>
+  project.filesMatching(MAY_DEFINE_CACHE).filter((file) => {
+    const module =
+      project.mentions(file, method) && !isTestFile(project, file) ? project.load(file) : undefined;
+    return (
+      module && 'program' in module && outlineOf(module).routines.some((own) => isMethodOfCache(own, method))
+    );
+  }),
+);
 
 const isOwnCache = ({ recorder, module, name, method }: Use): boolean =>
   TAKES_ONLY_KEYS.test(method) &&

@@ -20,6 +20,7 @@ import type { Handle } from '../record/handle.js';
 import type { Client } from '../model.js';
 import { isWithinReach } from '../discovery/reach.js';
 import type { Recorder } from '../record/recorder.js';
+import { query } from '../../syntax/queries.js';
 
 export function dialectOf(project: Project, packageName: string, file: string): Dialect | undefined {
   const library = ownValue(CLIENT_PACKAGES, packageName);
@@ -60,11 +61,10 @@ export function injected(
   };
 }
 
-const callsCreateCluster = (project: Project, file: string): boolean =>
-  project.derive(`creates cluster ${file}`, () => {
-    const module = project.load(file);
-    return 'program' in module && outlineOf(module).calls.some(({ name }) => name === 'createCluster');
-  });
+const callsCreateCluster = query('creates cluster', (project: Project, file: string): boolean => {
+  const module = project.load(file);
+  return 'program' in module && outlineOf(module).calls.some(({ name }) => name === 'createCluster');
+});
 
 const buildsCluster = (project: Project, file: string): boolean =>
   project

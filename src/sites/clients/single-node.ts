@@ -11,6 +11,7 @@ import { isTestCode } from '../discovery/test-code.js';
 import type { Client } from '../model.js';
 import type { Handle } from '../record/handle.js';
 import type { Recorder } from '../record/recorder.js';
+import { query } from '../../syntax/queries.js';
 
 const listedIn = ({ configuration }: Project): readonly string[] => configuration.singleNodeClients ?? [];
 
@@ -55,17 +56,15 @@ const namesCluster = (node: Node): boolean =>
   (node.type === 'Literal' && node.value === 'cluster');
 
 /** Whether any code that deals with Redis could make a cluster client, as far as its names show. */
-const mayBuildCluster = (project: Project): boolean =>
-  project.derive('may build a cluster client', () =>
-    project
-      .filesMentioning('luster')
-      .filter(
-        (file) =>
-          ['edis', 'alkey'].some((word) => project.mentions(file, word)) && !isTestCode(project, file),
-      )
-      .map((file) => project.load(file))
-      .some((module) => 'problem' in module || nodesIn(module.program).some(namesCluster)),
-  );
+const mayBuildCluster = query('may build a cluster client', (project: Project): boolean =>
+  project
+    .filesMentioning('luster')
+    .filter(
+      (file) => ['edis', 'alkey'].some((word) => project.mentions(file, word)) && !isTestCode(project, file),
+    )
+    .map((file) => project.load(file))
+    .some((module) => 'problem' in module || nodesIn(module.program).some(namesCluster)),
+);
 
 const STORED = new Cache<string, Value[]>();
 

@@ -4,6 +4,8 @@ import { callersOf } from '../../index/callers.js';
 import { isConstructorFunction } from '../../trace/index.js';
 import { isClass, nameOf, nodesIn, unwrap, type Node } from '../../syntax/nodes.js';
 import { outlineOf, type Routine } from '../../syntax/outline.js';
+import { storedQuery } from '../../project/queries.js';
+import { query } from '../../syntax/queries.js';
 
 export interface OpeningCall {
   readonly file: string;
@@ -35,17 +37,14 @@ function isOpener(routine: Routine): boolean {
   );
 }
 
-function callsOfOpenersIn(project: Project, file: string): OpeningCall[] {
+const callsOfOpenersIn = storedQuery('opening calls in', (project, file: string): OpeningCall[] => {
   const module = project.load(file);
   return ('problem' in module ? [] : outlineOf(module).routines)
     .filter(isOpener)
     .flatMap((opener) => callersOf(project, opener).sites)
     .map(({ routine, name }) => ({ file: routine.module.file, name }));
-}
+});
 
-export const openingCallsOf = (project: Project): OpeningCall[] =>
-  project.derive('opening calls', () =>
-    project
-      .filesMatching(MAY_OPEN_BATCH)
-      .flatMap((file) => project.remember(`opening calls ${file}`, () => callsOfOpenersIn(project, file))),
-  );
+export const openingCallsOf = query('opening calls', (project: Project): OpeningCall[] =>
+  project.filesMatching(MAY_OPEN_BATCH).flatMap((file) => callsOfOpenersIn(project, file)),
+);

@@ -26,25 +26,25 @@ import { methodAliasesOf } from './taken-methods.js';
 import { filesWithLibraryCalls } from './library-calls.js';
 import { isSkippedTest } from './test-code.js';
 import type { Watchlist } from './watchlist.js';
+import { query } from '../../syntax/queries.js';
 
 const EXPORTED_NAME =
   /\bexport\s+(?:const|let|var|(?:async\s+)?function|default)\s+(\w+)|\bexports\s*\.\s*(\w+)\s*=|\bas\s+(\w+)\s*[,}]/g;
 
+const namesExportedBy = query('exported names', (project: Project, file: string): string[] =>
+  [...(project.readText(file) ?? '').matchAll(EXPORTED_NAME)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
+);
+
 /** What the modules that import a client library export, and the receivers that the configuration names. */
-export function clientNamesOf(project: Project): string[] {
-  return project.derive('client names', () => {
-    const exportedBy = (file: string): string[] =>
-      project.derive(`exported names ${file}`, () =>
-        [...(project.readText(file) ?? '').matchAll(EXPORTED_NAME)].map(([, a, b, c]) => a ?? b ?? c ?? ''),
-      );
-    const exported = project.filesMatching(IMPORTS_CLIENT).flatMap(exportedBy);
-    return [...new Set([...exported, ...Object.keys(project.configuration.clients).map(lastName)])];
-  });
-}
+export const clientNamesOf = query('client names', (project: Project): string[] => {
+  const exported = project.filesMatching(IMPORTS_CLIENT).flatMap((file) => namesExportedBy(project, file));
+  return [...new Set([...exported, ...Object.keys(project.configuration.clients).map(lastName)])];
+});
 
 /** What the modules that import a client library are called in an import. */
-export const clientModulesOf = (project: Project): string[] =>
-  project.derive('client modules', () => [...new Set(project.filesMatching(IMPORTS_CLIENT).map(stemOf))]);
+export const clientModulesOf = query('client modules', (project: Project): string[] => [
+  ...new Set(project.filesMatching(IMPORTS_CLIENT).map(stemOf)),
+]);
 
 const COMMENT = String.raw`/\*(?:[^*]|\*(?!/)){0,400}\*/|//.*\n`;
 const GAP = String.raw`(?:\s|${COMMENT}){0,80}`;

@@ -6,6 +6,7 @@ import { withPrefilter, type Project } from '../../project/project.js';
 import { storeOf, STORES, type Store } from '../../redis/libraries.js';
 import { isWithinReach } from './reach.js';
 import { IMPORTS_QUEUE } from './receiver-evidence.js';
+import { query } from '../../syntax/queries.js';
 
 const STORE_PACKAGES = [...new Set(STORES.map((store) => store.package))];
 
@@ -34,20 +35,19 @@ export const storesNear = (project: Project, file: string): Store[] => [
   ),
 ];
 
-export const libraryCallsOf = (project: Project): string[] =>
-  project.derive('library calls', () => {
-    const files = project.filesMatching(IMPORTS_QUEUE);
-    const methods = files
-      .flatMap((file) => storesImportedBy(project, file))
-      .flatMap((store) => Object.keys(store.methods));
-    const usesGroups = files.some(
-      (file) => project.mentions(file, 'bottleneck') && project.mentions(file, 'Group('),
-    );
-    const listens = project.filesMatching(NAMES_KEYSPACE_CHANNEL).length > 0;
-    return [
-      ...new Set([...methods, ...(usesGroups ? [GROUP_KEY] : []), ...(listens ? SUBSCRIBES : [])]),
-    ].sort();
-  });
+export const libraryCallsOf = query('library calls', (project: Project): string[] => {
+  const files = project.filesMatching(IMPORTS_QUEUE);
+  const methods = files
+    .flatMap((file) => storesImportedBy(project, file))
+    .flatMap((store) => Object.keys(store.methods));
+  const usesGroups = files.some(
+    (file) => project.mentions(file, 'bottleneck') && project.mentions(file, 'Group('),
+  );
+  const listens = project.filesMatching(NAMES_KEYSPACE_CHANNEL).length > 0;
+  return [
+    ...new Set([...methods, ...(usesGroups ? [GROUP_KEY] : []), ...(listens ? SUBSCRIBES : [])]),
+  ].sort();
+});
 
 /** Methods such as `clear` and `all` are everywhere, so their receiver must suggest the library. */
 export function mayBeLibraryCall(method: string, receiver: string, fileText: string): boolean {
@@ -56,15 +56,13 @@ export function mayBeLibraryCall(method: string, receiver: string, fileText: str
   return method === GROUP_KEY || /^m(del|delete)$/.test(method) || mayNameStore(receiver);
 }
 
-export function filesWithLibraryCalls(project: Project): string[] {
-  return libraryCallsOf(project).flatMap((method) => {
-    const call = new RegExp(String.raw`([\w$]{0,60})[\s!?]{0,40}\.${method}\(`, 'g');
-    const hasCall = (text = ''): boolean =>
-      [...text.matchAll(call)].some(([, receiver = '']) => mayBeLibraryCall(method, receiver, text));
-    return project
-      .filesMentioning(`.${method}(`)
-      .filter((file) =>
-        project.derive(`calls ${method} of a library ${file}`, () => hasCall(project.readText(file))),
-      );
-  });
-}
+const hasLibraryCall = query('calls a library', (project: Project, file: string, method: string): boolean => {
+  const call = new RegExp(String.raw`([\w$]{0,60})[\s!?]{0,40}\.${method}\(`, 'g');
+  const text = project.readText(file) ?? '';
+  return [...text.matchAll(call)].some(([, receiver = '']) => mayBeLibraryCall(method, receiver, text));
+});
+
+export const filesWithLibraryCalls = (project: Project): string[] =>
+  libraryCallsOf(project).flatMap((method) =>
+    project.filesMentioning(`.${method}(`).filter((file) => hasLibraryCall(project, file, method)),
+  );

@@ -15,6 +15,7 @@ import type { SourceModule } from '../../syntax/loader.js';
 import { perNode } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { perName } from '../../keys/collections.js';
+import { query } from '../../syntax/queries.js';
 
 /** Any call may load a package. A mere word, as in `['memory', 'redis']` or `type: 'redis'`, does not. */
 const BEFORE_SPECIFIER = String.raw`(?<=(?:from|import|[(?]|\bconst \w+ =)\s{0,40}.)`;
@@ -50,8 +51,9 @@ export const importsQueue = perNode(({ text }: SourceModule): boolean => IMPORTS
 export const isStandardGlobal = (name: string): boolean =>
   /^(Object|Reflect|Array|Promise|Atomics)$/.test(name);
 
-export const mayWriteTag = (project: Project, file: string): boolean =>
-  project.derive(`writes tag ${file}`, () => WRITES_TAG.test(project.readText(file) ?? ''));
+export const mayWriteTag = query('writes tag', (project: Project, file: string): boolean =>
+  WRITES_TAG.test(project.readText(file) ?? ''),
+);
 
 export const evidenceOfName = perName(evidenceOf);
 

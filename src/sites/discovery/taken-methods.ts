@@ -7,6 +7,8 @@ import { keyName, nameOf, namesIn, nodesIn, perNode, unwrap, type Node } from '.
 import { outlineOf, type Routine } from '../../syntax/outline.js';
 import { importedAt } from './imports.js';
 import { canFail, evidenceOfName } from './receiver-evidence.js';
+import { storedQuery } from '../../project/queries.js';
+import { query } from '../../syntax/queries.js';
 
 export interface TakenMethod {
   readonly routine: Routine;
@@ -103,7 +105,7 @@ const BINDS_METHOD = withPrefilter(new RegExp(String.raw`\.\s*(?:${COMMON})\s*(?
   'bind',
 ]);
 
-function methodAliasesIn(project: Project, file: string): string[] {
+const methodAliasesIn = storedQuery('method aliases in', (project, file: string): string[] => {
   const module = project.load(file);
   if ('problem' in module) return [];
   return takenMethodsIn(module)
@@ -112,14 +114,9 @@ function methodAliasesIn(project: Project, file: string): string[] {
         !escapesTo && !isBuiltin(importedAt(pathIn(module, receiver))?.specifier ?? ''),
     )
     .flatMap(({ alias }) => alias ?? []);
-}
+});
 
 /** The names that a project gives to bound commands. Any file may call them. */
-export const methodAliasesOf = (project: Project): string[] =>
-  project.derive('method aliases', () => [
-    ...new Set(
-      project
-        .filesMatching(BINDS_METHOD)
-        .flatMap((file) => project.remember(`method aliases ${file}`, () => methodAliasesIn(project, file))),
-    ),
-  ]);
+export const methodAliasesOf = query('method aliases', (project: Project): string[] => [
+  ...new Set(project.filesMatching(BINDS_METHOD).flatMap((file) => methodAliasesIn(project, file))),
+]);

@@ -6,10 +6,11 @@ import { propertiesIn, type WrittenProperty } from '../../index/properties.js';
 import type { Project } from '../../project/project.js';
 import { isWithinReach } from './reach.js';
 import { isBundle } from './receiver-evidence.js';
+import { query } from '../../syntax/queries.js';
 
 const HAS_TAG = /^[\w:.-]*\{[\w:.-][^}]*\}[\w:.-]*$/;
 
-function taggedIn(project: Project, file: string, option: string): WrittenProperty[] {
+const taggedIn = query('tagged in', (project: Project, file: string, option: string): WrittenProperty[] => {
   const mayHaveTag = new RegExp(String.raw`${option}\b(?:[^;]{0,160}?['"\`][\w:.-]*\{|['"]?\s*:\s*[A-Z])`);
   if (
     isTestFile(project, file) ||
@@ -20,16 +21,15 @@ function taggedIn(project: Project, file: string, option: string): WrittenProper
   return propertiesIn(project, file, option).filter(({ strings }) =>
     strings.some((text) => HAS_TAG.test(text)),
   );
-}
+});
+
+const taggedAnywhere = query('tagged', (project: Project, option: string): WrittenProperty[] =>
+  project.filesMentioning(option).flatMap((file) => taggedIn(project, file, option)),
+);
 
 /** Where an option is given a hash tag, within reach of the code in `file`. */
-export function taggedSettings(project: Project, option: string, file: string): WrittenProperty[] {
-  const settingsOf = (other: string): WrittenProperty[] =>
-    project.derive(`settings ${option} ${other}`, () => taggedIn(project, other, option));
-  return project
-    .derive(`settings ${option}`, () => project.filesMentioning(option).flatMap(settingsOf))
-    .filter(({ place }) => isWithinReach(project, file, place.file));
-}
+export const taggedSettings = (project: Project, option: string, file: string): WrittenProperty[] =>
+  taggedAnywhere(project, option).filter(({ place }) => isWithinReach(project, file, place.file));
 
 /** Whether an option that no visible caller sets may be given a tag all the same. Its default is then no witness. */
 export const maySetWithTag = (project: Project, option: string, file: string): boolean =>

@@ -12,6 +12,7 @@ import type { Node } from '../../syntax/nodes.js';
 import { isBundle } from '../discovery/receiver-evidence.js';
 import { namesWrittenIn } from './guards.js';
 import { namesOfGuards, type ShownGuards } from './shown-guards.js';
+import { query } from '../../syntax/queries.js';
 
 /** The outcome of a test, evaluated where it stands, if that is settled. */
 export function outcomeOf(
@@ -32,6 +33,14 @@ export function outcomeOf(
   return typeof outcome === 'boolean' ? outcome : undefined;
 }
 
+const namesGuard = (text: string, names: readonly string[]): boolean =>
+  namesClusterOrStandalone(text) || names.some((name) => text.includes(name));
+
+const mayBranch = query('may branch', (project: Project, file: string, names: readonly string[]): boolean => {
+  const text = project.readText(file) ?? '';
+  return namesGuard(text, names) && !isBundle(text);
+});
+
 export class GuardedBranches {
   private readonly truths = new Map<Node, boolean | undefined>();
 
@@ -44,17 +53,15 @@ export class GuardedBranches {
 
   /** Told by the text, so that most files need not be parsed or walked. */
   mayBeIn(file: string): boolean {
-    return this.project.derive(`may branch ${file}`, () => {
-      const text = this.project.readText(file) ?? '';
-      return this.namesGuard(text) && !isBundle(text);
-    });
+    return mayBranch(this.project, file, this.namesOfGuards());
   }
 
   readonly of = perObject((module: SourceModule): Branching =>
     this.project.derive(`branching ${module.file}`, () => {
       // The answer holds syntax trees, so it must end with this parse of the file.
       this.project.load(module.file);
-      return branchingOf(module.program, (test) => this.namesGuard(namesWrittenIn(test).join(' ')));
+      const names = this.namesOfGuards();
+      return branchingOf(module.program, (test) => namesGuard(namesWrittenIn(test).join(' '), names));
     }),
   );
 
@@ -82,9 +89,7 @@ export class GuardedBranches {
     return this.truths.get(node);
   }
 
-  private namesGuard(text: string): boolean {
-    const { clusterFlags } = this.project.configuration;
-    const names = [...clusterFlags.map(lastName), ...namesOfGuards(this.shownGuards())];
-    return namesClusterOrStandalone(text) || names.some((name) => text.includes(name));
+  private namesOfGuards(): string[] {
+    return [...this.project.configuration.clusterFlags.map(lastName), ...namesOfGuards(this.shownGuards())];
   }
 }

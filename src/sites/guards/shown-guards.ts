@@ -9,6 +9,7 @@ import { bracePicksIn } from './brace-forks.js';
 import { clientPicksIn, workerForksIn } from './cluster-forks.js';
 import type { Decision, Fork } from './forks.js';
 import { COMPARED_WITH, isMemberSetting, nameOfSetting } from './settings.js';
+import { storedQuery } from '../../project/queries.js';
 
 /** What a setting is seen to do when it is on, the strongest evidence first. */
 export const EFFECTS = {
@@ -102,23 +103,24 @@ function shownIn(project: Project, search: Search, file: string, probe: Probe): 
   return !module || 'problem' in module ? {} : withoutConflicts(search.effectsIn(module, probe));
 }
 
-export const shownGuardsOf = (project: Project, probe: Probe): ShownGuards =>
-  project.remember('shown guards', () => {
-    const found = SEARCHES.map((search) =>
-      project
-        .filesMatching(search.files)
-        .map((file) =>
-          project.remember(`shown ${search.name} ${file}`, () => shownIn(project, search, file, probe)),
-        )
-        .flatMap(Object.entries<Effect>),
+/** Makes the query for a project's guards, given a way to evaluate their tests. */
+export function guardsShownBy(probeIn: (project: Project) => Probe): (project: Project) => ShownGuards {
+  const finders = SEARCHES.map((search) => {
+    const inFile = storedQuery(`shown by ${search.name}`, (project, file: string) =>
+      shownIn(project, search, file, probeIn(project)),
     );
-    return Object.fromEntries(
-      found
-        .reverse()
-        .map(withoutConflicts)
-        .flatMap(Object.entries<Effect>),
-    );
+    return (project: Project) =>
+      project.filesMatching(search.files).flatMap((file) => Object.entries(inFile(project, file)));
   });
+  return storedQuery('shown guards', (project) =>
+    Object.fromEntries(
+      finders
+        .map((find) => withoutConflicts(find(project)))
+        .reverse()
+        .flatMap(Object.entries<Effect>),
+    ),
+  );
+}
 
 /** The names under which the settings of some guards are read. */
 export const namesOfGuards = (shown: ShownGuards): string[] => Object.keys(shown).map(nameOfSetting);

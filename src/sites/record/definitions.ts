@@ -41,23 +41,28 @@ const detached = (key: string, value: unknown): unknown => {
   return key === 'from' ? [] : key === 'owner' ? undefined : value;
 };
 
-/** Takes a function that derives the project's definitions as they are now, or a list from an earlier text. */
+/** Those of one name, as text, so that their users stay current when the definitions of others change. */
+export const spellDefinitions = (
+  list: readonly Definition[],
+  kind: Definition['kind'],
+  name: string,
+): string =>
+  JSON.stringify(
+    list.filter((found) => found.kind === kind && found.name === name),
+    detached,
+  );
+
+/** For a list that is at hand, such as that of an earlier text. */
+export const definitionsAmong = (project: Project, list: readonly Definition[]): Definitions =>
+  definitionsIn(project, (kind, name) => spellDefinitions(list, kind, name));
+
 export function definitionsIn(
   project: Project,
-  known: (() => readonly Definition[]) | readonly Definition[],
+  spelled: (kind: Definition['kind'], name: string) => string,
 ): Definitions {
   const parsed = new Map<string, Definition[]>();
   const all = (kind: Definition['kind'], name: string): Definition[] => {
-    const textOf = (list: readonly Definition[]): string =>
-      JSON.stringify(
-        list.filter((found) => found.kind === kind && found.name === name),
-        detached,
-      );
-    // As text, so that users of one name stay current when the definitions of others change.
-    const text =
-      typeof known === 'function'
-        ? project.derive(`defined ${kind} ${name}`, () => textOf(known()))
-        : textOf(known);
+    const text = spelled(kind, name);
     const definitions = parsed.get(text) ?? (JSON.parse(text) as Definition[]);
     parsed.set(text, definitions);
     return definitions;

@@ -19,11 +19,11 @@ import {
   type Value,
 } from '../../trace/index.js';
 import type { SourceModule } from '../../syntax/loader.js';
-import { definitionsIn, type Definitions } from '../record/definitions.js';
+import { definitionsAmong, type Definitions } from '../record/definitions.js';
 import { namesSlot } from '../../guesses/guards.js';
 import { Flags, ProbingFlags, type Premises } from '../guards/flags.js';
 import { isSlotFunction, slotOfArgument } from '../guards/guards.js';
-import { shownGuardsOf, type Probe, type ShownGuards } from '../guards/shown-guards.js';
+import { guardsShownBy, type Probe } from '../guards/shown-guards.js';
 import { GuardedBranches, outcomeOf } from '../guards/guarded-branches.js';
 import { OffCluster } from '../guards/off-cluster.js';
 import { configuredClient, dialectOf, typedClient } from '../clients/receivers.js';
@@ -71,7 +71,7 @@ export interface Setup {
 export const setupForOneTest = (project: Project): Setup => ({
   project,
   watchlist: new Watchlist(),
-  definitions: definitionsIn(project, () => []),
+  definitions: definitionsAmong(project, []),
   isForOneTest: true,
 });
 
@@ -229,7 +229,7 @@ const probeIn =
     return { outcome: outcomeOf(recorder.tracer, module, fork), settings: [...settings] };
   };
 
-export const guardsOf = (project: Project): ShownGuards => shownGuardsOf(project, probeIn(project));
+export const guardsOf = guardsShownBy(probeIn);
 
 export function offClusterOf(setup: Setup, premises: Premises): OffCluster {
   const { project } = setup;
