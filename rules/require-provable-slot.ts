@@ -1,12 +1,15 @@
 import { curedWith } from '../src/families/wrappers.js';
+import { distinctBy } from '../src/keys/collections.js';
 import { contains, placeId } from '../src/keys/pattern.js';
-import type { Site } from '../src/sites/model.js';
+import type { Analysis, Site } from '../src/sites/model.js';
 import { offersRemedy } from '../src/sites/record/reasons.js';
 import { isAtomic, mayBlock } from '../src/sites/remedies.js';
 import type { Finding, Rule } from './rule.js';
 import { capitalised, splitAdvice } from './shared/advice.js';
+import { describeKeys, whereIs } from './shared/evidence.js';
+import { faultsOf } from './shared/faults.js';
 
-type MessageId = 'unproved' | 'skipped';
+type MessageId = 'unproved' | 'inWrapper' | 'skipped';
 
 /** The call that a site is reported in: its own, or that of a wrapper's caller. */
 const callOf = ({ place, reportAt }: Site): string => placeId(contains(place, reportAt) ? place : reportAt);
@@ -26,6 +29,18 @@ const explained = (site: Site, reason: string): string =>
   reason.replace(/^(?!Lua |Redis )[A-Z](?![A-Z])/, (letter) => letter.toLowerCase()) +
   (offersRemedy(reason) ? '' : ` ${usualRemedy(site)}.`);
 
+/** Where a wrapper has the one finding of its callers, a lint of a caller's file alone must not look like a proof. */
+function pointersToWrappers(analysis: Analysis): Finding<MessageId>[] {
+  const elsewhere = faultsOf(analysis, 'crosses').filter(
+    ({ site }) => curedWith(analysis, site) && site.reportAt.file !== site.place.file,
+  );
+  return distinctBy(elsewhere, ({ site }) => callOf(site)).map(({ site, fault }) => ({
+    place: site.reportAt,
+    messageId: 'inWrapper',
+    data: { wrapper: whereIs(analysis.project, site.place), keys: describeKeys(fault.witness) },
+  }));
+}
+
 export const requireProvableSlot: Rule<MessageId> = {
   name: 'require-provable-slot',
   description: 'Require that every multi-key call can be shown to be safe on a cluster',
@@ -33,6 +48,8 @@ export const requireProvableSlot: Rule<MessageId> = {
   severity: 'error',
   messages: {
     unproved: '{{operation}} may fail on a cluster: {{reason}}',
+    inWrapper:
+      'This call is not safe on a cluster: {{keys}}, and they are sent together at {{wrapper}}. Fix the finding there, which cures all its callers.',
     skipped: 'This file may use Redis but was left out: {{problem}}.',
   },
   check(analysis) {
@@ -57,6 +74,6 @@ export const requireProvableSlot: Rule<MessageId> = {
         data: { operation, reason: explained(site, verdict.reason) },
       });
     }
-    return findings;
+    return [...findings, ...pointersToWrappers(analysis)];
   },
 };
