@@ -103,10 +103,14 @@ function speculate(
     ? { ...repeatedIn(loop), when: [{ test: freshBoolean('called'), holds: true }] }
     : ALWAYS;
   const undo = subject.checkpoint(start);
-  tracer.at({ ...shared, speculation }, () =>
-    tracer.under(pathCondition, () => invoke(tracer, closure, call)),
-  );
-  undo();
+  try {
+    tracer.at({ ...shared, speculation }, () =>
+      tracer.under(pathCondition, () => invoke(tracer, closure, call)),
+    );
+  } finally {
+    // The run may outlive a limit that is reached here, and must not take the start for all that is ever there.
+    undo();
+  }
 }
 
 const onePerRoutine = (writes: readonly Write[]): Write[] => [
