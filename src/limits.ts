@@ -10,6 +10,8 @@ export const LIMITS = {
   stepsOfSetUp: 8000,
   /** Steps for one test. Past them it may go either way. */
   stepsOfTest: 5000,
+  /** Steps for telling what a list holds that a loop goes over. Past them its elements are unknown. */
+  stepsOfList: 12_000,
   /** Steps for telling what one value was made from. Past them it may be equal to any other. */
   stepsOfIdentity: 4000,
   /** Times that one run may pass the limit on one call, test or value. After that, each gets a quarter of its steps. */

@@ -1,4 +1,5 @@
 // All of the evaluator that other folders may use.
+export { filePackage } from './builtins/files.js';
 export { isArray } from './builtins/globals.js';
 export { firstArgument, library } from './builtins/library.js';
 export { isConstructorFunction, runRoutine, scopeAt } from './entry/entries.js';
@@ -15,6 +16,7 @@ export {
   repeatedIn,
   spreadOf,
 } from './heap/lists.js';
+export { unlessTooCostly } from './heap/given-up.js';
 export { readOwn, writtenMember } from './heap/lookup.js';
 export { copyInto, methodOf, readMember, recordOf } from './heap/members.js';
 export { equals, typeOf } from './heap/operators.js';
@@ -23,6 +25,7 @@ export { knownOfEach } from './interpreter/assertions.js';
 export { constructValue } from './interpreter/classes.js';
 export { callValue } from './interpreter/calls.js';
 export { evaluate } from './interpreter/expressions.js';
+export { noteUnseenCallee } from './interpreter/opaque.js';
 export { evaluateEquality } from './interpreter/operator-expressions.js';
 export { LimitExceeded } from '../limits.js';
 export { patternsOf } from './types/patterns.js';

@@ -111,6 +111,18 @@ describe('values that grow', () => {
     ['a loop without end', reading('key', "let key = 'a'; while (flags.on) key += key"), /comes whole/],
   ])('doubling %s is unproved, with the reason', (_, code, reason) => expectUnproved(code, reason));
 
+  describe('a list that takes too long to list', () => {
+    const costly = doubling('[flags]', (d) => `[${d}, ${d}]`);
+    const looping = (body: string) =>
+      `export function load(id, flags) { ${costly}; const keys = ['']; for (const one of d60.flat(Infinity)) ${body} }`;
+
+    test('leaves the other keys to be judged', () =>
+      expect(reportOn(looping('keys.push(`{${id}}:${one}`); return redis.mget(keys);'))).toContain(CROSSES));
+
+    test('may hold groups that share a slot', () =>
+      expectUnproved(looping('redis.mget(one.map((user) => `user:{${user.id}}`));'), /may differ/));
+  });
+
   test.each(["'a'.repeat(1e9)", "'a'.padEnd(1e9)", "'a'.repeat(1e5).replace(/a/g, '$`')"])(
     '%s is not built',
     (key) => expectUnproved(reading(key), /cut from other text|longer than/),

@@ -9,7 +9,6 @@ import { isPossible } from '../../keys/solve.js';
 import type { Candidate } from '../../keys/verdict.js';
 import type { Project } from '../../project/project.js';
 import {
-  Cache,
   conditionOfConstraints,
   distribute,
   isNullish,
@@ -19,7 +18,7 @@ import {
   patternsOf,
   peek,
   text,
-  unseen,
+  unlessTooCostly,
   type Item,
   type Iteration,
   type Tracer,
@@ -109,28 +108,6 @@ function iterationsOf(
   });
 }
 
-const TOO_COSTLY = new Cache<undefined, Map<Value, Value>>();
-
-/** A key that leads too far is given up, once, so that it does not take the other calls of its function with it. */
-function spellingsOf(
-  tracer: Tracer,
-  value: Value,
-  iterations: readonly Iteration[],
-  place: Place,
-): ReturnType<typeof patternsOf> {
-  const tooCostly = TOO_COSTLY.get(tracer, undefined, () => new Map<Value, Value>());
-  const giveUp = (): ReturnType<typeof patternsOf> => {
-    const key = { ...unseen('value', 'it takes too long to follow'), loops: loopsOf({ iterations }) };
-    tooCostly.set(value, key);
-    return patternsOf(tracer, key, place);
-  };
-  return tracer.attempt(
-    (LIMITS.steps - tracer.steps) / 2,
-    () => patternsOf(tracer, tooCostly.get(value) ?? value, place),
-    giveUp,
-  );
-}
-
 /** All missing values are one object, though they may stand for different keys. */
 const sourceOf = (value: Value): Value | undefined => (isNullish(peek(value)) ? undefined : peek(value));
 
@@ -145,7 +122,13 @@ export function candidatesOf(
       ...constraints,
       ...knownOfEach(tracer, loopsOf({ iterations: repetitions })),
     ]);
-    const spellings = spellingsOf(tracer, value, repetitions, place);
+    const spellings = unlessTooCostly(
+      tracer,
+      value,
+      (LIMITS.steps - tracer.steps) / 2,
+      (key) => patternsOf(tracer, key, place),
+      loopsOf({ iterations: repetitions }),
+    );
     const iterations = iterationsOf(tracer, repetitions, spellings, place);
     return spellings.flatMap((key) =>
       prefix.spellings.flatMap((start) => {

@@ -87,7 +87,7 @@ export function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): 
     truncate(tracer, list, numberOf(tracer, value));
     return;
   }
-  const index = typeof key === 'string' ? Number(key) : NaN;
+  const index = typeof key === 'string' ? Number(key) : (numberOf(tracer, key) ?? NaN);
   const firstGap = list.items.findIndex(isGap);
   if (firstGap >= 0 && !(index < firstGap) && tracer.mayWrite(list.born)) {
     // The gaps of `new Array(length)` are filled in order, and a loop leaves none of them.
@@ -117,7 +117,7 @@ export function writeIndex(tracer: Tracer, list: List, key: Key, value: Value): 
         list.items.with(index, { ...old, value: guarded(pathCondition.when, value, old.value) }),
       );
   } else {
-    if (typeof key !== 'string' || old) havoc(tracer, list);
+    if (Number.isNaN(index) || old) havoc(tracer, list);
     append(tracer, list, [item(value)]);
   }
 }

@@ -7,6 +7,7 @@ import { conditionOf, conditionOfConstraints } from '../values/conditions.js';
 import { alternatives, force, given, transform } from '../values/force.js';
 import { LimitExceeded, LIMITS } from '../../limits.js';
 import { changesIn, loopsOf, metAgain, pinToIteration } from '../values/iterations.js';
+import { unlessTooCostly } from './given-up.js';
 import { stringOf } from '../values/text.js';
 import type { Tracer } from '../values/tracer.js';
 import { elementTyped } from '../types/types.js';
@@ -38,9 +39,13 @@ import { copyOf, listNow } from './list-versions.js';
 
 export const repeatedIn = (loop: string): PathCondition => ({ when: [], iterations: [{ loops: [loop] }] });
 
+const isInGroup = ({ isGroup: isMarked, owner }: Unknown): boolean =>
+  isMarked === true || (owner !== undefined && isInGroup(owner));
+
 /** Whether a list is one of those that a function such as `groupBy` has made out of sight. */
-function isGroup({ owner, isGroup: isMarked }: Unknown): boolean {
-  if (isMarked) return true;
+function isGroup(list: Unknown): boolean {
+  const { owner } = list;
+  if (isInGroup(list)) return true;
   const makers = [owner, ...(owner?.from ?? []).map(peek)];
   return makers.some(
     (maker) => maker?.kind === 'unknown' && maker.origin === 'call' && groupsElements(maker.via),
@@ -130,7 +135,9 @@ export const itemsOf = (tracer: Tracer, value: Value): readonly Item[] =>
 
 /** The items that a loop or a callback over a value meets. */
 export const passOver = (tracer: Tracer, value: Value): Item[] =>
-  itemsOf(tracer, value).map((entry) => metAgain(tracer, entry));
+  unlessTooCostly(tracer, value, LIMITS.stepsOfList, (list) => itemsOf(tracer, list)).map((entry) =>
+    metAgain(tracer, entry),
+  );
 
 /** Works out the spreads among some items. */
 export function flatten(tracer: Tracer, items: readonly Item[]): readonly Item[] {

@@ -47,11 +47,16 @@ function letEscape(tracer: Tracer, source: Plain, call: Call, name: string, isMe
   }
 }
 
+/** A call whose callee is not known may go to the function that a capture waits for. */
+export function noteUnseenCallee({ captures }: Tracer, { node }: Call): void {
+  for (const capture of captures) if (capture.site.node === node) capture.missedUnknown = true;
+}
+
 /** The result of a function, or of a method of `source`, whose body is out of sight. */
 export function callOpaque(tracer: Tracer, source: Plain, call: Call, method?: string): Unknown {
   const name = method ?? (source.kind === 'unknown' && source.owner ? source.via : lastName(call.label));
   letEscape(tracer, source, call, name, method !== undefined);
-  for (const capture of tracer.captures) if (capture.site.node === call.node) capture.missedUnknown = true;
+  noteUnseenCallee(tracer, call);
   const base = source.kind === 'unknown' ? source : undefined;
   const isKept = base && INHERITED_ORIGINS.has(base.origin);
   const origin = kindOfResult(name) ?? (isKept ? base.origin : 'call');
