@@ -17,6 +17,8 @@ export interface Candidate {
   readonly iterations: readonly Repetition[];
   /** Spellings with one source are alternatives of one value, so no two of them meet. */
   readonly source?: object | string;
+  /** For a key as the next iteration spells it: the signature that it has in this one. */
+  readonly repeats?: string;
 }
 
 export type SlotVerdict<K extends Candidate = Candidate> =
@@ -55,6 +57,7 @@ function inNextIteration<K extends Candidate>(key: K, iteration: Repetition): K 
   return {
     ...key,
     source: undefined,
+    repeats: signature(key.pattern),
     pattern: mapHoles(key.pattern, twinOf),
     when: all(when, ...iteration.loops.map(severalIterations)),
   };
@@ -136,6 +139,10 @@ const openFactIn = (when: Condition, given: Condition): Fact | undefined =>
     (fact) => fact.uncertain && isPossible(all(given, fact)) && isPossible(all(given, not(fact))),
   );
 
+/** Whether a key crosses with itself in the next iteration, so that no two readings of a property are set against each other. */
+const isOneKeyTwice = ([earlier, later]: readonly [Candidate, Candidate]): boolean =>
+  later.repeats === signature(earlier.pattern);
+
 /** A crossing that leans on an uncertain fact counts only if the keys cross the other way too. */
 function confirm<K extends Candidate>(
   groups: Group<K>[],
@@ -153,7 +160,7 @@ function confirm<K extends Candidate>(
   const crossesEitherWay =
     depth < LIMITS.uncertainFacts &&
     // A property that a call may have changed need not differ from what it was, whichever way its test goes.
-    !fact.subject.revises &&
+    (!fact.subject.revises || isOneKeyTwice(verdict.pair)) &&
     [fact, not(fact)].every(
       (outcome) => confirm(groups, all(given, outcome), budget, depth + 1).status === 'crosses',
     );

@@ -9,7 +9,15 @@ import {
 } from '../../guesses/receivers.js';
 import { lastName, wordsOf } from '../../guesses/words.js';
 import type { Project } from '../../project/project.js';
-import { alternatives, isCertain, type Call, type Unknown, type Value } from '../../trace/index.js';
+import { BATCH_OPENERS } from '../../redis/batches.js';
+import {
+  alternatives,
+  isCertain,
+  noteUnseenCallee,
+  type Call,
+  type Unknown,
+  type Value,
+} from '../../trace/index.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { callsItsReceiver, nameOf, sourceOf, unwrap } from '../../syntax/nodes.js';
 import { callOnClient } from './clients.js';
@@ -19,7 +27,7 @@ import type { Handle } from '../record/handle.js';
 import type { Definition } from '../record/observations.js';
 import { unknownReceiver } from '../record/reasons.js';
 import type { Recorder } from '../record/recorder.js';
-import { evidenceOfName, methodsByReceiver } from '../discovery/receiver-evidence.js';
+import { evidenceOfName, methodsByReceiver, takesOneKey } from '../discovery/receiver-evidence.js';
 import { dialectsFor } from './guessed-dialects.js';
 import { injected } from './receivers.js';
 import { isTellingCall } from './call-evidence.js';
@@ -140,6 +148,8 @@ export function callOnUntyped(
     isTentative: evidence.belief === 'tentative',
     isBatch: isBatchName(name),
   };
+  // The project's own store may borrow a command's name. A call with one key gets no verdict that would show its keys.
+  if (takesOneKey(method) && !isNamed(use)) noteUnseenCallee(recorder.tracer, call);
   const result = callOnClient(recorder, handle, receiver, method, call);
-  return handle.isTentative && !/^(multi|pipeline)$/.test(method) ? undefined : result;
+  return handle.isTentative && !BATCH_OPENERS.includes(method) ? undefined : result;
 }

@@ -38,11 +38,16 @@ function pathOf(name: Node): string[] {
 
 function ofDeclaration(tracer: Tracer, node: TypeDeclaration, scope: Scope): Shape[] {
   if (node.type === 'TSTypeAliasDeclaration') {
+    const { typeAnnotation, typeParameters } = node;
+    if (typeAnnotation.type === 'TSMappedType') {
+      const parameters = typeParameters?.params.map(({ name }) => name.name);
+      return [{ kind: 'opaque', mapped: { node: typeAnnotation, scope, parameters } }];
+    }
     const named = (shape: Shape): Shape =>
       (shape.kind === 'members' || shape.kind === 'literal') && !shape.name
         ? { ...shape, name: node.id.name }
         : shape;
-    return shapesOf(tracer, { node: node.typeAnnotation, scope }).map(named);
+    return shapesOf(tracer, { node: typeAnnotation, scope }).map(named);
   }
   const inherited = node.extends.flatMap((parent) => shapesOf(tracer, { node: parent, scope }));
   return [{ kind: 'members', members: node.body.body, scope, name: node.id.name }, ...inherited];
@@ -124,6 +129,25 @@ function ofName(tracer: Tracer, start: Scope, path: readonly string[]): Shape[] 
   );
 }
 
+/** What a function returns that is known by `typeof`. */
+export function resultOf(tracer: Tracer, shape: Shape): Shape {
+  if (shape.kind !== 'value') return { kind: 'opaque' };
+  const call = (): Value =>
+    tracer.semantics.call(
+      tracer,
+      shape.value,
+      bareCall(tracer, shape.value, [unknown('input', 'options', { isFresh: true })]),
+    );
+  return { kind: 'value', value: tracer.lazy(call) };
+}
+
+function withArguments(shape: Shape, given: readonly TypeRef[]): Shape {
+  if (shape.kind !== 'opaque' || !shape.mapped || shape.mapped.bindings) return shape;
+  const { parameters = [] } = shape.mapped;
+  const bindings = new Map(given.map((type, index) => [parameters[index] ?? '', type]));
+  return { ...shape, mapped: { ...shape.mapped, bindings } };
+}
+
 function ofReference(
   tracer: Tracer,
   scope: Scope,
@@ -142,20 +166,10 @@ function ofReference(
     // These change which members there are, so the result cannot say that one is present or absent.
     return /Pick|Omit|Partial/.test(generic) ? [...shapes, ...OPAQUE] : shapes;
   }
-  if (first && generic === 'ReturnType') {
-    const call = (callee: Value): Value =>
-      tracer.semantics.call(
-        tracer,
-        callee,
-        bareCall(tracer, callee, [unknown('input', 'options', { isFresh: true })]),
-      );
-    return shapesOf(tracer, { node: first, scope }).map((shape) =>
-      shape.kind === 'value'
-        ? { kind: 'value', value: tracer.lazy(() => call(shape.value)) }
-        : { kind: 'opaque' },
-    );
-  }
-  return ofName(tracer, scope, path);
+  if (first && generic === 'ReturnType')
+    return shapesOf(tracer, { node: first, scope }).map((shape) => resultOf(tracer, shape));
+  const given = typeArguments?.params.map((node) => ({ node, scope }));
+  return ofName(tracer, scope, path).map((shape) => (given ? withArguments(shape, given) : shape));
 }
 
 export function memberOfShapes(
@@ -216,6 +230,8 @@ function ofNode(tracer: Tracer, { node, scope }: TypeRef): Shape[] {
       return [
         { kind: 'primitive', name: 'function', result: { node: node.returnType.typeAnnotation, scope } },
       ];
+    case 'TSMappedType':
+      return [{ kind: 'opaque', mapped: { node, scope } }];
     case 'TSTypeLiteral':
       return [{ kind: 'members', members: node.members, scope }];
     case 'TSTypeReference':

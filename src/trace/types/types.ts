@@ -4,7 +4,8 @@ import { PairCache } from '../values/cache.js';
 import { needsCall } from '../values/deferred.js';
 import { alternatives, transform } from '../values/force.js';
 import { isNullishValue } from '../values/nullish.js';
-import type { Shape, TypeRef } from '../values/shape.js';
+import type { MappedType, Shape, TypeRef } from '../values/shape.js';
+import { memberOfMapped } from './mapped-types.js';
 import { memberOfShapes, shapesOf } from './shapes.js';
 import { annotationOf, isOptional, isClass, keyName, type Node } from '../../syntax/nodes.js';
 import type { Tracer } from '../values/tracer.js';
@@ -46,7 +47,8 @@ function instantiateShape(
 
 /** Replaces an unknown value by a typical one of its type, where the type has behaviour that we know. */
 function instantiateType(tracer: Tracer, value: Unknown, shapes: readonly Shape[]): Value {
-  if (shapes.some((shape) => shape.kind !== 'opaque' || shape.entry)) value.shapes ??= shapes;
+  if (shapes.some((shape) => shape.kind !== 'opaque' || (shape.entry ?? shape.mapped)))
+    value.shapes ??= shapes;
   const typical = shapes.reduce<Value | undefined>(
     (found, shape) => found ?? instantiateShape(tracer, value, shape, shapes),
     undefined,
@@ -120,11 +122,18 @@ function memberOfSample(tracer: Tracer, sample: Value, name: string, member: Unk
   return own ? instantiateType(tracer, member, [{ kind: 'value', value: own }]) : member;
 }
 
+function memberOfRegistry(tracer: Tracer, mapped: MappedType, name: string, member: Unknown): Value {
+  const shape = memberOfMapped(tracer, mapped, name);
+  return shape ? instantiateType(tracer, member, [shape]) : member;
+}
+
 export function memberTyped(tracer: Tracer, owner: Unknown, name: string, member: Unknown): Value {
   const sample = owner.shapes?.find((shape) => shape.kind === 'value')?.value;
   if (sample && owner.shapes?.length === 1)
     return tracer.lazy(() => memberOfSample(tracer, sample, name, member), member);
   const declared = owner.shapes && memberOfShapes(owner.shapes, name);
+  const mapped = declared ? undefined : owner.shapes?.find((shape) => shape.kind === 'opaque')?.mapped;
+  if (mapped) return tracer.lazy(() => memberOfRegistry(tracer, mapped, name, member), member);
   const node = declared && annotationOf(declared.node);
   member.isOptional = declared && isOptional(declared.node);
   return withType(tracer, member, node ? { node, scope: declared.scope } : entryTypeOf(owner.shapes));
