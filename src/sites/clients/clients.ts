@@ -1,5 +1,6 @@
 // A client as a value: what its members are and what its methods do.
 import { placeId } from '../../keys/pattern.js';
+import { BATCH_OPENERS, batchOpenedBy } from '../../redis/batches.js';
 import { isMultiKey } from '../../redis/commands.js';
 import { isIoredis, takesWireArguments } from '../../redis/dialects.js';
 import { commandOf } from '../../redis/methods.js';
@@ -137,11 +138,6 @@ export function callOnClient(
     callInBareTransaction(recorder, handle, method, call) ?? nodesOf(recorder, handle).method(method, call);
   if (known) return known;
   switch (isScript ? undefined : method) {
-    case 'multi':
-    case 'MULTI':
-      return openBatch(recorder, handle, 'transaction', call);
-    case 'pipeline':
-      return openBatch(recorder, handle, 'pipeline', call);
     case 'exec':
       return execute(recorder, handle.isBatch ? self : argument(tracer, call, 0), call);
     case 'legacy':
@@ -157,12 +153,9 @@ export function callOnClient(
       return callBack(tracer, argument(tracer, call, 0), [self], call);
     default: {
       const patch = self.kind === 'native' ? peek(writtenMember(tracer, self, method, () => ABSENT)) : ABSENT;
-      if (patch !== ABSENT && !commandOf(method)) return undefined;
-      if (method === 'batch' && takesWireArguments(handle.dialects[0]))
-        return openBatch(recorder, handle, 'pipeline', call);
-      // Code that has moved on from node-redis 3 keeps the name for `multi`.
-      if (method === 'batch' && handle.dialects[0].library === 'node-redis')
-        return openBatch(recorder, handle, 'transaction', call);
+      if (patch !== ABSENT && !commandOf(method) && !BATCH_OPENERS.includes(method)) return undefined;
+      const kind = isScript ? undefined : batchOpenedBy(method, handle.dialects[0]);
+      if (kind) return openBatch(recorder, handle, kind, call);
       const isReplaced =
         isWrittenFor(tracer, patch, method) ||
         (handle.holder !== undefined &&

@@ -1,6 +1,7 @@
 // A function that hands out an open batch leaves it to its callers, which must then be analysed.
 import { withPrefilter, type Project } from '../../project/project.js';
 import { callersOf } from '../../index/callers.js';
+import { BATCH_OPENERS } from '../../redis/batches.js';
 import { isConstructorFunction } from '../../trace/index.js';
 import { isClass, nameOf, nodesIn, unwrap, type Node } from '../../syntax/nodes.js';
 import { outlineOf, type Routine } from '../../syntax/outline.js';
@@ -12,8 +13,10 @@ export interface OpeningCall {
   readonly name: string;
 }
 
-const MAY_OPEN_BATCH = withPrefilter(/\.\s*(?:multi|pipeline)\s*\(/, ['multi', 'pipeline']);
-const OPENS_BATCH = /^(multi|pipeline)$/;
+const MAY_OPEN_BATCH = withPrefilter(
+  new RegExp(String.raw`\.\s*(?:${BATCH_OPENERS.join('|')})\s*\(`),
+  BATCH_OPENERS,
+);
 
 function resultOf(node: Node): Node | null {
   if (node.type === 'ReturnStatement') return node.argument;
@@ -22,7 +25,9 @@ function resultOf(node: Node): Node | null {
 
 const mayBeBatch = (result: Node): boolean =>
   unwrap(result).type === 'Identifier' ||
-  nodesIn(result).some((node) => node.type === 'CallExpression' && OPENS_BATCH.test(nameOf(node) ?? ''));
+  nodesIn(result).some(
+    (node) => node.type === 'CallExpression' && BATCH_OPENERS.includes(nameOf(node) ?? ''),
+  );
 
 function isOpener(routine: Routine): boolean {
   const { calls, node } = routine;
@@ -31,7 +36,7 @@ function isOpener(routine: Routine): boolean {
       .flatMap((part) => resultOf(part) ?? [])
       .some(mayBeBatch);
   return (
-    calls.some(({ name, receiver }) => receiver !== undefined && OPENS_BATCH.test(name)) &&
+    calls.some(({ name, receiver }) => receiver !== undefined && BATCH_OPENERS.includes(name)) &&
     !calls.some(({ name }) => name.startsWith('exec')) &&
     (isClass(node) || isConstructorFunction(routine) || handsOut())
   );

@@ -1,5 +1,6 @@
 // What the names of methods and the text of a file say about Redis, before anything is evaluated.
 import { withPrefilter, type Project, type TextTest } from '../../project/project.js';
+import { BATCH_OPENERS } from '../../redis/batches.js';
 import { isMultiKey } from '../../redis/commands.js';
 import { CLIENT_SOURCES } from '../../redis/frameworks.js';
 import {
@@ -67,7 +68,7 @@ export const isKeyless = (method: string): boolean =>
 export function canFail(method: string): boolean {
   const command = (evidenceOfName(method) && commandOf(method)) ?? '';
   return (
-    /^(multi|pipeline)$/.test(method) ||
+    BATCH_OPENERS.includes(method) ||
     isMultiKey(command) ||
     KEYSPACE_COMMANDS.has(command) ||
     SCRIPT_COMMANDS.has(command)

@@ -2,6 +2,7 @@
 import { ownValue } from '../../keys/collections.js';
 import { lastName } from '../../guesses/words.js';
 import type { Project } from '../../project/project.js';
+import { mayOpenBatch } from '../../redis/batches.js';
 import {
   ABSENT,
   Cache,
@@ -112,7 +113,7 @@ export class RedisHost implements Host {
   }
 
   givesTracked(name: string, module: SourceModule): boolean {
-    return /^(multi|pipeline|batch)$/.test(name) || this.watchlist.opensBatch(name, module);
+    return mayOpenBatch(name) || this.watchlist.opensBatch(name, module);
   }
 
   importPackage(name: string, subpath: string, { file }: SourceModule): Value | undefined {

@@ -1,6 +1,7 @@
 // Nothing is dropped: a Redis call that a run did not finish is safe only if its branch is ruled out for good.
 import { lastName } from '../../guesses/words.js';
 import { placeId } from '../../keys/pattern.js';
+import { BATCH_OPENERS } from '../../redis/batches.js';
 import { encloses, nameOf, placeOf, type Node } from '../../syntax/nodes.js';
 import type { CallSite, Routine } from '../../syntax/outline.js';
 import type { Tracer } from '../../trace/index.js';
@@ -22,8 +23,6 @@ export interface MissedCall {
   readonly test?: Node;
 }
 
-const OPENS_BATCH = /^(multi|pipeline)$/;
-
 /** The calls of a routine that its run did not finish. A batch is finished only when the run is. */
 export const missedCalls = (
   { reached, ruledOut }: Tracer,
@@ -31,7 +30,7 @@ export const missedCalls = (
   wasStopped: boolean,
 ): MissedCall[] =>
   calls
-    .filter(({ node, name }) => !reached.has(node) || (wasStopped && OPENS_BATCH.test(name)))
+    .filter(({ node, name }) => !reached.has(node) || (wasStopped && BATCH_OPENERS.includes(name)))
     .map((call) => ({ call, test: ruledOut.find(({ branch }) => encloses(branch, call.node))?.test }));
 
 /** Without a run, less is known of a receiver, so one that may be a client counts in a package that has one. */
