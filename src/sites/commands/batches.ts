@@ -21,7 +21,7 @@ import {
   type Tracer,
   type Value,
 } from '../../trace/index.js';
-import { isFunction } from '../../syntax/nodes.js';
+import { isFunction, placeOf } from '../../syntax/nodes.js';
 import { callsIn } from '../../syntax/outline.js';
 import { issue, namespaceOf } from './commands.js';
 import { isFreePipeline } from './pipelines.js';
@@ -50,12 +50,17 @@ const callsExec = ({ closure }: Frame): boolean =>
   isFunction(closure.node) &&
   [...callsIn(closure.scope.module, closure.node)].some(({ name }) => name.startsWith('exec'));
 
-/** Whether a helper both opens and executes a batch, and was handed no function that could add to it. */
-function isAllInHelper({ born, executedIn }: Batch): boolean {
+const isWrittenIn = ({ closure }: Frame, place: Place): boolean =>
+  closure !== undefined && contains(placeOf(closure.scope.module, closure.node), place);
+
+/** Whether a helper both opens and executes a batch, and no function that it was handed adds to it. */
+function isAllInHelper({ born, executedIn, sent, doubt }: Batch): boolean {
   const helpers = framesBelowObserved(born.frame);
+  const isFilledByOpener =
+    sent.length > 0 && doubt === undefined && sent.every(({ place }) => isWrittenIn(born.frame, place));
   return (
     helpers.some((frame) => callsExec(frame) || executedIn?.includes(frame)) &&
-    !helpers.some(({ call }) => call?.args.some(({ value }) => isCallback(value)))
+    (isFilledByOpener || !helpers.some(({ call }) => call?.args.some(({ value }) => isCallback(value))))
   );
 }
 
