@@ -208,10 +208,20 @@ export const CACHE_MANAGERS = ['cache-manager', '@nestjs/cache-manager'];
 export const KEYV = 'keyv';
 
 export const RESQUE = 'node-resque';
+export const SCRIPTY = 'node-redis-scripty';
+/** The methods that load a script, from its source or its file, and the one that runs it. */
+export const SCRIPTY_METHODS = { load: 'loadScript', loadFile: 'loadScriptFile', run: 'run' };
 export const SOCKET_IO_ADAPTER = '@socket.io/redis-adapter';
 
 export const LIBRARY_PACKAGES = [
-  ...new Set([...STORES.map((store) => store.package), ...CACHE_MANAGERS, KEYV, RESQUE, SOCKET_IO_ADAPTER]),
+  ...new Set([
+    ...STORES.map((store) => store.package),
+    ...CACHE_MANAGERS,
+    KEYV,
+    RESQUE,
+    SCRIPTY,
+    SOCKET_IO_ADAPTER,
+  ]),
 ];
 
 /** A version that is not known is taken for the newest. */

@@ -3,7 +3,7 @@
 import { mayNameStore, mayNameSubscriber } from '../../guesses/receivers.js';
 import { versionInUse } from '../../project/deno.js';
 import { withPrefilter, type Project } from '../../project/project.js';
-import { storeOf, STORES, type Store } from '../../redis/libraries.js';
+import { SCRIPTY, SCRIPTY_METHODS, storeOf, STORES, type Store } from '../../redis/libraries.js';
 import { isWithinReach } from './reach.js';
 import { IMPORTS_QUEUE } from './receiver-evidence.js';
 import { query } from '../../syntax/queries.js';
@@ -43,9 +43,10 @@ export const libraryCallsOf = query('library calls', (project: Project): string[
   const usesGroups = files.some(
     (file) => project.mentions(file, 'bottleneck') && project.mentions(file, 'Group('),
   );
+  const scripts = files.some((file) => project.mentions(file, SCRIPTY)) ? Object.values(SCRIPTY_METHODS) : [];
   const listens = project.filesMatching(NAMES_KEYSPACE_CHANNEL).length > 0;
   return [
-    ...new Set([...methods, ...(usesGroups ? [GROUP_KEY] : []), ...(listens ? SUBSCRIBES : [])]),
+    ...new Set([...methods, ...scripts, ...(usesGroups ? [GROUP_KEY] : []), ...(listens ? SUBSCRIBES : [])]),
   ].sort();
 });
 

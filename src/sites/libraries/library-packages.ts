@@ -1,6 +1,13 @@
 // The exports and types of the libraries that send commands on their user's behalf.
 import { ownValue } from '../../keys/collections.js';
-import { CACHE_MANAGERS, KEYV, RESQUE, SOCKET_IO_ADAPTER, type Store } from '../../redis/libraries.js';
+import {
+  CACHE_MANAGERS,
+  KEYV,
+  RESQUE,
+  SCRIPTY,
+  SOCKET_IO_ADAPTER,
+  type Store,
+} from '../../redis/libraries.js';
 import {
   argument,
   library,
@@ -19,6 +26,7 @@ import type { Recorder } from '../record/recorder.js';
 import { cacheManagerPackage, cacheValue } from './cache-managers.js';
 import { DEFAULT_NAMESPACE, judgeSets, keyvPackage, keyvValue } from './keyv.js';
 import { resquePackage } from './resque.js';
+import { scriptyPackage } from './scripty.js';
 import { judgeConstruction } from './sendings.js';
 import { buildStore, injectedStore, storeValue } from './stores.js';
 
@@ -85,6 +93,7 @@ export function libraryExports(
   const { project } = recorder;
   if (name === RESQUE) return resquePackage(recorder);
   if (name === SOCKET_IO_ADAPTER) return socketIoAdapter(recorder);
+  if (name === SCRIPTY) return scriptyPackage(recorder);
   if (name === KEYV) return keyvPackage(recorder);
   if (name === CACHE_MANAGERS[0]) return cacheManagerPackage(recorder, name);
   const store = storeIn(project, name, file);

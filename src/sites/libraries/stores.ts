@@ -30,11 +30,13 @@ import { joined, judgeMethod, type BuiltStore } from './sendings.js';
 
 export const builtStores = new Annotation<BuiltStore>();
 
+type Library = Pick<Store, 'package' | 'client' | 'toCluster'>;
+
 const valueAt = (tracer: Tracer, call: Call, [position, ...names]: ArgumentPath): Value =>
   optionAt(tracer, argument(tracer, call, position), ...names);
 
 /** A store that takes any client is taken to get that of the library which the project has. */
-function dialectIn({ project }: Recorder, { client }: Store, file: string): Dialect {
+function dialectIn({ project }: Recorder, { client }: Library, file: string): Dialect {
   if (client.version !== undefined) return client;
   const own = Object.keys(CLIENT_PACKAGES).flatMap((name) =>
     project.dependsOn(name, file) ? (dialectOf(project, name, file) ?? []) : [],
@@ -42,14 +44,14 @@ function dialectIn({ project }: Recorder, { client }: Store, file: string): Dial
   return own.find(({ library }) => library === client.library) ?? own[0] ?? client;
 }
 
-const unseenClient = (recorder: Recorder, store: Store, holder: Unknown, file: string): Handle =>
+const unseenClient = (recorder: Recorder, store: Library, holder: Unknown, file: string): Handle =>
   injected(recorder.project, holder, file, [dialectIn(recorder, store, file)], {
     mode: 'unknown',
-    evidence: `it is the client of a store of ${store.package}`,
+    evidence: `it is the client that is given to ${store.package}`,
   });
 
 /** The client that a store builds. cache-manager's take the nodes under `clusterConfig`, node-redis under `rootNodes`. */
-function ownClient(recorder: Recorder, store: Store, call: Call): Handle {
+function ownClient(recorder: Recorder, store: Library, call: Call): Handle {
   const { tracer } = recorder;
   const { place } = call;
   const given = transform(tracer, argument(tracer, call, 0), (plain) =>
@@ -73,7 +75,7 @@ function ownClient(recorder: Recorder, store: Store, call: Call): Handle {
 }
 
 /** Of several clients that a store may be given, a cluster client is the one at stake. */
-function clientOf(recorder: Recorder, store: Store, given: Value, call: Call): Handle {
+export function clientGivenTo(recorder: Recorder, store: Library, given: Value, call: Call): Handle {
   const choices = alternatives(recorder.tracer, given);
   const known = choices.flatMap((plain) => handles.get(plain) ?? []);
   const handle = known.find(({ client }) => client.mode === 'cluster') ?? known[0];
@@ -127,7 +129,7 @@ export function buildStore(recorder: Recorder, store: Store, builder: string, ca
     store,
     builder,
     place: call.place,
-    handle: clientOf(recorder, store, valueAt(tracer, call, store.builders[builder] ?? [0]), call),
+    handle: clientGivenTo(recorder, store, valueAt(tracer, call, store.builders[builder] ?? [0]), call),
     prefix: prefixOf(tracer, store, call),
     usesSets: hasSets ? !turnsSetsOff : undefined,
   };
