@@ -23,6 +23,9 @@ export const isSamplePath = (path: string): boolean =>
 
 /** Whether a package's folder is named for a suite of tests or their helpers, and so holds nothing else. */
 export const isTestSuiteName = (folder: string): boolean =>
-  /^(e2e|(e2e|integration)-tests?|testing|test-(utils|helpers))$/.test(folder);
+  /^(e2e|(e2e|integration)-tests?|test-(utils|helpers))$/.test(folder);
+
+/** A product may be about testing too, so such a package counts as test code only if just tests use it. */
+export const mayNameTestHelpers = (folder: string): boolean => folder === 'testing';
 
 export const holdsExamples = (folder: string): boolean => folder === 'examples';

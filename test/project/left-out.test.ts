@@ -33,6 +33,19 @@ describe('tests', () => {
     expect(found({ [name]: `${CODE} // Not run by 'vitest'.` })).toEqual(CROSSES);
   });
 
+  test.each([
+    ['cart.test.ts', []],
+    ['cart.ts', CROSSES],
+  ])('a package named testing that %s imports', (user, findings) => {
+    const files = {
+      'packages/testing/package.json': { name: '@shop/testing', private: true },
+      'packages/testing/index.ts': CODE,
+      [user]: "import { clean } from '@shop/testing';",
+    };
+    const workspace = { ...PACKAGE['package.json'], workspaces: ['packages/*'] };
+    expect(found({ 'package.json': workspace, ...files })).toEqual(findings);
+  });
+
   test('one that builds a cluster client is checked', () => {
     expect(found({ 'cart.test.ts': `${IMPORTS} new Cluster([]).del('a', 'b');` })).toEqual(CROSSES);
   });

@@ -1,7 +1,8 @@
 // Which files are tests, whose Redis is a throwaway server.
 import path from 'node:path';
-import { isPlainlyTest, isTestSuiteName } from '../../guesses/sample-code.js';
+import { isPlainlyTest, isTestSuiteName, mayNameTestHelpers } from '../../guesses/sample-code.js';
 import { isTestFile } from '../../index/callers.js';
+import { jsonFields } from '../../project/json.js';
 import type { Project } from '../../project/project.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { outlineOf } from '../../syntax/outline.js';
@@ -22,10 +23,20 @@ const importsTestTool = ({ program }: SourceModule): boolean =>
 const declaresTests = (module: SourceModule): boolean =>
   outlineOf(module).calls.some(({ name, receiver }) => !receiver && DECLARES_TESTS.test(name));
 
+const isUsedOnlyByTests = (project: Project, home: string): boolean =>
+  project.derive(`used only by tests ${home}`, () => {
+    const { name } = jsonFields(project.readText(path.join(home, 'package.json')));
+    const users = (typeof name === 'string' ? project.filesMentioning(name) : []).filter(
+      (file) => project.packageDirectory(file) !== home,
+    );
+    return users.length > 0 && users.every((file) => isTestFile(project, file));
+  });
+
 /** A file whose name only hints at a test must also declare one, since a wrong guess would hide its faults. */
 export function isTestCode(project: Project, file: string): boolean {
   const home = project.packageDirectory(file);
   if (isPlainlyTest(path.relative(home, file)) || isTestSuiteName(path.basename(home))) return true;
+  if (mayNameTestHelpers(path.basename(home)) && isUsedOnlyByTests(project, home)) return true;
   const isHinted = isTestFile(project, file);
   const module =
     isHinted || TEST_TOOLS.some((tool) => project.mentions(file, tool)) ? project.load(file) : undefined;
