@@ -92,11 +92,7 @@ const mayBeWrapper = (use: Use): boolean =>
 
 function mayComeFromCaller(use: Use): boolean {
   const { recorder, receiver } = use;
-  return (
-    recorder.isObserved &&
-    mayHoldClient(use) &&
-    recorder.suppliersOf(recorder.tracer.identities.holesIn(receiver)).length > 0
-  );
+  return recorder.isObserved && mayHoldClient(use) && recorder.suppliersOfValues([receiver]).length > 0;
 }
 
 const isShared = ({ strength }: Use): boolean => strength === 'perhaps';

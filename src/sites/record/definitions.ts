@@ -1,5 +1,5 @@
 import { samePlace, show, type Place } from '../../keys/pattern.js';
-import { withPrefilter, type Project } from '../../project/project.js';
+import type { Project } from '../../project/project.js';
 import type { Handle } from './handle.js';
 import type { Definition } from './observations.js';
 
@@ -9,15 +9,12 @@ export interface Definitions {
   readonly areBeingCollected: boolean;
   all(kind: Definition['kind'], name: string): readonly Definition[];
   lookUp(kind: Definition['kind'], name: string, handle: Handle, call: Place): Definition | undefined;
-  /** Whether a file's package may build a client with a tag in its prefix. */
-  hasTaggedPrefix(file: string): boolean;
 }
 
 export const COLLECTING: Definitions = {
   areBeingCollected: true,
   all: () => [],
   lookUp: () => undefined,
-  hasTaggedPrefix: () => false,
 };
 
 function closeness(
@@ -93,20 +90,5 @@ export function definitionsIn(
       count: others.every(({ count }) => count === first.count) ? first.count : 'unknown',
     };
   };
-  return {
-    areBeingCollected: false,
-    all,
-    lookUp,
-    hasTaggedPrefix: (file) => {
-      const directory = project.packageDirectory(file);
-      return project.derive(`tagged prefix ${directory}`, () =>
-        project.filesMatching(TAGGED_PREFIX).some((other) => project.packageDirectory(other) === directory),
-      );
-    },
-  };
+  return { areBeingCollected: false, all, lookUp };
 }
-
-const TAGGED_PREFIX = withPrefilter(/(?:[pP]refix|PREFIX)\w* ?[:=] [^\n]{0,80}['"`}:\w]\{[\w$]/, [
-  'refix',
-  'PREFIX',
-]);

@@ -14,6 +14,7 @@ import {
 import { isWorded } from '../../keys/words.js';
 import { isKeyName } from '../../guesses/keys.js';
 import { isTestFile } from '../../index/callers.js';
+import { withPrefilter } from '../../project/project.js';
 import type { Routine } from '../../syntax/outline.js';
 import {
   constant,
@@ -69,6 +70,25 @@ export interface Recorded extends Omit<Command, 'contexts'> {
 const hasSpelledKey = ({ keys }: Recorded): boolean =>
   keys.some(({ pattern }) => /[:{]/.test(fill(pattern, () => '')));
 
+/** Finds the packages that may put a tag in a prefix. Only a caller's client shows whether they do. */
+const MAY_TAG_PREFIX = withPrefilter(/(?:[pP]refix|PREFIX)\w* ?[:=] [^\n]{0,80}['"`}:\w]\{[\w$]/, [
+  'refix',
+  'PREFIX',
+]);
+
+/** Whether callers are worth asking for a client's prefix, for the families of its keys. No site's verdict hangs on this. */
+function mayPrefixMatter(recorder: Recorder, handle: Handle, commands: readonly Recorded[]): boolean {
+  const { project } = recorder;
+  const home = project.packageDirectory(handle.client.place.file);
+  const mayBeTagged = (): boolean =>
+    project.derive(`tagged prefix ${home}`, () =>
+      project.filesMatching(MAY_TAG_PREFIX).some((file) => project.packageDirectory(file) === home),
+    );
+  // Any prefix matters to a scan, and to the keys that it finds.
+  const isScanned = commands.some(({ globs, foundBy }) => globs ?? foundBy);
+  return (isScanned && project.filesMentioning('keyPrefix').length > 0) || mayBeTagged();
+}
+
 export function recordCommands(
   recorder: Recorder,
   handle: Handle,
@@ -80,14 +100,7 @@ export function recordCommands(
   const patterns = commands.flatMap(({ keys }) => keys.map(({ pattern }) => pattern));
   const suppliersOf = (holesIn: (pattern: Pattern) => Hole[], client?: Handle): Routine[] =>
     isFollowed ? recorder.suppliersOf(patterns.flatMap(holesIn), client) : [];
-  // Any prefix matters to a scan, and to the keys that it finds.
-  const mayMissPrefix =
-    commands.some(({ globs, foundBy }) => globs ?? foundBy) &&
-    recorder.project.filesMentioning('keyPrefix').length > 0;
-  const openClient =
-    handle.isTentative || mayMissPrefix || recorder.definitions.hasTaggedPrefix(handle.client.place.file)
-      ? handle
-      : undefined;
+  const openClient = handle.isTentative || mayPrefixMatter(recorder, handle, commands) ? handle : undefined;
   const keyPrefixes = recorder
     .prefixOf(handle)
     .spellings.map(({ pattern }) => pattern)

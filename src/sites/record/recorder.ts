@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.js';
 import { SERVERS, type Server } from '../../redis/servers.js';
 import { isUpstash } from '../../redis/dialects.js';
 import type { Routine } from '../../syntax/outline.js';
-import { Cache, type Frame, type Tracer } from '../../trace/index.js';
+import { Cache, type Frame, type Tracer, type Value } from '../../trace/index.js';
 import type { Batch } from './batch.js';
 import { ContextLog } from './contexts.js';
 import { Reachability } from './reachability.js';
@@ -148,13 +148,18 @@ export class Recorder {
 
   /** The routines whose callers could say more about some holes, or about a client. */
   suppliersOf(holes: readonly Hole[], handle?: Handle): Routine[] {
-    const { identities } = this.tracer;
-    const values = [handle?.holder ?? [], handle?.address ?? []].flat();
-    const own = [
-      ...values.flatMap((value) => identities.holesIn(value)),
-      ...(handle ? this.prefixOf(handle).holes : []),
-    ];
-    return identities.suppliersOf([...holes, ...own]);
+    const own = handle
+      ? [...this.holesIn([handle.holder ?? [], handle.address ?? []].flat()), ...this.prefixOf(handle).holes]
+      : [];
+    return this.tracer.identities.suppliersOf([...holes, ...own]);
+  }
+
+  suppliersOfValues(values: readonly Value[]): Routine[] {
+    return this.suppliersOf(this.holesIn(values));
+  }
+
+  private holesIn(values: readonly Value[]): Hole[] {
+    return values.flatMap((value) => this.tracer.identities.holesIn(value));
   }
 
   /** Records a site with a verdict that needs no comparing of keys. */

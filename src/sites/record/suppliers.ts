@@ -3,7 +3,7 @@ import { factsOf } from '../../keys/condition.js';
 import { findTag, hashedPart } from '../../keys/hash-tag.js';
 import { isIdName, isSettingName } from '../../guesses/keys.js';
 import { hidingHoles, isWholeKey } from '../../keys/hidden-tags.js';
-import { holesOf, isHole, type Hole, type Pattern } from '../../keys/pattern.js';
+import { constantText, holesOf, isHole, type Hole, type Pattern } from '../../keys/pattern.js';
 import { encloses, isClass } from '../../syntax/nodes.js';
 import type { Routine } from '../../syntax/outline.js';
 import { decidingHoles, type KeyCandidate } from './keys.js';
@@ -54,13 +54,15 @@ const isOutOfReach = (recorder: Recorder, prefix: Pattern): boolean =>
 /** The holes that could bring a tag into a site's keys. Of a crossing, only the two keys that cross count. */
 export function holesHidingTags(verdict: Verdict, keys: readonly Pick<Key, 'pattern'>[]): Hole[] {
   const atStake = verdict.status === 'fails' && verdict.fault.kind === 'crosses' ? verdict.fault.keys : keys;
+  // No tag matches the empty key.
+  if (atStake !== keys && atStake.some(({ pattern }) => constantText(pattern) === '')) return [];
   return atStake.flatMap(({ pattern }) => hidingHoles(pattern).map(({ hole }) => hole));
 }
 
 /** The result of code that was given up on is no clearer to any caller. */
-function suppliersOfReceiver({ tracer }: Recorder, { holder }: Handle): Routine[] {
+function suppliersOfReceiver(recorder: Recorder, { holder }: Handle): Routine[] {
   const isGivenUp = holder?.kind === 'unknown' && (holder.isUncertain === true || holder.origin === 'unseen');
-  return holder && !isGivenUp ? tracer.identities.suppliersOf(tracer.identities.holesIn(holder)) : [];
+  return holder && !isGivenUp ? recorder.suppliersOfValues([holder]) : [];
 }
 
 export function suppliersFor(

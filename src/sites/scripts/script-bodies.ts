@@ -15,6 +15,7 @@ import {
 import type { ScriptRun } from '../../lua/script.js';
 import { ABSENT, stringOf } from '../../trace/index.js';
 import type { Reachability } from '../record/reachability.js';
+import { prefixOption } from '../../redis/dialects.js';
 import type { Handle } from '../record/handle.js';
 import { candidatesOf, NO_PREFIX, type KeyCandidate } from '../record/keys.js';
 import { recordOpenScript } from '../record/inventory.js';
@@ -103,11 +104,18 @@ function luaOf(
   return { sources: source ? [source] : [], functionName };
 }
 
+/** No client has a prefix unless some file names the option. */
+const mayHavePrefix = ({ project }: Recorder, { dialects }: Handle): boolean =>
+  dialects
+    .flatMap((dialect) => prefixOption(dialect) ?? [])
+    .some((option) => project.filesMentioning(option).length > 0);
+
 /** A client that is handed in may turn out to put a prefix before KEYS, which the script's own keys then lack. */
-function prefixHoles(recorder: Recorder, { handle, place }: Draft, undeclared: Undeclared): Hole[] {
+function prefixHoles(recorder: Recorder, { handle }: Draft, undeclared: Undeclared): Hole[] {
+  if (!handle) return [];
   const mayMatter = ({ key }: Undeclared[number]): boolean =>
-    !findTag(key) || recorder.definitions.hasTaggedPrefix(place.file);
-  if (!handle || !undeclared.some(mayMatter)) return [];
+    !findTag(key) || mayHavePrefix(recorder, handle);
+  if (!undeclared.some(mayMatter)) return [];
   return [
     ...(handle.holder ? recorder.tracer.identities.holesIn(handle.holder) : []),
     ...recorder.prefixOf(handle).holes,

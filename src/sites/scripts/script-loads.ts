@@ -64,16 +64,15 @@ const isByDigest = ({ operation, client }: Site): boolean =>
 /** EVAL sends the source to the node that lacked it. */
 const sendsSource = ({ operation }: Site): boolean => /^EVAL(_RO)?$/.test(operation);
 
-const isProvedLoad = ({ operation, verdict }: Site): boolean =>
-  operation === SCRIPT_LOAD && verdict.status === 'proved';
+const isProved = ({ verdict }: Site): boolean => verdict.status === 'proved';
 
 /** Proves each SCRIPT LOAD on which no EVALSHA depends, since all that may run its script can fall back. */
 export function withScriptFallbacks(project: Project, sites: Site[]): Site[] {
-  const isOpen = ({ operation, verdict }: Site): boolean =>
-    operation === SCRIPT_LOAD && verdict.status !== 'proved';
-  if (!sites.some(isOpen)) return sites;
+  const loads = sites.filter(({ operation }) => operation === SCRIPT_LOAD);
+  const open = loads.filter((load) => !isProved(load));
+  if (open.length === 0) return sites;
   const calls = scriptCallsAmong(sites);
-  const senders = [...calls.filter(sendsSource), ...sites.filter(isProvedLoad)];
+  const senders = [...calls.filter(sendsSource), ...loads.filter(isProved)];
   const hasFallback = ({ place, lua }: Site): boolean =>
     senders.some((sender) => {
       if (sender.operation === SCRIPT_LOAD && lua !== undefined && sender.lua === lua) return true;
@@ -85,14 +84,13 @@ export function withScriptFallbacks(project: Project, sites: Site[]): Site[] {
       );
     });
   const dependents = calls.filter((site) => isByDigest(site) && !hasFallback(site));
-  const loadingFiles = new Set(sites.filter(isOpen).map(({ place }) => place.file));
+  const loadingFiles = new Set(open.map(({ place }) => place.file));
   // Where the Lua is not known, a call goes with the loads of its own file, or failing that of its package.
   const mayRun = (call: Site, load: Site): boolean => {
     if (call.lua !== undefined && load.lua !== undefined) return call.lua === load.lua;
     if (loadingFiles.has(call.place.file)) return call.place.file === load.place.file;
     return project.packageDirectory(call.place.file) === project.packageDirectory(load.place.file);
   };
-  return sites.map((site) =>
-    isOpen(site) && !dependents.some((call) => mayRun(call, site)) ? { ...site, verdict: PROVED } : site,
-  );
+  const harmless = new Set(open.filter((load) => !dependents.some((call) => mayRun(call, load))));
+  return sites.map((site) => (harmless.has(site) ? { ...site, verdict: PROVED } : site));
 }

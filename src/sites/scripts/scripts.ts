@@ -62,9 +62,7 @@ function define(
   inputs: readonly Value[],
   definitions: readonly Definition[],
 ): void {
-  const suppliers = recorder.suppliersOf(
-    inputs.flatMap((value) => recorder.tracer.identities.holesIn(value)),
-  );
+  const suppliers = recorder.suppliersOfValues(inputs);
   recorder.observations.definitions.push({ id: placeId(call.place), suppliers, definitions });
 }
 
