@@ -6,6 +6,7 @@ import { jsonFields } from '../../project/json.js';
 import type { Project } from '../../project/project.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { outlineOf } from '../../syntax/outline.js';
+import { query } from '../../syntax/queries.js';
 
 const TEST_TOOLS = ['vitest', '@jest/', 'node:test', 'bun:test', 'testcontainers', 'redis-memory-server'];
 
@@ -23,14 +24,13 @@ const importsTestTool = ({ program }: SourceModule): boolean =>
 const declaresTests = (module: SourceModule): boolean =>
   outlineOf(module).calls.some(({ name, receiver }) => !receiver && DECLARES_TESTS.test(name));
 
-const isUsedOnlyByTests = (project: Project, home: string): boolean =>
-  project.derive(`used only by tests ${home}`, () => {
-    const { name } = jsonFields(project.readText(path.join(home, 'package.json')));
-    const users = (typeof name === 'string' ? project.filesMentioning(name) : []).filter(
-      (file) => project.packageDirectory(file) !== home,
-    );
-    return users.length > 0 && users.every((file) => isTestFile(project, file));
-  });
+const isUsedOnlyByTests = query('used only by tests', (project: Project, home: string): boolean => {
+  const { name } = jsonFields(project.readText(path.join(home, 'package.json')));
+  const users = (typeof name === 'string' ? project.filesMentioning(name) : []).filter(
+    (file) => project.packageDirectory(file) !== home,
+  );
+  return users.length > 0 && users.every((file) => isTestFile(project, file));
+});
 
 /** A file whose name only hints at a test must also declare one, since a wrong guess would hide its faults. */
 export function isTestCode(project: Project, file: string): boolean {

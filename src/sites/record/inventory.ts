@@ -14,7 +14,8 @@ import {
 import { isWorded } from '../../keys/words.js';
 import { isKeyName } from '../../guesses/keys.js';
 import { isTestFile } from '../../index/callers.js';
-import { withPrefilter } from '../../project/project.js';
+import { withPrefilter, type Project } from '../../project/project.js';
+import { query } from '../../syntax/queries.js';
 import type { Routine } from '../../syntax/outline.js';
 import {
   constant,
@@ -76,17 +77,17 @@ const MAY_TAG_PREFIX = withPrefilter(/(?:[pP]refix|PREFIX)\w* ?[:=] [^\n]{0,80}[
   'PREFIX',
 ]);
 
+const mayTagPrefix = query('may tag a prefix', (project: Project, home: string): boolean =>
+  project.filesMatching(MAY_TAG_PREFIX).some((file) => project.packageDirectory(file) === home),
+);
+
 /** Whether callers are worth asking for a client's prefix, for the families of its keys. No site's verdict hangs on this. */
 function mayPrefixMatter(recorder: Recorder, handle: Handle, commands: readonly Recorded[]): boolean {
   const { project } = recorder;
   const home = project.packageDirectory(handle.client.place.file);
-  const mayBeTagged = (): boolean =>
-    project.derive(`tagged prefix ${home}`, () =>
-      project.filesMatching(MAY_TAG_PREFIX).some((file) => project.packageDirectory(file) === home),
-    );
   // Any prefix matters to a scan, and to the keys that it finds.
   const isScanned = commands.some(({ globs, foundBy }) => globs ?? foundBy);
-  return (isScanned && project.filesMentioning('keyPrefix').length > 0) || mayBeTagged();
+  return (isScanned && project.filesMentioning('keyPrefix').length > 0) || mayTagPrefix(project, home);
 }
 
 export function recordCommands(
