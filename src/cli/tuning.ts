@@ -6,3 +6,6 @@ if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budge
 
 // With memory to spare, V8 lets its heap grow to four times what is live before it collects.
 setFlagsFromString('--heap-growing-percent=70');
+
+// Some runs of the evaluator outlive a collection, so V8 would put the values of all later ones in the old space.
+setFlagsFromString('--no-allocation-site-pretenuring');

@@ -22,7 +22,7 @@ const TEST_PATH =
   /(^|[\\/])(tests?|__tests__|__mocks__|specs?|e2e)[\\/]|(^|[\\/._-])(tests?|spec|(server|client|e2e)test)([.-]?([hH]elper|[uU]til)s?)?\.[cm]?[jt]sx?$/;
 
 export const isTestFile = (loader: ModuleLoader, file: string): boolean =>
-  TEST_PATH.test(path.relative(loader.packageDirectory(file), file));
+  TEST_PATH.test(file.slice(loader.packageDirectory(file).length));
 
 function subjectOf(routine: Routine): Subject {
   if (isClass(routine.node)) return 'class';

@@ -29,8 +29,16 @@ export type Root = number | string;
 
 export type Effect = Action & { readonly path: PropertyPath };
 
+interface Captured {
+  readonly name: string;
+  readonly isAssigned: boolean;
+  readonly effects: readonly Effect[];
+}
+
 export interface Summary {
   readonly effects: ReadonlyMap<Root, readonly Effect[]>;
+  /** The variables around it that it does something with, and `this`. */
+  readonly captured: readonly Captured[];
   /** Where a call in the function finds its callee, if that is in a captured variable or `this`. */
   calleeOf(call: CallNode): Reference | undefined;
 }
@@ -79,6 +87,7 @@ function bindingsIn(node: Node): { readonly pattern: Node; readonly sources: rea
 
 class Summariser implements Summary {
   readonly effects = new Map<Root, Effect[]>();
+  readonly captured: readonly Captured[];
   private readonly variables: Variables;
   /** What each local variable may hold. */
   private readonly aliases = new Map<string, Reference[]>();
@@ -90,6 +99,9 @@ class Summariser implements Summary {
     walk(node, (inner) => nodes.push(inner));
     for (const inner of nodes) this.addAliases(inner);
     for (const inner of nodes) for (const access of accessesOf(inner)) this.addEffect(access, inner);
+    this.captured = [...this.effects].flatMap(([name, effects]) =>
+      typeof name === 'string' ? { name, effects, isAssigned: effects.some(assignsVariable) } : [],
+    );
   }
 
   calleeOf(call: CallNode): Reference | undefined {

@@ -18,28 +18,42 @@ import type { Node } from '../syntax/nodes.js';
 import { flowsFrom, flowsInto, RESULT, thisAt, variableAt } from './flows.js';
 import type { Flow, Holder, Location, Steps } from './flows.js';
 
-/** The nodes of a module, but for the functions and top-level statements that `isOfInterest` rules out. */
-function* pathsIn(module: SourceModule, isOfInterest: (span: Oxc.Span) => boolean): Generator<ModulePath> {
+/** The nodes of a module in source order, but for those that `isOfInterest` rules out, with all that is in them. */
+function pathsIn(module: SourceModule, isOfInterest: (node: Node, parent: Node) => boolean): ModulePath[] {
+  const paths: ModulePath[] = [];
   const pending: ModulePath[] = [{ module, node: module.program }];
   for (let at = pending.pop(); at; at = pending.pop()) {
-    yield at;
-    for (const child of childrenOf(at.node).reverse()) {
-      const isUnit = isFunction(child) || at.node === module.program;
-      if (!isUnit || isOfInterest(extentOf(child))) pending.push(inside(at, child));
-    }
+    paths.push(at);
+    for (const child of childrenOf(at.node).reverse())
+      if (isOfInterest(child, at.node)) pending.push(inside(at, child));
   }
+  return paths;
 }
 
-/** The nodes of the functions and top-level statements whose text holds one of some words. */
-export function pathsNear(module: SourceModule, ...words: string[]): Iterable<ModulePath> {
-  const { text } = module;
+/** Tells whether the text of a node holds one of some words. Nothing, if the module has none of them. */
+function searchFor({ text }: SourceModule, words: readonly string[]): ((node: Node) => boolean) | undefined {
   const offsets: number[] = [];
   for (const word of words)
     for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) offsets.push(at);
+  if (offsets.length === 0) return undefined;
   offsets.sort((a, b) => a - b);
-  const holdsOne = ({ start, end }: Oxc.Span): boolean =>
-    (offsets[firstAtOrAfter(offsets, start, (offset) => offset)] ?? end) < end;
-  return offsets.length > 0 ? pathsIn(module, holdsOne) : [];
+  return (node) => {
+    const { start, end } = extentOf(node);
+    return (offsets[firstAtOrAfter(offsets, start, (offset) => offset)] ?? end) < end;
+  };
+}
+
+/** The nodes whose text holds one of some words. */
+export function pathsOver(module: SourceModule, ...words: string[]): ModulePath[] {
+  const holdsWord = searchFor(module, words);
+  return holdsWord ? pathsIn(module, holdsWord) : [];
+}
+
+/** All nodes of the functions and top-level statements whose text holds one of some words. */
+export function pathsNear(module: SourceModule, ...words: string[]): ModulePath[] {
+  const holdsWord = searchFor(module, words);
+  const isUnit = (node: Node, parent: Node): boolean => isFunction(node) || parent === module.program;
+  return holdsWord ? pathsIn(module, (node, parent) => !isUnit(node, parent) || holdsWord(node)) : [];
 }
 
 const isSame = (a: Holder | undefined, b: Holder): boolean => JSON.stringify(a) === JSON.stringify(b);
@@ -80,7 +94,7 @@ function flowsOfVariable(module: SourceModule, variable: Holder & { kind: 'varia
   const flows = [...(scope < 0 ? exportsOf(module.program).named : [])].flatMap(([exported, local]) =>
     local === name ? exportAs([], [exported]) : [],
   );
-  for (const at of pathsNear(module, name)) {
+  for (const at of pathsOver(module, name)) {
     const { node, parent } = at;
     const isNamed = (node.type === 'Identifier' || node.type === 'JSXIdentifier') && node.name === name;
     if (!isNamed || !isRead(at) || !isSame(variableAt(at, name), variable)) continue;
@@ -97,7 +111,7 @@ function isBuiltIn(at: ModulePath, object: Node): boolean {
 }
 
 function flowsOfMember(module: SourceModule, name: string): Flow[] {
-  return [...pathsNear(module, name)].flatMap((at) => {
+  return pathsOver(module, name).flatMap((at) => {
     const { node, parent } = at;
     if (node.type === 'MemberExpression')
       return nameOf(node) === name && !isBuiltIn(at, node.object) ? flowsFrom(at) : [];
@@ -107,8 +121,8 @@ function flowsOfMember(module: SourceModule, name: string): Flow[] {
 }
 
 function flowsOfDefinition(module: SourceModule, definition: Holder & { kind: 'definition' }): Flow[] {
-  const touches = (span: Oxc.Span): boolean => encloses(span, definition) || encloses(definition, span);
-  return [...pathsIn(module, touches)].flatMap((at) => {
+  const touches = (node: Node): boolean => encloses(extentOf(node), definition) || encloses(definition, node);
+  return pathsIn(module, touches).flatMap((at) => {
     const { node, parent } = at;
     const self = node.type === 'ThisExpression' ? thisAt(at) : undefined;
     if (self && isSame(self.holder, definition)) return flowsFrom(at, { read: self.steps, within: [] });
@@ -151,7 +165,7 @@ export const importFlowsOf = perNode((module: SourceModule): ReadonlyMap<string,
   for (const [name, source] of named)
     if (typeof source !== 'string') addTo(flows, source.specifier, exportAs(stepsTo(source.name), [name]));
   for (const specifier of stars) addTo(flows, specifier, exportAs([], []));
-  for (const at of pathsNear(module, 'require', 'import(', 'import (')) {
+  for (const at of pathsOver(module, 'require', 'import(', 'import (')) {
     const source = loadedBy(at.node);
     if (source) for (const flow of flowsFrom(at)) addTo(flows, specifierOf(source), flow);
   }
@@ -187,7 +201,7 @@ export function flowsOf(module: SourceModule, holder: Holder): readonly Flow[] {
 export const namesOfThis = perNode((module: SourceModule): ReadonlySet<string> => {
   const names = new Set(['this']);
   // Most modules only read members of `this`, and need no walk.
-  for (const { node, parent } of /=\s*this\b(?!\.)/.test(module.text) ? pathsNear(module, 'this') : []) {
+  for (const { node, parent } of /=\s*this\b(?!\.)/.test(module.text) ? pathsOver(module, 'this') : []) {
     const outer = node.type === 'ThisExpression' ? parent?.node : undefined;
     if (outer?.type === 'VariableDeclarator') names.add(keyName(outer.id) ?? 'this');
     if (outer?.type === 'AssignmentExpression') names.add(keyName(outer.left) ?? 'this');

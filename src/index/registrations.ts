@@ -28,7 +28,7 @@ const registrationsIn = query(
   (loader: ModuleLoader, file: string, title: string): Registration[] => {
     const { candidates, read } = FRAMEWORKS[title] as Framework;
     const module = loader.load(file);
-    const nearby = 'program' in module ? [...pathsNear(module, ...(candidates.prefilter ?? []))] : [];
+    const nearby = 'program' in module ? pathsNear(module, ...(candidates.prefilter ?? [])) : [];
     return nearby
       .flatMap(({ node }) => read(node))
       .map(({ token, recipe, source }) => ({

@@ -183,8 +183,33 @@ function changesBehind(tests: readonly Node[], { variables, byName }: Index): No
   return changes.filter(({ type }) => !type.endsWith('Declaration'));
 }
 
-/** Tells whether a statement or a call in `root` can bear on any of the target calls. */
-export function sliceOf(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
+/** The part of a routine that can bear on some calls. */
+export interface Slice {
+  /** Whether a statement or a call is in it. */
+  has(node: Node): boolean;
+  /** Where the last of the calls ends, or the loop or the callback that may come back to it. */
+  readonly end: number;
+}
+
+const slicesOf = perNode<Node, Map<string, Slice>>(() => new Map());
+
+export function sliceOf(root: Node, targets: readonly Node[]): Slice {
+  const known = slicesOf(root);
+  const id = targets.map(({ start, end }) => `${start}-${end}`).join();
+  const slice = known.get(id) ?? { has: bearsOn(root, targets), end: endOf(root, targets) };
+  known.set(id, slice);
+  return slice;
+}
+
+const endOf = (root: Node, targets: readonly Node[]): number =>
+  [
+    ...targets,
+    ...indexOf(root)
+      .drivers.map(({ node }) => node)
+      .filter(overlapsAny(targets)),
+  ].reduce((last, { end }) => Math.max(last, end), 0);
+
+function bearsOn(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
   const index = indexOf(root);
   const { variables, byName, aliases, holders, users, handovers, drivers, branches, exits } = index;
   const [kept, names] = [new Set<Node>(), new Set<string>()];

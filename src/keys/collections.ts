@@ -69,3 +69,6 @@ export function perName<Result>(compute: (name: string) => Result): (name: strin
     return known.result;
   };
 }
+
+export const isSameList = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);

@@ -23,6 +23,7 @@ export interface Compound {
   readonly operands: readonly Condition[];
   facts: readonly Fact[] | undefined;
   diagram: Diagram | 'too large' | undefined;
+  isPossible: boolean | undefined;
 }
 
 export type Condition = boolean | Fact | Compound;
@@ -32,6 +33,7 @@ const compound = (kind: Compound['kind'], operands: readonly Condition[]): Compo
   operands,
   facts: undefined,
   diagram: undefined,
+  isPossible: undefined,
 });
 
 export function not(operand: Condition): Condition {

@@ -56,4 +56,7 @@ export function solve(condition: Condition): Solution {
   return diagram === undefined ? 'too hard' : (pathThrough(diagram) ?? 'impossible');
 }
 
-export const isPossible = (condition: Condition): boolean => solve(condition) !== 'impossible';
+export function isPossible(condition: Condition): boolean {
+  if (typeof condition === 'boolean') return condition;
+  return condition.kind === 'fact' || (condition.isPossible ??= solve(condition) !== 'impossible');
+}

@@ -42,16 +42,18 @@ export function sourceOf({ text }: SourceModule, { start, end }: Oxc.Span): stri
   return source.includes('\n') ? source.replace(/\s*\n\s*/g, '') : source;
 }
 
+/** Calls a function with each child of a node, in source order. */
+export function forEachChild(node: Node, visit: (child: Node, parent: Node) => void): void {
+  visitorKeys[node.type]?.forEach((key) => {
+    const child = (node as unknown as Record<string, Node | (Node | null)[] | null | undefined>)[key];
+    if (Array.isArray(child)) child.forEach((element) => element && visit(element, node));
+    else if (child) visit(child, node);
+  });
+}
+
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
-  for (const key of visitorKeys[node.type] ?? []) {
-    const child = (node as unknown as Record<string, Node | (Node | null)[] | null | undefined>)[key];
-    if (Array.isArray(child)) {
-      for (const element of child) if (element) children.push(element);
-    } else if (child) {
-      children.push(child);
-    }
-  }
+  forEachChild(node, (child) => children.push(child));
   return children;
 }
 
@@ -60,8 +62,9 @@ export function nodesIn(
   roots: Node | readonly Node[],
   isEntered: (node: Node) => boolean = () => true,
 ): Node[] {
-  const nodes = [roots].flat();
-  for (const node of nodes) if (isEntered(node)) for (const child of childrenOf(node)) nodes.push(child);
+  const nodes = 'type' in roots ? [roots] : [...roots];
+  const add = (child: Node): unknown => nodes.push(child);
+  for (const node of nodes) if (isEntered(node)) forEachChild(node, add);
   return nodes;
 }
 

@@ -1,6 +1,6 @@
 // Tells apart the variables of one routine that share a name, as those of its callbacks and loops mostly do.
 import { declarationsOf } from './declarations.js';
-import { childrenOf, isFunction, namesIn, perNode, type Node } from './nodes.js';
+import { forEachChild, isFunction, namesIn, perNode, type Node } from './nodes.js';
 
 /** Stands for every field of `this`. */
 export const SELF = 'this';
@@ -20,14 +20,13 @@ const isPropertyName = (node: Node, parent: Node): boolean =>
 /** Visits all below a node but types and the names of properties, outer nodes first. */
 export function walk(root: Node, visit: (node: Node, parent: Node) => void): void {
   const pending = [root];
-  for (const parent of pending) {
-    for (const node of childrenOf(parent)) {
-      const isType = node.type.startsWith('TSType') && node.type !== 'TSTypeAssertion';
-      if (isType || isPropertyName(node, parent)) continue;
-      visit(node, parent);
-      pending.push(node);
-    }
-  }
+  const enter = (node: Node, parent: Node): void => {
+    const isType = node.type.startsWith('TSType') && node.type !== 'TSTypeAssertion';
+    if (isType || isPropertyName(node, parent)) return;
+    visit(node, parent);
+    pending.push(node);
+  };
+  for (const parent of pending) forEachChild(parent, enter);
 }
 
 export class Variables {

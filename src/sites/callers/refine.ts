@@ -83,7 +83,8 @@ function followCallers(
       return { ...branches, gap: branches.gap ?? REASONS.unseenCallers };
     const isTooMany =
       isGlance &&
-      (count > LIMITS.callersOfIds || (seen.isDoubtful && node.spent.steps > LIMITS.stepsOfDoubt));
+      (count > LIMITS.callersOfIds ||
+        (seen.isDoubtful ? node.spent.steps : isIdOnly ? 0 : node.spent.inVain) > LIMITS.stepsOfDoubt);
     const { child, link } = isTooMany ? NOT_RUN : visit(node, supplier, caller, isGlance ? 'glance' : 'full');
     const own = worstOf(child?.run.sites.filter((other) => isSameCall(seen, other)) ?? []);
     // An id that is this hard to trace comes from data, and changes nothing.

@@ -133,12 +133,11 @@ export function openBatch(recorder: Recorder, handle: Handle, kind: BatchKind, c
         ? unknown('number', name, { isFresh: true })
         : namespaceOf(name, (method, inner) => callOnBatch(recorder, batch, self, method, inner)),
     onReset: () => (batch.born = tracer.context),
-    onEscape: ({ label }, callee) => {
-      batch.doubt = REASONS.escaped(label);
-      batch.filledBy = tracer.identities.holesIn(callee);
-    },
   };
-  batch.value = self;
+  batch.value = tracer.track(self, ({ label }, callee) => {
+    batch.doubt = REASONS.escaped(label);
+    batch.filledBy = tracer.identities.holesIn(callee);
+  });
   batchOf.set(self, batch);
   if (place) recorder.batches.push(batch);
   if (handle.dialects[0].library !== 'glide' && call.args.length > 0) addCommandArrays(recorder, batch, call);

@@ -5,8 +5,9 @@ import { leaves } from '../../syntax/branches.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { nameOfDefinition } from '../../syntax/naming.js';
 import { bindingAt, pathIn } from '../../syntax/node-paths.js';
-import { childrenOf, nameOf, nodesIn, unwrap, type Node } from '../../syntax/nodes.js';
+import { childrenOf, nameOf, nodesIn, perNode, unwrap, type Node } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
+import { walk } from '../../syntax/variables.js';
 
 export interface Fork {
   readonly test: Node;
@@ -50,7 +51,13 @@ function forksAt(node: Node, parent: Node): Fork[] {
 export const forksBelow = (parent: Node): Fork[] =>
   childrenOf(parent).flatMap((node) => forksAt(node, parent));
 
-export const forksIn = (root: Node): Fork[] => nodesIn(root).flatMap(forksBelow);
+const FORKS = new Set(['ConditionalExpression', 'IfStatement', 'SwitchStatement']);
+
+export const forksIn = perNode((root: Node): Fork[] => {
+  const forks: Fork[] = [];
+  walk(root, (node, parent) => FORKS.has(node.type) && forks.push(...forksAt(node, parent)));
+  return forks;
+});
 
 /** What an expression or a statement hands on: itself, or what it returns, assigns or declares. */
 export function resultsOf(wrapped: Node | null): Node[] {

@@ -37,10 +37,10 @@ function deciders(probe: Probe, module: SourceModule, decision: Decision): [stri
   // A variable that holds one mode among several is not on or off.
   const modes = settings.filter((setting) => setting.includes(COMPARED_WITH));
   return (modes.length > 0 ? modes : settings).flatMap((setting) => {
-    const [isNeededOn, isNeededOff] = [false, true].map(
+    const [sliceOn, sliceOff] = [false, true].map(
       (truth) => probe(module, decision, [setting, truth]).outcome === !decision.onCluster,
     );
-    return isNeededOn === isNeededOff ? [] : [[setting, isNeededOn === true]];
+    return sliceOn === sliceOff ? [] : [[setting, sliceOn === true]];
   });
 }
 

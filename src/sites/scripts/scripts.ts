@@ -150,13 +150,13 @@ function transformedArguments(tracer: Tracer, spec: Value, call: Call): Item[] {
   const parser: Native = {
     kind: 'native',
     label: 'parser',
-    onEscape: () => undefined,
     method: (name, inner) => {
       if (name.endsWith('Length')) add([item(readMember(tracer, argument(tracer, inner, 0), 'length'))]);
       add(inner.args);
       return ABSENT;
     },
   };
+  tracer.track(parser);
   const run = (name: string, args: Value[]): Value =>
     callBack(tracer, readMember(tracer, spec, name), args, { ...call, isEager: true });
   const values = call.args.map(({ value }) => value);

@@ -33,7 +33,7 @@ export function awaitCallback(tracer: Tracer, resultAt: number, start: (callback
     results.push(item(argument(tracer, call, resultAt), tracer.since(context)));
     return ABSENT;
   };
-  start({ ...nativeFunction('resolve', deliver), onEscape: () => undefined });
+  start(tracer.track(nativeFunction('resolve', deliver)));
   if (results.length === 0) return unknown('call', 'result', { isFresh: true, isUnnamed: true });
   return results.reduceRight<Value>((later, { value, when }) => guarded(when, value, later), NEVER);
 }

@@ -341,7 +341,7 @@ function prepare(
 ): (isShared: boolean) => Value[] {
   const { node, module } = routine;
   // What a constructor sets up is used from elsewhere, so it runs whole.
-  const isNeeded =
+  const slice =
     targets && !isClass(node) && !isConstructorFunction(routine)
       ? sliceOf(
           node,
@@ -356,7 +356,7 @@ function prepare(
         );
       const traits = {
         isObserved: !isShared,
-        isNeeded: isNeeded && ((part: Node) => isNeeded(part) || isExport(part)),
+        slice: slice && { has: (part: Node) => slice.has(part) || isExport(part), end: Infinity },
       };
       tracer.at(rootContext(traits, isShared), () => {
         runModule(tracer, module);
@@ -383,7 +383,7 @@ function prepare(
       return [force(tracer, instanceOfClass(tracer, starts[0].closure))];
     return starts.map(({ closure, call, context }) =>
       tracer.at({ ...context, isShared }, () =>
-        (isBuilt ? construct : invoke)(tracer, closure, { ...call, isNeeded }),
+        (isBuilt ? construct : invoke)(tracer, closure, { ...call, slice }),
       ),
     );
   };

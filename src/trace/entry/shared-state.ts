@@ -203,7 +203,7 @@ function isJustMade({ context }: Tracer, { frame }: EvaluationContext): boolean 
   const maker = followedFrame(frame);
   const user = followedFrame(context.frame);
   // A callback that is written in a function shares its slice.
-  const isUsedByMaker = maker === user || (user?.isNeeded !== undefined && user.isNeeded === maker?.isNeeded);
+  const isUsedByMaker = maker === user || (user?.slice !== undefined && user.slice === maker?.slice);
   return maker !== undefined && (isUsedByMaker || (maker === frame && !frame.isDone));
 }
 

@@ -128,7 +128,7 @@ export function evaluateCall(tracer: Tracer, scope: Scope, node: CallNode, isDis
     label: sourceOf(module, written),
     isEager: false,
     isDiscarded,
-    isNeeded: undefined,
+    slice: undefined,
     onEnd: undefined,
   };
   if (!callee) return callSuper(tracer, scope, call);

@@ -99,8 +99,8 @@ export function enterFrame(tracer: Tracer, closure: Closure, call: Call): Evalua
   // A callback that is written in a call belongs to the function around it, and so to its slice.
   const { frame: outer } = closure.born;
   const isInline =
-    outer.isNeeded && outlineOf(module).routineOf.get(closure.node)?.node !== closure.node && !closure.home;
-  const isNeeded = call.isNeeded ?? (isInline ? outer.isNeeded : undefined);
+    outer.slice && outlineOf(module).routineOf.get(closure.node)?.node !== closure.node && !closure.home;
+  const slice = call.slice ?? (isInline ? outer.slice : undefined);
   const frame = frameOf({
     closure,
     call,
@@ -108,7 +108,7 @@ export function enterFrame(tracer: Tracer, closure: Closure, call: Call): Evalua
     depth: depth + 1,
     isObserved,
     isLoading,
-    isNeeded,
+    slice,
     start: context,
   });
   const { path, iterations, isShared, speculation } = context;

@@ -6,7 +6,7 @@ import { callsItsReceiver, isFunction, nameOf } from '../../syntax/nodes.js';
 import { signatureOfMethod } from '../../syntax/signatures.js';
 import { SELF } from '../../syntax/variables.js';
 import type { Call } from '../values/call.js';
-import { writeTo, exposureTo, expose, type Exposure } from '../values/exposures.js';
+import { expose, exposureTo, NOTHING, writeTo, type Exposure } from '../values/exposures.js';
 import type { Tracer } from '../values/tracer.js';
 import { isCertain, peek, unseen, type Item, type Lazy, type Value } from '../values/values.js';
 import { runIgnoredCallbacks } from './callbacks.js';
@@ -69,7 +69,7 @@ export function exposeToCall(tracer: Tracer, result: Lazy, callee: Callee, call:
   const exposeTo = (value: Value, writes: Exposure['mayWrite'], traits?: Partial<Exposure>): void =>
     expose(tracer, value, exposureTo(unfollowed, writes, traits));
   if (frame.isObserved && call.isDiscarded) addTo(tracer.discardedCalls, name, unfollowed);
-  exposeTo(callee.value, () => false, { ownCodeIn });
+  exposeTo(callee.value, NOTHING, { ownCodeIn });
   if (receiver && known.kind === 'closure') {
     if (ownEffects)
       exposeTo(receiver, (change) => mayWrite(tracer, known, writeTo(change, SELF, receiver)), {

@@ -1,5 +1,5 @@
 // Decides which calls run at once and which wait until their result or their effects are needed. Most never run.
-import { assignsVariable, isPlainWrite, summaryOf, type Effect, type Root } from '../../index/effects.js';
+import { assignsVariable, isPlainWrite, summaryOf, type Summary } from '../../index/effects.js';
 import { LIMITS } from '../../limits.js';
 import {
   callsItsReceiver,
@@ -43,7 +43,7 @@ const isTracked = (value: Value): boolean => value.kind === 'native' && value.on
 function reachesTracked(deferred: Value, depth = 0): boolean {
   const inner = (part: Value): boolean => depth < LIMITS.glanceDepth && reachesTracked(part, depth + 1);
   return isAtHand(deferred, (value) => {
-    if (value.kind === 'closure') return value.scope.born.frame.depth > 0 && capturedBy(value).some(inner);
+    if (value.kind === 'closure') return value.scope.born.frame.depth > 0 && capturesAny(value, inner);
     if (value.kind === 'native' && value.bound)
       return [value.bound.closure, value.bound.receiver, ...value.bound.args].some(inner);
     if (value.kind === 'list') return !value.born.isShared && value.items.some((entry) => inner(entry.value));
@@ -55,17 +55,18 @@ function reachesTracked(deferred: Value, depth = 0): boolean {
   });
 }
 
-const capturedEffects = ({ node }: Closure): [Root, readonly Effect[]][] =>
-  isFunction(node) ? [...summaryOf(node).effects].filter(([root]) => typeof root === 'string') : [];
+const capturedIn = ({ node }: Closure): Summary['captured'] =>
+  isFunction(node) ? summaryOf(node).captured : [];
 
-/** What a closure calls or hands on, of the variables around it. */
-const capturedBy = (closure: Closure): Value[] =>
-  capturedEffects(closure).flatMap(
-    ([name]) => scopeOf(closure.scope, String(name))?.variables.get(String(name))?.value ?? [],
-  );
+/** Whether a test holds for something that a closure calls or hands on, of the variables around it. */
+const capturesAny = (closure: Closure, test: (value: Value) => boolean): boolean =>
+  capturedIn(closure).some(({ name }) => {
+    const variable = scopeOf(closure.scope, name)?.variables.get(name);
+    return variable !== undefined && test(variable.value);
+  });
 
 export const assignsCapturedVariable = (closure: Closure): boolean =>
-  capturedEffects(closure).some(([, effects]) => effects.some(assignsVariable));
+  capturedIn(closure).some(({ isAssigned }) => isAssigned);
 
 /** Whether a function that is handed on does something that the analysis must see. */
 export function hasEffects(tracer: Tracer, closure: Closure, depth = 0): boolean {
@@ -80,7 +81,7 @@ export function hasEffects(tracer: Tracer, closure: Closure, depth = 0): boolean
   if (!isShared || speculation || tracer.openedScopes) {
     for (const { name, receiver } of callsIn(module, node))
       if (tracer.host.watches(name, receiver, module)) return true;
-    const writes = capturedEffects(closure).some(([, effects]) =>
+    const writes = capturedIn(closure).some(({ effects }) =>
       effects.some((effect) => isPlainWrite(effect) && !assignsVariable(effect)),
     );
     const matters = (value: Value): boolean =>
@@ -88,7 +89,13 @@ export function hasEffects(tracer: Tracer, closure: Closure, depth = 0): boolean
       value.born.frame.depth > 0 &&
       depth < LIMITS.glanceDepth &&
       hasEffects(tracer, value, depth + 1);
-    if (writes || capturedBy(closure).some((value) => reachesTracked(value) || isAtHand(value, matters)))
+    if (
+      writes ||
+      capturesAny(
+        closure,
+        (value) => (tracer.hasTracked && reachesTracked(value)) || isAtHand(value, matters),
+      )
+    )
       return true;
   }
   const isInCaller = tracer.captures.at(-1)?.site.routine.module === module;
@@ -138,20 +145,23 @@ const comparesAll = ({ node }: WrittenCall, name: string): boolean =>
 
 /** `known` is the function that is called, where that is at hand without any work. */
 export function scheduleOf(tracer: Tracer, call: WrittenCall, known: Value): Schedule {
-  const [written, callee, self] = [unwrap(call.node.callee), peek(known), call.receiver ?? ABSENT];
+  const written = unwrap(call.node.callee);
+  const callee = peek(known);
+  const self = call.receiver ?? ABSENT;
   const name = nameOf(written) ?? '';
   const receiver = written.type === 'MemberExpression' ? (nameOf(written.object) ?? '') : undefined;
   const { frame, isShared } = tracer.context;
-  const isOnTracked = isAtHand(self, isTracked) || isTracked(callee);
+  const { hasTracked } = tracer;
+  const isOnTracked = hasTracked && (isAtHand(self, isTracked) || isTracked(callee));
   const mustRun =
-    call.args.some(({ value }) => reachesTracked(value)) ||
-    (!isOnTracked && [self, callee].some((value) => reachesTracked(value))) ||
+    (hasTracked && call.args.some(({ value }) => reachesTracked(value))) ||
+    (hasTracked && !isOnTracked && (reachesTracked(self) || reachesTracked(callee))) ||
     runsInlineBody(written, name) ||
     isAwaited(tracer, call, callee) ||
     (!isShared && tracer.host.givesTracked(name, call.scope.module));
   if (mustRun) return 'eager';
   if (comparesAll(call, name) && isFollowed(frame)) return 'dispatched';
-  if (frame.isNeeded?.(call.node) === false && !isOnTracked) return 'deferred';
+  if (frame.slice?.has(call.node) === false && !isOnTracked) return 'deferred';
   if (takesCallback(tracer, call, name) || isLocalFunction(callee)) return 'eager';
   const isAnswered =
     isOnTracked ||

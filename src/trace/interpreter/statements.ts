@@ -80,9 +80,20 @@ function fork(tracer: Tracer, test: Value, runYes: () => Completion, runNo: () =
   return 'next';
 }
 
+/** Nothing that the function under analysis does after its last watched call matters, unless to a tracked value. */
+function isPastLastCall({ context: { frame }, observed, hasTracked }: Tracer, statement: Node): boolean {
+  const { isObserved, slice, closure } = frame;
+  return (
+    isObserved &&
+    !hasTracked &&
+    closure?.node === observed?.node &&
+    statement.start > (slice?.end ?? Infinity)
+  );
+}
+
 export function executeAll(tracer: Tracer, scope: Scope, statements: readonly Node[]): Completion {
   for (const statement of statements) {
-    if (isPastCapture(tracer, scope, statement)) return 'continue';
+    if (isPastCapture(tracer, scope, statement) || isPastLastCall(tracer, statement)) return 'continue';
     const completion = execute(tracer, scope, statement);
     if (completion !== 'next') return completion;
   }
@@ -215,10 +226,10 @@ function executeNode(tracer: Tracer, scope: Scope, node: Node): Completion {
 const HAS_ONLY_EFFECTS = /^(Expression|For|ForIn|ForOf|While|DoWhile)Statement$/;
 
 export function execute(tracer: Tracer, scope: Scope, node: Node): Completion {
-  const { isNeeded, isObserved } = tracer.context.frame;
+  const { slice, isObserved } = tracer.context.frame;
   // A call costs little to put off, and may turn out to set a module's variable.
   const isNoted = isObserved && callOf(node) !== undefined;
-  if (isNeeded && !isNoted && HAS_ONLY_EFFECTS.test(node.type) && !isNeeded(node) && !makesSure(node)) {
+  if (slice && !isNoted && HAS_ONLY_EFFECTS.test(node.type) && !slice.has(node) && !makesSure(node)) {
     if (node.type === 'ExpressionStatement') goOnUnder(tracer, assuredBy(tracer, scope, node));
     return 'next';
   }

@@ -18,7 +18,7 @@ export interface Call {
   readonly isEager?: boolean;
   readonly isDiscarded?: boolean;
   /** For a call that starts a run: which of the function's statements the run needs. */
-  readonly isNeeded?: Frame['isNeeded'];
+  readonly slice?: Frame['slice'];
   /** Told under which constraints the function comes to its end. */
   readonly onEnd?: (constraints: readonly Constraint[]) => void;
 }
@@ -34,7 +34,7 @@ export const unwrittenCall = (args: readonly Item[], place: Place, isEager?: boo
     label: 'function',
     isEager,
     isDiscarded: undefined,
-    isNeeded: undefined,
+    slice: undefined,
     onEnd: undefined,
   }) satisfies Complete<Call>;
 

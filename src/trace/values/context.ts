@@ -1,7 +1,7 @@
 // Where evaluation stands: in which call, under which conditions, in which loops.
-import type { Node } from '../../syntax/nodes.js';
 import type { Call } from './call.js';
 import type { Closure, Complete, Constraint, Item, Iteration } from './values.js';
+import type { Slice } from '../../index/slice.js';
 
 /** One activation of a function or of a module's top level. */
 export interface Frame {
@@ -14,7 +14,7 @@ export interface Frame {
   /** A module that runs only so that its exports exist. */
   readonly isLoading?: boolean;
   /** Set where only some statements bear on the calls that the run is for. */
-  readonly isNeeded?: (statement: Node) => boolean;
+  readonly slice?: Slice;
   readonly start: Pick<EvaluationContext, 'path' | 'iterations'>;
   readonly returns: Item[];
   readonly yields: Item[];
@@ -23,7 +23,7 @@ export interface Frame {
 }
 
 /** Whether a frame is that of the function under analysis, or of a caller that is run for what it passes. */
-export const isFollowed = ({ isObserved, isNeeded }: Frame): boolean => isObserved || isNeeded !== undefined;
+export const isFollowed = ({ isObserved, slice }: Frame): boolean => isObserved || slice !== undefined;
 
 /** The nearest followed frame: a frame itself, or the one that it works for. */
 export const followedFrame = (frame: Frame | undefined): Frame | undefined =>
@@ -55,7 +55,7 @@ export const frameOf = (traits: Omit<Frame, 'returns' | 'yields' | 'breaks' | 'i
     depth: traits.depth,
     isObserved: traits.isObserved,
     isLoading: traits.isLoading,
-    isNeeded: traits.isNeeded,
+    slice: traits.slice,
     start: traits.start,
     returns: [],
     yields: [],
@@ -65,9 +65,9 @@ export const frameOf = (traits: Omit<Frame, 'returns' | 'yields' | 'breaks' | 'i
 
 /** A context outside any call. */
 export function rootContext(
-  { isObserved, isLoading, isNeeded }: Pick<Frame, 'isObserved' | 'isLoading' | 'isNeeded'>,
+  { isObserved, isLoading, slice }: Pick<Frame, 'isObserved' | 'isLoading' | 'slice'>,
   isShared: boolean,
 ): EvaluationContext {
-  const frame = frameOf({ isObserved, isLoading, isNeeded, depth: 0, start: START });
+  const frame = frameOf({ isObserved, isLoading, slice, depth: 0, start: START });
   return { frame, path: START.path, iterations: START.iterations, isShared, speculation: undefined };
 }

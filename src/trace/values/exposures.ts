@@ -1,7 +1,7 @@
 // A call that is not run may still change what it is given. It is noted on all that it can reach, and whoever uses
 // one of those values next deals with the call first (heap/barriers.ts). Most such values are never used again.
 import type { PropertyPath } from '../../index/accesses.js';
-import { type Root, assignsVariable, summaryOf } from '../../index/effects.js';
+import { type Root, summaryOf } from '../../index/effects.js';
 import { LIMITS } from '../../limits.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { isFunction } from '../../syntax/nodes.js';
@@ -101,29 +101,42 @@ function note(target: Exposed, exposure: Exposure): void {
 }
 
 const ANYTHING = (): boolean => true;
-const NOTHING = (): boolean => false;
+export const NOTHING = (): boolean => false;
 
-/** The parts that code may hold by another name too. Others are reached through their owner, which is noted. */
-function partsOf(value: List | Dictionary): { readonly key?: Key; readonly value: Value }[] {
-  if (value.born.frame.isLoading) return [];
-  if (value.kind === 'list') return value.items;
-  const isOpen = !value.builtBy || followedFrame(value.born.frame) !== undefined;
-  // What is spread into an object is copied, so the original is out of reach.
-  return value.entries.filter(
-    (entry) => entry.key !== undefined && (isOpen || peek(entry.value).kind === 'list'),
-  );
+/** Notes the parts that code may hold by another name too. Others are reached through their owner. */
+function exposeParts(tracer: Tracer, owner: List | Dictionary, exposure: Exposure, seen: Value[]): void {
+  if (owner.born.frame.isLoading || exposure.path.length >= LIMITS.reachDepth) return;
+  const { call, mayWrite, isKept } = exposure;
+  const exposePart = (value: Value, key?: Key): void => {
+    if (seen.length > LIMITS.reachedParts || isPrimitive(value)) return;
+    const path = [...exposure.path, typeof key === 'string' ? key : undefined];
+    expose(tracer, value, exposureTo(call, mayWrite, { path, isKept }), seen);
+  };
+  if (owner.kind === 'list') {
+    owner.items.forEach(({ value }) => exposePart(value));
+    return;
+  }
+  const isOpen = !owner.builtBy || followedFrame(owner.born.frame) !== undefined;
+  owner.entries.forEach(({ key, value }) => {
+    // What is spread into an object is copied, so the original is out of reach.
+    if (key !== undefined && (isOpen || peek(value).kind === 'list')) exposePart(value, key);
+  });
+}
+
+function isPrimitive(deferred: Value): boolean {
+  const { kind } = peek(deferred);
+  return kind === 'constant' || kind === 'text';
 }
 
 function exposeCaptured(tracer: Tracer, closure: Closure, call: UnfollowedCall, seen: Value[]): void {
   if (!isFunction(closure.node)) return;
-  for (const [name, effects] of summaryOf(closure.node).effects) {
-    if (typeof name !== 'string') continue;
+  for (const { name, isAssigned } of summaryOf(closure.node).captured) {
     const variable = name === SELF ? undefined : scopeOf(closure.scope, name)?.variables.get(name);
-    if (variable && effects.some(assignsVariable)) note(variable, exposureTo(call, ANYTHING));
+    if (variable && isAssigned) note(variable, exposureTo(call, ANYTHING));
     const isLexicalThis = name === SELF && closure.node.type === 'ArrowFunctionExpression';
     const value = isLexicalThis ? functionScope(closure.scope).receiver : variable?.value;
     // A module's own state allows for all of its writers (entry/shared-state.ts).
-    if (!value || variable?.scope.isOnDemand) continue;
+    if (!value || variable?.scope.isOnDemand || seen.length > LIMITS.reachedParts) continue;
     const mayWrite = (change: Change): boolean =>
       (call.run !== undefined || !closure.wasCalled) &&
       tracer.semantics.mayWrite(tracer, closure, writeTo(change, name, value));
@@ -168,24 +181,15 @@ export function expose(tracer: Tracer, deferred: Value, exposure: Exposure, seen
     return;
   }
   if (value.kind === 'choice') {
-    for (const side of [value.yes, value.no]) expose(tracer, side, exposure, seen);
+    expose(tracer, value.yes, exposure, seen);
+    expose(tracer, value.no, exposure, seen);
     return;
   }
   if (exposure.ownCodeIn && allowsForItsMethods(tracer, value, exposure)) return;
   note(value, exposure);
   if (exposure.member) return;
   if (value.kind === 'lazy' && value.heldBy) exposeOwners(value, exposure.call);
-  if (value.kind === 'lazy' || value.kind === 'unknown' || exposure.path.length >= LIMITS.reachDepth) return;
-  for (const { key, value: part } of partsOf(value)) {
-    if (part.kind === 'constant' || part.kind === 'text') continue;
-    const path = [...exposure.path, typeof key === 'string' ? key : undefined];
-    expose(
-      tracer,
-      part,
-      exposureTo(exposure.call, exposure.mayWrite, { path, isKept: exposure.isKept }),
-      seen,
-    );
-  }
+  if (value.kind === 'list' || value.kind === 'dictionary') exposeParts(tracer, value, exposure, seen);
 }
 
 /** A member that is not worked out yet may be reached through its owner in another way. */
@@ -201,7 +205,8 @@ function exposeOwners(member: Lazy, call: UnfollowedCall, depth = 0): void {
 export function holdIn(deferred: Value, heldBy: NonNullable<Exposed['heldBy']>, depth = 0): void {
   const value = peek(deferred);
   if (value.kind === 'choice' && depth < LIMITS.reachDepth) {
-    for (const side of [value.yes, value.no]) holdIn(side, heldBy, depth + 1);
+    holdIn(value.yes, heldBy, depth + 1);
+    holdIn(value.no, heldBy, depth + 1);
   } else if (isExposable(value) && value !== heldBy.owner) {
     value.heldBy = heldBy;
   }
@@ -214,5 +219,5 @@ export const isExposable = (value: Value): value is Unknown | Lazy | List | Dict
 export function setResult(tracer: Tracer, lazy: Lazy, result: Value): void {
   lazy.result = result;
   if (lazy.heldBy) holdIn(result, lazy.heldBy);
-  for (const exposure of lazy.exposures ?? []) expose(tracer, result, exposure);
+  if (lazy.exposures) for (const exposure of lazy.exposures) expose(tracer, result, exposure);
 }

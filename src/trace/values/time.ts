@@ -12,7 +12,8 @@ const depthOf = ({ within }: Time): number => within?.depth ?? 0;
 
 /** What a timeless value does, such as setting a module up, comes before all that is outside it. */
 export function isBefore(first: Time, second: Time): boolean {
-  let [a, b] = [first, second];
+  let a = first;
+  let b = second;
   while (a.within !== b.within) {
     if (a.within && depthOf(a) >= depthOf(b)) {
       if (a.within.isTimeless) return true;

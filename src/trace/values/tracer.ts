@@ -22,6 +22,7 @@ import type {
   Item,
   Lazy,
   List,
+  Native,
   PathCondition,
   Value,
 } from './values.js';
@@ -59,6 +60,8 @@ export class Tracer {
   ruledOut: { readonly branch: Node; readonly test: Node }[] = [];
   /** Set once shared state has changed, after which this tracer is unfit for another function. */
   isDirty = false;
+  /** Whether any value has been made whose uses must be seen in order. */
+  hasTracked = false;
   readonly captures: CallCapture[] = [];
   /** What follows from the truths that the host has taken for granted. */
   readonly assumptions: Constraint[] = [];
@@ -230,6 +233,12 @@ export class Tracer {
       exposures: undefined,
       heldBy: undefined,
     } satisfies Complete<Lazy>;
+  }
+
+  /** Lets a value be told when it escapes. From now on, a call that can reach it is not put off. */
+  track(value: Native, onEscape: NonNullable<Native['onEscape']> = () => undefined): Native {
+    this.hasTracked = true;
+    return Object.assign(value, { onEscape });
   }
 
   list(items: Item[], isSet?: boolean): List {

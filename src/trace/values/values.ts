@@ -227,7 +227,7 @@ export interface Native extends Annotated {
   readonly elements?: () => Value;
   /** Answers `value instanceof this`. */
   readonly hasInstance?: (value: Value) => Value;
-  /** Set on a value that calls change. Told when it goes to code that cannot be followed. */
+  /** Set by `Tracer.track` on a value that calls change. Told when it goes to code that cannot be followed. */
   readonly onEscape?: (call: Call, callee: Value) => void;
   /** As for a list. */
   pickedBy?: Value;
