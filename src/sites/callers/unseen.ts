@@ -8,6 +8,7 @@ import type { Project } from '../../project/project.js';
 import { nameOfDefinition, ownerOf } from '../../syntax/naming.js';
 import { constructorOf, isClass, isFunction } from '../../syntax/nodes.js';
 import type { Routine } from '../../syntax/outline.js';
+import { isHandedToPackage } from './handed-out.js';
 
 /** `certain` callers pass whatever the function's parameters allow. What `possible` ones pass is not known. */
 export type UnseenCallers = 'certain' | 'possible' | 'none';
@@ -56,5 +57,9 @@ export function unseenCallersOf(project: Project, routine: Routine): UnseenCalle
     (file) => path.relative(project.root, project.packageDirectory(file)) === '',
   );
   if (isTheProduct || exporters.some((file) => holdsServerActions(project, file))) return 'certain';
-  return isPassedOn || entries.length > 0 ? 'possible' : 'none';
+  if (isPassedOn || entries.length > 0) return 'possible';
+  const owner = ownerOf(routine);
+  const isExposed =
+    owner?.kind === 'instance' && !isPrivate(project, routine) && isHandedToPackage(project, owner.routine);
+  return isExposed ? 'possible' : 'none';
 }
