@@ -11,6 +11,12 @@ const STORE = `export class Store {
 }`;
 
 testFaults(rule, 'pattern', [
+  ...["'redis://cache:6379/0?keyPrefix=app%3A'", '`${process.env.REDIS_URL}?family=6&keyPrefix=app:`'].map(
+    (url): ['none', string] => [
+      'none',
+      using("return «redis.keys('note:*')»;", `const redis = new Redis(${url}); ${WRITER}`),
+    ],
+  ),
   ['prefixed', using("return «redis.keys('note:*')»;")],
   ['prefixed', using("return «redis.scan(0, 'MATCH', `${key}:*`)»;")],
   ['prefixed', using("return «redis.scanStream({ match: 'note:*' })»;")],

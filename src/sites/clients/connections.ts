@@ -19,7 +19,7 @@ import {
   type Value,
 } from '../../trace/index.js';
 import { standsInForCluster } from '../guards/alternatives.js';
-import { mayBeAddress } from '../arguments/addresses.js';
+import { mayBeAddress, optionsInUrl } from '../arguments/addresses.js';
 import { optionAt } from '../arguments/options.js';
 import { withOptions } from './client-settings.js';
 import { urlOf } from './servers.js';
@@ -43,6 +43,12 @@ function optionsOf(tracer: Tracer, dialect: Dialect, mode: Mode, call: Call): Va
       transform(tracer, value, (plain) => (plain.kind === 'unknown' && mayBeAddress(plain) ? ABSENT : plain)),
     );
   }
+  if (isIoredis(dialect))
+    copyInto(
+      tracer,
+      options,
+      transform(tracer, argument(tracer, call, 0), (url) => optionsInUrl(tracer, url, call.place)),
+    );
   return options;
 }
 

@@ -63,7 +63,7 @@ export function judgeDatabaseInUrl(recorder: Recorder, draft: Omit<Draft, 'kind'
   const database = alternatives(tracer, url)
     .filter(({ kind }) => kind === 'text' || kind === 'constant')
     .flatMap((value) => patternsOf(tracer, value, draft.place))
-    .map(({ pattern }) => /[^/]?\/(\d+)$/.exec(constantText(pattern.slice(-1)) ?? '')?.[1])
+    .map(({ pattern }) => /[^/]?\/(\d+)(\?|$)/.exec(constantText(pattern.slice(-1)) ?? '')?.[1])
     .find((number) => Number(number) > 0);
   if (database) judgeDatabase(recorder, draft, constant(database));
 }
