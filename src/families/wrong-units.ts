@@ -25,7 +25,7 @@ const YEAR = 1000 * SECONDS_IN_YEAR;
 function measureOf({ value, measure }: Amount): Measure | undefined {
   if (value === undefined) return measure;
   const isYears = value % SECONDS_IN_YEAR === 0 && value < YEAR;
-  return value > 0 && value <= YEAR && value % HOUR === 0 && !isYears ? MILLISECONDS : undefined;
+  return value > 0 && value <= YEAR && (measure ?? value % HOUR === 0) && !isYears ? MILLISECONDS : undefined;
 }
 
 function mismatchIn(send: Send): Pick<WrongUnit, 'expiry' | 'label' | 'given'> | undefined {

@@ -29,3 +29,6 @@ export function areClientOptions({ siblings, titles }: Surroundings): boolean {
     titles.some((title) => /redis|valkey|cluster/i.test(title))
   );
 }
+
+/** What caches call the option that gives an expiry. */
+export const namesTimeToLive = (name: string): boolean => /^(ttl|TTL|expires?(In)?)$/.test(name);

@@ -19,7 +19,7 @@ export {
 export { unlessTooCostly } from './heap/given-up.js';
 export { readOwn, writtenMember } from './heap/lookup.js';
 export { copyInto, methodOf, readMember, recordOf } from './heap/members.js';
-export { equals, typeOf } from './heap/operators.js';
+export { equals, factorsOf, typeOf } from './heap/operators.js';
 export { entriesOf } from './heap/properties.js';
 export { knownOfEach } from './interpreter/assertions.js';
 export { constructValue } from './interpreter/classes.js';

@@ -132,6 +132,9 @@ describe('a time in the wrong unit', () => {
     using('await «redis.expire(key, Math.max(1, ttl - Date.now()))»;'),
     using('await «redis.setex(key, 24 * 60 * 60 * 1000, 1)»;'),
     using('await «redis.expire(key, ttl * 1000)»;'),
+    using('await «redis.expire(key, 15 * 60 * 1000)»;'),
+    using('await «redis.expire(key, 5 * MINUTE)»;', 'const MINUTE = 1000 * 60;'),
+    using("await «redis.expire(key, ms('90s'))»;", "import ms from 'ms';"),
     using('await «redis.expire(key, Math.floor(Date.now() / 1000) + 60)»;'),
     using('await «redis.expireat(key, Date.now() + ttl)»;'),
     using('await «redis.pexpire(key, Math.ceil((ttl - Date.now()) / 1000))»;'),
@@ -152,8 +155,14 @@ describe('a time in the wrong unit', () => {
     using('await redis.expire(key, 100 * 365 * 86400); await redis.expire(key, 300000);'),
     using('await redis.expire(key, value.timeoutMs); await redis.expire(key, ttl - value.now());'),
     using('if (value) await redis.pexpire(key, ttl); else await redis.expire(key, ttl);'),
-    using(`let time = 1000; switch (value.toLowerCase()) { case 'm': time *= 60; break; case 'h': time *= 60; break; }
+    using(`let time = 500; switch (value.toLowerCase()) { case 'm': time *= 120; break; case 'h': time *= 60; break; }
       await redis.expire(key, time);`),
+    using('await redis.expire(key, (15 * 60 * 1000) / 1000); await redis.pexpire(key, 15 * 60 * 1000);'),
+    using('await redis.expire(key, 1000); await redis.expire(key, 24 * 3600);'),
+    using(
+      "await redis.expire(key, ms('1h') / 1000); await redis.pexpire(key, ms('1h'));",
+      "import ms from 'ms';",
+    ),
     using('await redis.expire(key, 3600 + Math.floor(Math.random() * 1000));'),
     using(
       'if (value) await short(key, ttl); else await long(key, ttl);',
@@ -171,12 +180,15 @@ describe("another client's options", () => {
     ['node-redis 4', using('await «redis.set(key, 1, { ex: ttl, NX: true })»;')],
     ['node-redis 4', using("await «redis.set(key, 1, { expiration: { type: 'EX', value: 9 } })»;")],
     ['node-redis 5', using("await «redis.set(key, 1, 'KEEPTTL')»;")],
+    ['node-redis 4', using('await «redis.set(key, 1, { ttl })»;')],
     ['glide', using('await «redis.set(key, 1, { EX: 9 })»;')],
     ['upstash', using('await «redis.set(key, 1, { EX: 9 })»;')],
   ]);
   testQuiet(rule, [
     using("if (value) await redis.set(key, 1, { EX: 9 }); else await redis.set(key, 1, 'EX', 9);"),
     ['node-redis 3', using("await redis.set(key, 1, 'EX', 9);")],
+    ['node-redis 4', using('await redis.set(key, 1, { EX: ttl, ttl });')],
+    ['none', 'export const put = (redis, id) => redis.set(keyOf(id), 1, { ttl: 60 * 1000 });'],
     ['node-redis 5', using("redis.legacy().set(key, 1, 'EX', 9);")],
     ['node-redis 5', using('await redis.set(key, 1, { EX: 9 }); await redis.set(key, 1, { EX: 9, ex: 9 });')],
     ['node-redis 4', using("await redis.sendCommand(['SET', key, '1', 'EX', '9']);")],

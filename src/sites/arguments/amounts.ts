@@ -8,11 +8,13 @@ import {
   alternatives,
   conditionOfConstraints,
   expand,
+  factorsOf,
   force,
   item,
   isNullish,
   numberOf,
   peek,
+  stringOf,
   type Plain,
   type Tracer,
   type Unknown,
@@ -75,6 +77,8 @@ function measureOf(tracer: Tracer, deferred: Value, depth = 0): Measure | undefi
   if (value.origin === 'reply') return REPLIES[value.via];
   if (readsClock(value, depth > 0)) return TIME_OPTIONS.PXAT;
   const { via, from = [], offset } = value;
+  // Given a number, that package gives a text.
+  if (value.packageName === 'ms' && from[0] && stringOf(tracer, from[0]) !== undefined) return MILLISECONDS;
   const isArithmetic = /^([-+*/]|min|max)$/.test(via);
   if (!isArithmetic && !KEEPS_UNIT.test(via) && !(offset !== undefined && via.startsWith('+')))
     return undefined;
@@ -95,7 +99,14 @@ function amountOf(tracer: Tracer, plain: Plain): Amount {
   if (plain.kind !== 'constant')
     return { label: plain.kind === 'unknown' ? plain.label : 'a time', measure: measureOf(tracer, plain) };
   const value = Number(plain.value);
-  return { label: String(plain.value), value: Number.isNaN(value) ? undefined : value };
+  const factors = factorsOf(plain);
+  const isConverted =
+    factors.length > 1 && factors.some((factor) => TO_MILLISECONDS.includes(Number(factor)));
+  return {
+    label: String(plain.value),
+    value: Number.isNaN(value) ? undefined : value,
+    measure: isConverted ? MILLISECONDS : undefined,
+  };
 }
 
 function sourceOf(tracer: Tracer, plain: Plain): string | undefined {

@@ -1,4 +1,5 @@
 // Reads what a command's arguments say about expiry and existence, in each client's spelling.
+import { namesTimeToLive } from '../../guesses/options.js';
 import { lastName } from '../../guesses/words.js';
 import { ownValue } from '../../keys/collections.js';
 import { isUpstash } from '../../redis/dialects.js';
@@ -30,6 +31,8 @@ interface Word {
   readonly styles: readonly Style[];
   /** Only node-redis 5 and later know it. */
   readonly isRecent?: boolean;
+  /** No client knows it, though a wrapper may. */
+  readonly isMadeUp?: boolean;
 }
 
 /** Stands for an argument that may hold any option. */
@@ -65,7 +68,8 @@ function typedWords(tracer: Tracer, object: Value): Pick<Word, 'text' | 'time'>[
 
 function wordsOfField(tracer: Tracer, name: string, value: Value, isOptional: boolean): Word[] {
   const style = ownValue(NESTED_FIELDS, name);
-  if (!style && !FLAT_FIELD.test(name)) return [];
+  const isMadeUp = namesTimeToLive(name);
+  if (!style && !isMadeUp && !FLAT_FIELD.test(name)) return [];
   const choices = alternatives(tracer, value);
   const given = choices.filter((plain) => plain.kind !== 'constant' || plain.value);
   const traits = { isOptional: isOptional || given.length < choices.length };
@@ -76,6 +80,7 @@ function wordsOfField(tracer: Tracer, name: string, value: Value, isOptional: bo
       )
       .map((word) => ({ ...word, ...traits, styles: [style], isRecent: style === 'node-redis' }));
   }
+  if (isMadeUp) return given.length > 0 ? [{ text: 'EX', time: value, styles: [], isMadeUp, ...traits }] : [];
   const text = name.toUpperCase();
   const isInCamelCase = name === (text === 'KEEPTTL' ? 'keepTtl' : name.toLowerCase());
   const styles: Style[] = name === text ? ['node-redis'] : isInCamelCase ? ['upstash'] : [];
@@ -162,7 +167,7 @@ export function readOptions(
   }
   if (command !== 'set' && command !== 'getex') return { options: {}, inputs: [] };
   const rest = others.slice(command === 'set' ? 1 : 0);
-  const words = wordsIn(tracer, rest, ['wire']);
+  const words = wordsIn(tracer, rest, ['wire']).filter(({ isMadeUp }) => !isMadeUp || style !== undefined);
   const isKnown = ({ styles, isRecent }: Word): boolean =>
     style === undefined || (styles.includes(style) && !(isRecent && version.startsWith('4.')));
   const known = words.filter(isKnown);

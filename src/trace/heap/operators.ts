@@ -1,6 +1,7 @@
 // What JavaScript's operators do to values that may be only partly known.
 import { meansOn } from '../../guesses/calls.js';
 import type { Place } from '../../keys/pattern.js';
+import { LIMITS } from '../../limits.js';
 import { transform } from '../values/force.js';
 import { askNullish } from '../values/nullish.js';
 import { hasSeveral } from './lists.js';
@@ -19,6 +20,7 @@ import {
   TRUE,
   truth,
   unknown,
+  type Constant,
   type Part,
   type Plain,
   type Primitive,
@@ -140,9 +142,18 @@ function lessThan(tracer: Tracer, left: Plain, right: Plain, label: string): Val
   return isReversed ? negate(calculate(tracer, '<', right, left, label)) : undefined;
 }
 
+const FACTORS = new WeakMap<Constant, readonly Primitive[]>();
+
+/** The numbers that a constant is written as a product of, which may show its unit. */
+export const factorsOf = (product: Constant): readonly Primitive[] => FACTORS.get(product) ?? [product.value];
+
 function calculate(tracer: Tracer, operator: string, left: Plain, right: Plain, label: string): Value {
-  if (left.kind === 'constant' && right.kind === 'constant')
-    return constant(ARITHMETIC[operator]?.(left.value as number, right.value as number));
+  if (left.kind === 'constant' && right.kind === 'constant') {
+    const result = constant(ARITHMETIC[operator]?.(left.value as number, right.value as number));
+    if (operator === '*')
+      FACTORS.set(result, [...factorsOf(left), ...factorsOf(right)].slice(-LIMITS.depthOfAmount));
+    return result;
+  }
   const comparison = operator === '<' ? lessThan(tracer, left, right, label) : undefined;
   if (comparison) return comparison;
   const b = constantIn(right);
