@@ -4,7 +4,7 @@ import { groupBy, indexBy, type NonEmpty } from '../keys/collections.js';
 import { constantText, placeId, samePlace, show, type Place } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
 import { isReadOnly } from '../redis/commands.js';
-import { callsOf } from '../operations/links.js';
+import { callsOf } from '../operations/calls.js';
 import { placeOfPath, pathAt } from '../operations/node-paths.js';
 import { nameOfDefinition } from '../syntax/naming.js';
 import { assemblyOf } from './assembly.js';

@@ -232,6 +232,15 @@ export function* eachHandover(loader: ModuleLoader, routine: Routine): Generator
       if (staysInProject(loader, site)) yield asHandover(site);
 }
 
+/** Every call that gets a routine as an argument, with `map` and the others that count as its callers. */
+export const handoverSitesOf = (loader: ModuleLoader, routine: Routine): CallSite[] => [
+  ...new Set(
+    [...trailsOf(loader, routine, {})].flatMap(([file, { calls, handovers }]) =>
+      sitesOf(loader, file, [...calls, ...handovers]),
+    ),
+  ),
+];
+
 /** The names of the functions that a routine is handed to. */
 export const takersOf = (loader: ModuleLoader, routine: Routine): string[] =>
   [...trailsOf(loader, routine, {})].flatMap(([, { handovers }]) => handovers.map(({ name }) => name));

@@ -8,7 +8,7 @@ import { nameOfDefinition } from '../syntax/naming.js';
 import { encloses, isFunction, nameOf, nodesIn, type Node } from '../syntax/nodes.js';
 import { callsIn } from '../syntax/outline.js';
 import { loopAround, recurses } from './attempts.js';
-import { callsOf } from './links.js';
+import { callsOf } from './calls.js';
 import {
   ancestorsOf,
   functionAround,

@@ -7,7 +7,7 @@ import { splits } from '../redis/dialects.js';
 import { isFunction } from '../syntax/nodes.js';
 import type { Analysis, Command, Key } from '../sites/model.js';
 import { iterationsAround, iterationWith, type Iteration } from './iterations.js';
-import { callsOf, handoversOf } from './links.js';
+import { callsOf, handoversOf } from './calls.js';
 import type { Limit } from './list-limits.js';
 import { excessOf } from './list-sizes.js';
 import { ELEMENT, findSource, type Search } from './sources.js';

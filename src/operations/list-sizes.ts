@@ -6,7 +6,7 @@ import { annotationOf, encloses, isFunction, nameOf, nodesIn, unwrap, type Node 
 import { callsIn, outlineOf } from '../syntax/outline.js';
 import { literalAt, numberAt } from './evaluation.js';
 import { iterationsAround } from './iterations.js';
-import { possibleCallsOf } from './links.js';
+import { possibleCallsOf } from './calls.js';
 import { limitsIn, type Limit } from './list-limits.js';
 import { isRequestInput, throughReaders } from './requests.js';
 import { ELEMENT, findSource, into, type Projection, type Parameter, type Step } from './sources.js';

@@ -1,10 +1,11 @@
 // Which values come straight from an HTTP request, in the common frameworks.
 import * as guess from '../guesses/requests.js';
 import type { Project } from '../project/project.js';
+import { importedAt } from '../sites/discovery/imports.js';
 import { nameOfDefinition } from '../syntax/naming.js';
 import { annotationOf, isFunction, nameOf, nodesIn, unwrap, type Node } from '../syntax/nodes.js';
 import { outlineOf } from '../syntax/outline.js';
-import { handoversOf, importedFrom } from './links.js';
+import { handoversOf } from './calls.js';
 import {
   argumentsOf,
   dottedName,
@@ -35,8 +36,9 @@ export function throughReaders(flow: Projection): Projection[] | undefined {
 
 /** `headers()` and `cookies()` of Next.js. */
 export function readsCurrentRequest(nodePath: ModulePath): boolean {
-  const name = nodePath.node.type === 'CallExpression' ? (dottedName(nodePath.node.callee) ?? '') : '';
-  return (name === 'headers' || name === 'cookies') && importedFrom(nodePath, name) === 'next/headers';
+  const { node } = nodePath;
+  const imported = node.type === 'CallExpression' ? importedAt(inside(nodePath, node.callee)) : undefined;
+  return imported?.specifier === 'next/headers' && /^(headers|cookies)$/.test(imported.members.join());
 }
 
 /** `@Param('id')`. With a pipe, or on a DTO class, the framework validates it. */

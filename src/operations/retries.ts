@@ -10,6 +10,7 @@ import {
   tracksLock,
 } from '../guesses/retries.js';
 import type { Project } from '../project/project.js';
+import { importedAt } from '../sites/discovery/imports.js';
 import { bindingAt } from '../syntax/node-paths.js';
 import {
   encloses,
@@ -24,11 +25,12 @@ import {
 import { callsIn } from '../syntax/outline.js';
 import { isOnlyForRefusals, loopAround, namesInHead, recurses, repeats, type LoopPath } from './attempts.js';
 import { calleeOf } from './evaluation.js';
-import { callsOf, handoversOf, importedFrom } from './links.js';
+import { callsOf, handoversOf } from './calls.js';
 import {
   ancestorsOf,
   argumentsOf,
   functionAround,
+  inside,
   namesUsedIn,
   parametersOf,
   pathIn,
@@ -92,7 +94,8 @@ function retryByCatching(
 function isNamedLikeRetrier(nodePath: ModulePath, callee: Node): boolean {
   const name = nameOf(callee) ?? '';
   if (isRetrierName(name)) return true;
-  if (callee.type !== 'MemberExpression') return RETRY_PACKAGES.test(importedFrom(nodePath, name) ?? '');
+  if (callee.type !== 'MemberExpression')
+    return RETRY_PACKAGES.test(importedAt(inside(nodePath, callee))?.specifier ?? '');
   const declaration = bindingAt(nodePath, nameOf(callee.object) ?? '')?.declaration;
   return isRetryPolicyCall(
     name,
@@ -108,7 +111,7 @@ function retriesArgument(project: Project, { node }: ModulePath, call: ModulePat
   if (!helper) return isNamedLikeRetrier(call, unwrap(call.node.callee));
   const parameter = parametersOf(helper)[argumentsOf(call.node).indexOf(node)];
   const name = parameter && nameOf(parameter);
-  const inside = { callers: 0, helpers: reach.helpers - 1 };
+  const within = { callers: 0, helpers: reach.helpers - 1 };
   return [...callsIn(helper.module, helper.node)].some((site) => {
     const passed = argumentsOf(site.node).find((one) => one.type === 'Identifier' && one.name === name);
     if (!passed && site.name !== name) return false;
@@ -116,8 +119,8 @@ function retriesArgument(project: Project, { node }: ModulePath, call: ModulePat
     const isPassedToRetrier =
       passed &&
       !recurses(use, site.node) &&
-      retriesArgument(project, pathIn(helper.module, passed), use, inside);
-    return isPassedToRetrier === true || retryAround(project, use, inside) !== undefined;
+      retriesArgument(project, pathIn(helper.module, passed), use, within);
+    return isPassedToRetrier === true || retryAround(project, use, within) !== undefined;
   });
 }
 

@@ -15,7 +15,7 @@ import {
 } from '../syntax/nodes.js';
 import { outlineOf } from '../syntax/outline.js';
 import { calleeOf } from './evaluation.js';
-import { callsOf, handoversOf } from './links.js';
+import { callsOf, handoversOf } from './calls.js';
 import { argumentsOf, inside, parametersOf, pathIn, type ModulePath } from './node-paths.js';
 
 /** The value at a path of properties in an expression. */

@@ -117,6 +117,10 @@ ${load('return Promise.all(Array.from(bySlot(ids).values(), (keys) => redis.mget
         config: { topology: 'single-endpoint' },
       },
       splitting('ids'),
+      {
+        code: `import { loadOne } from './one.js'; ${load('return Promise.all(ids.map(loadOne));')}`,
+        files: { 'one.ts': `export ${LOAD_ONE}` },
+      },
     ]),
     ...faults('overBudget', [
       load(all('ids.slice(0, 201)')),

@@ -76,6 +76,12 @@ testRule(rule, {
     `app.param('id', onlyDigits); ${withId('')}`,
     { code: withId(''), files: { 'app.ts': "app.param('id', onlyDigits);" } },
     `function show(req) { const { id } = req.params; return ${READ}; } app.get('/:id', validate(shape), wrap(show));`,
+    {
+      code: `export function show(req) { const { id } = req.params; return ${READ}; }`,
+      files: {
+        'app.ts': "import { show as handler } from './main.js'; app.get('/:id', validate(shape), handler);",
+      },
+    },
     `function guard(req, res, next) { if (/^\\w+$/.test(req.params.id)) next(); }
  app.get('/:id', guard, (req) => { const { id } = req.params; return ${READ}; });`,
     `class Users { add(@Body() { id }: CreateUser) { return ${READ}; } }`,

@@ -3,7 +3,7 @@ import { concatenationAt, functionAt } from '../../families/source.js';
 import { perObject } from '../../keys/collections.js';
 import { contains, placeId, type Pattern, type Place } from '../../keys/pattern.js';
 import { isWorded } from '../../keys/words.js';
-import { callsOf } from '../../operations/links.js';
+import { callsOf } from '../../operations/calls.js';
 import { functionAround, parametersOf, pathAt, placeOfPath } from '../../operations/node-paths.js';
 import type { Inventory } from '../../sites/model.js';
 import { unitsOf } from './braces.js';

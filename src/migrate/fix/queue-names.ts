@@ -1,7 +1,7 @@
 // The expressions that name a queue: where it is opened, and where code only refers to it.
 import { isTestFile } from '../../index/callers.js';
+import { originOfImport } from '../../index/exports.js';
 import { perObject } from '../../keys/collections.js';
-import { homeOf } from '../../operations/links.js';
 import { argumentsOf, dottedName } from '../../operations/node-paths.js';
 import type { Project } from '../../project/project.js';
 import type { Analysis } from '../../sites/model.js';
@@ -59,8 +59,8 @@ export function identityOf(project: Project, name: ModulePath): string {
   if (node.type === 'Literal') return JSON.stringify(node.value);
   const [root = '', ...fields] = dottedName(node)?.split('.') ?? [];
   const { declaration, scope } = bindingAt(name, root) ?? {};
-  const home = declaration?.type === 'import' ? homeOf(project, module, declaration) : undefined;
-  if (home) return [home.module.file, home.name, ...fields].join(' ');
+  const home = declaration?.type === 'import' ? originOfImport(project, module.file, declaration) : undefined;
+  if (home && 'file' in home) return [home.file, home.name, ...fields].join(' ');
   if (scope?.node.type === 'Program') return [module.file, root, ...fields].join(' ');
   return [module.file, scope?.node.start ?? node.start, textAt(module, node)].join(' ');
 }
