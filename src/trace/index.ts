@@ -11,6 +11,7 @@ export {
   flatten,
   inBucket,
   itemAt,
+  itemsFrom,
   itemsOf,
   pair,
   repeatedIn,

@@ -9,8 +9,8 @@ function keptCalls(code: string): string[] {
   walk(program, (node) => node.type === 'CallExpression' && calls.push(node));
   const textOf = ({ start, end }) => code.slice(start, end);
   const target = calls.find((call) => textOf(call).startsWith('send('));
-  const isKept = sliceOf(program, [target]);
-  return calls.filter((call) => isKept(call) && !textOf(call).includes('send(')).map(textOf);
+  const slice = sliceOf(program, [target]);
+  return calls.filter((call) => slice.has(call) && !textOf(call).includes('send(')).map(textOf);
 }
 
 test.each([

@@ -18,6 +18,8 @@ import {
   type Item,
   type Tracer,
   type Value,
+  itemAt,
+  itemsFrom,
 } from '../../trace/index.js';
 import { typedArguments } from './typed-arguments.js';
 import type { Arguments } from './arguments.js';
@@ -59,14 +61,15 @@ function rawWords(tracer: Tracer, dialect: Dialect, method: string, call: Call):
 }
 
 function rawRequest(tracer: Tracer, dialect: Dialect, method: string, call: Call): Request | undefined {
-  const [name, ...args] = itemsOf(tracer, tracer.list([...rawWords(tracer, dialect, method, call)]));
-  if (!name) return undefined;
-  const written = name.iterations.length === 0 ? stringOf(tracer, name.value) : undefined;
+  const words = itemsOf(tracer, tracer.list([...rawWords(tracer, dialect, method, call)]));
+  if (words.length === 0) return undefined;
+  const written = words[0]?.iterations.length ? undefined : stringOf(tracer, itemAt(tracer, words, 0));
+  const args = itemsFrom(tracer, words, 1);
   const command = written?.toLowerCase() ?? '';
   if (command !== '' && !isCommand(command)) return undefined;
   const isPrefixed = prefixesRawCommand(dialect, method, written ?? '');
   const parse = (): Arguments =>
-    command === '' ? { leading: [], others: [name, ...args] } : wireArguments(tracer, command, args);
+    command === '' ? { leading: [], others: words } : wireArguments(tracer, command, args);
   return { command, method: command, isRaw: true, isPrefixed, args, isWire: true, parse };
 }
 

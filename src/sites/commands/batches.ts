@@ -20,6 +20,7 @@ import {
   type Native,
   type Tracer,
   type Value,
+  itemsFrom,
 } from '../../trace/index.js';
 import { isFunction, placeOf } from '../../syntax/nodes.js';
 import { callsIn } from '../../syntax/outline.js';
@@ -158,9 +159,7 @@ function addCommandArrays(recorder: Recorder, batch: Batch, call: Call): void {
   if (!isIoredis(batch.handle.dialects[0]) && peek(first).kind !== 'list') return;
   const add = (words: Value, place: Place | undefined): Value => {
     // A list that is not known stands for its command and for the arguments.
-    const args = itemsOf(tracer, words)
-      .filter((word, index) => index > 0 || word.iterations.length > 0)
-      .map((word) => ({ ...word, place }));
+    const args = itemsFrom(tracer, itemsOf(tracer, words), 1).map((word) => ({ ...word, place }));
     for (const name of alternatives(tracer, readMember(tracer, words, constant(0))))
       issue(
         recorder,

@@ -4,7 +4,7 @@ import { equals } from '../heap/operators.js';
 import type { Call } from '../values/call.js';
 import { decide } from '../values/force.js';
 import { append, havoc, keepIf, replaceItems, truncate } from '../heap/list-writes.js';
-import { anyOf, argument, itemsOf, pair, present } from '../heap/lists.js';
+import { anyOf, argument, itemsOf, pair, present, itemAt, itemsFrom } from '../heap/lists.js';
 import { loopsOf } from '../values/iterations.js';
 import type { Tracer } from '../values/tracer.js';
 import {
@@ -52,9 +52,11 @@ const take =
     if (isWorkList(tracer, list, call))
       return unknown('input', 'element', { isFresh: true, isUnnamed: true, loops: loopsOf(tracer.context) });
     const entry = items.at(fromEnd ? -1 : 0);
-    if (!entry || !isCertain(entry) || tracer.isInLoopSince(list.born)) return anyTaken(tracer, items);
-    replaceItems(tracer, list, fromEnd ? items.slice(0, -1) : items.slice(1));
-    return entry.value;
+    if (!entry || entry.iterations.length > 0 || tracer.isInLoopSince(list.born))
+      return anyTaken(tracer, items);
+    const inOrder = (some: Item[]): Item[] => (fromEnd ? some.toReversed() : some);
+    replaceItems(tracer, list, inOrder(itemsFrom(tracer, inOrder(items), 1)));
+    return itemAt(tracer, inOrder(items), 0);
   };
 
 const splice: ListMethod = (tracer, list, call) => {

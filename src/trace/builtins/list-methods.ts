@@ -6,7 +6,7 @@ import { addsToReceiver } from '../../syntax/signatures.js';
 import { runIterations } from '../interpreter/carried-state.js';
 import { callBack, type Call } from '../values/call.js';
 import { given } from '../values/force.js';
-import { argument, itemAt, pair, passOver } from '../heap/lists.js';
+import { argument, itemAt, pair, passOver, itemsFrom } from '../heap/lists.js';
 import { indexOf } from '../values/iterations.js';
 import type { Scope } from '../values/scope.js';
 import { literalOf, numberOf } from '../values/text.js';
@@ -49,11 +49,8 @@ export function someOf(tracer: Tracer, items: readonly Item[], start?: number, e
     return tracer.list(items.map((entry) => (isCertain(entry) ? maybe(entry) : entry)));
   if (items.every(isCertain)) return tracer.list(items.slice(start, end));
   if (end - start === 1 && start >= 0) return pair(tracer, itemAt(tracer, items, start));
-  return tracer.list(
-    items.filter(
-      (entry, index) => !isCertain(entry) || (index >= start && (end >= 0 || index < items.length + end)),
-    ),
-  );
+  const upToEnd = items.filter((entry, index) => !isCertain(entry) || end >= 0 || index < items.length + end);
+  return tracer.list(itemsFrom(tracer, upToEnd, start));
 }
 
 /** The real order is not known. Any fixed one will do to make `[a, b].sort()` and `[b, a].sort()` one list. */

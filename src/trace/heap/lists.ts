@@ -1,6 +1,8 @@
 // Reads lists. An item may be there only under a condition, and may stand for every iteration of a loop.
 import { groupsElements } from '../../guesses/lists.js';
+import { all, not } from '../../keys/condition.js';
 import type { Place } from '../../keys/pattern.js';
+import { isPossible } from '../../keys/solve.js';
 import { Cache } from '../values/cache.js';
 import type { Call } from '../values/call.js';
 import { conditionOf, conditionOfConstraints } from '../values/conditions.js';
@@ -205,6 +207,30 @@ export function itemAt(tracer: Tracer, items: readonly Item[], index: number): V
     ifPresent,
     tracer.lazy(() => itemAt(tracer, rest, skipped)),
   );
+}
+
+/** Some items without the first that is there. One that is repeated stays, since it stands for many. */
+function withoutFirst(tracer: Tracer, items: readonly Item[]): Item[] {
+  const rest: Item[] = [];
+  let hasOneBefore: Value = FALSE;
+  for (const [index, entry] of items.entries()) {
+    const isLater = conditionOf(tracer, hasOneBefore);
+    if (entry.iterations.length > 0 || index > LIMITS.countedItems || !isPossible(not(isLater)))
+      return [...rest, ...items.slice(index)];
+    if (isLater !== false && isPossible(all(isLater, conditionOfConstraints(tracer, entry.when))))
+      rest.push(within(given(hasOneBefore, true), entry));
+    hasOneBefore = choose(conjunction(entry.when), TRUE, hasOneBefore);
+  }
+  return rest;
+}
+
+/** The items from a position on, counted through items that may be missing or repeated. */
+export function itemsFrom(tracer: Tracer, items: readonly Item[], start: number): Item[] {
+  const certain = items.findIndex((entry, index) => index >= start || !isCertain(entry));
+  let rest = certain < 0 ? [] : items.slice(certain);
+  for (let left = Math.min(start - certain, LIMITS.countedItems); left > 0; left--)
+    rest = withoutFirst(tracer, rest);
+  return rest;
 }
 
 /** A list that only some iterations start, and that every iteration finds again, gathers from many of them. */

@@ -7,12 +7,12 @@ import type { Scope } from '../values/scope.js';
 import { evaluate, propertyKey } from './expressions.js';
 import { distribute, force, transform } from '../values/force.js';
 import { append, havoc } from '../heap/list-writes.js';
-import { itemsOf } from '../heap/lists.js';
+import { itemsOf, itemsFrom } from '../heap/lists.js';
 import { copyInto, readMember, removeEntry, writeMember } from '../heap/members.js';
 import { annotationOf, isLengthOf, keyName, unwrap, type Node } from '../../syntax/nodes.js';
 import type { Tracer } from '../values/tracer.js';
 import { withType } from '../types/types.js';
-import { ABSENT, nameValue, constant, isCertain, item, type Value } from '../values/values.js';
+import { ABSENT, nameValue, constant, item, type Value } from '../values/values.js';
 
 type Store = (name: string, value: Value) => void;
 
@@ -51,7 +51,7 @@ function bindArray(
       continue;
     }
     const rest = transform(tracer, value, (list) =>
-      tracer.list(itemsOf(tracer, list).filter((entry, position) => position >= index || !isCertain(entry))),
+      tracer.list(itemsFrom(tracer, itemsOf(tracer, list), index)),
     );
     bind(tracer, scope, element.argument, rest, store);
   }
