@@ -1,6 +1,6 @@
 // Conditions as formulas over facts that are known only at run time.
 import type { Diagram } from './diagram.js';
-import type { Hole, Pattern } from './pattern.js';
+import { constantText, type Hole, type Pattern } from './pattern.js';
 
 /** Something that is true or false at run time. */
 export interface Fact {
@@ -14,6 +14,8 @@ export interface Fact {
   readonly otherId?: string;
   /** The source does not show that both outcomes happen, so neither is a witness on its own. */
   readonly uncertain?: boolean;
+  /** The facts of a test that is too long to solve, and that this one stands for. */
+  readonly abridges?: readonly Fact[];
 }
 
 /** Keeps what has been worked out from it. Weak maps would cost the garbage collector more than the work. */
@@ -50,6 +52,11 @@ export function all(...conditions: Condition[]): Condition {
 export const either = (...conditions: Condition[]): Condition => not(all(...conditions.map(not)));
 
 export const factId = ({ subject, test, otherId = '' }: Fact): string => `${subject.id} ${test} ${otherId}`;
+
+/** Whether a fact compares two values that are not known. A filter without one lets many elements through. */
+export function tiesValues({ test, other, abridges }: Fact): boolean {
+  return abridges?.some(tiesValues) ?? (test === 'equals' && (!other || constantText(other) === undefined));
+}
 
 export function factsOf(condition: Condition): readonly Fact[] {
   if (typeof condition === 'boolean') return [];

@@ -2,7 +2,7 @@
 import { LIMITS } from '../limits.js';
 import { perObject } from './collections.js';
 import { compareKeys, slotSignature, type Doubt } from './compare.js';
-import { all, either, factsOf, mapFacts, not, type Condition, type Fact } from './condition.js';
+import { all, either, factsOf, mapFacts, not, type Condition, type Fact, tiesValues } from './condition.js';
 import { findTag } from './hash-tag.js';
 import { isLookedUpBy, nextIteration, type Repetition } from './holes.js';
 import { holesOf, isHole, NOWHERE, signature, type Hole, type Pattern } from './pattern.js';
@@ -133,15 +133,15 @@ function judgeGroups<K extends Candidate>(
   return verdict.status === 'same' && groups.length > LIMITS.keyGroups ? TOO_MANY : verdict;
 }
 
-/** An uncertain fact of a condition that may still go either way. */
-const openFactIn = (when: Condition, given: Condition): Fact | undefined =>
-  factsOf(when).find(
-    (fact) => fact.uncertain && isPossible(all(given, fact)) && isPossible(all(given, not(fact))),
-  );
-
 /** Whether a key crosses with itself in the next iteration, so that no two readings of a property are set against each other. */
 const isOneKeyTwice = ([earlier, later]: readonly [Candidate, Candidate]): boolean =>
   later.repeats === signature(earlier.pattern);
+
+/** An uncertain fact that a pair of keys hangs on, and that may still go either way. */
+const openFactIn = (pair: readonly [Candidate, Candidate], given: Condition): Fact | undefined =>
+  factsOf(all(...pair.map(({ when }) => when)))
+    .filter((fact) => fact.uncertain && !(fact.abridges && isOneKeyTwice(pair) && !tiesValues(fact)))
+    .find((fact) => isPossible(all(given, fact)) && isPossible(all(given, not(fact))));
 
 /** A crossing that leans on an uncertain fact counts only if the keys cross the other way too. */
 function confirm<K extends Candidate>(
@@ -152,7 +152,7 @@ function confirm<K extends Candidate>(
 ): SlotVerdict<K> {
   const verdict = judgeGroups(groups, given, budget);
   if (verdict.status !== 'crosses') return verdict;
-  const fact = openFactIn(all(...verdict.pair.map(({ when }) => when)), given);
+  const fact = openFactIn(verdict.pair, given);
   if (!fact) return verdict;
   const sure = groups.flat().filter(({ when }) => !factsOf(when).some(({ uncertain }) => uncertain));
   const withoutDoubt = depth === 0 ? judgeGroups(groupBySlot(sure), given, budget) : undefined;

@@ -1,5 +1,5 @@
 // The methods that test the elements of an array or a set.
-import { factsOf, type Fact } from '../../keys/condition.js';
+import { factsOf, type Fact, tiesValues } from '../../keys/condition.js';
 import { EQUALITIES, nameOf, nodesIn, type Node } from '../../syntax/nodes.js';
 import { copyOf } from '../heap/list-versions.js';
 import { equals } from '../heap/operators.js';
@@ -122,7 +122,8 @@ const filter: ListMethod = (tracer, list, call) => {
         entry.iterations.length > 0 && !comparesTwoValues(argument(tracer, call, 0)) ? isKept : own;
       const follow = (): Value => {
         if (asksForPresence(tracer, entry.value, own)) return TRUE;
-        return factsOf(conditionOf(tracer, own)).some(({ uncertain }) => uncertain) ? doubtful() : own;
+        const facts = factsOf(conditionOf(tracer, own));
+        return facts.some(({ uncertain }) => uncertain) && !facts.some(tiesValues) ? doubtful() : own;
       };
       // A test that cannot be followed leaves a list of many a list of many.
       const test = tracer.lazyCall(() => tracer.attempt(LIMITS.stepsOfTest / 2, follow, doubtful));

@@ -108,15 +108,30 @@ function shortCircuit(tracer: Tracer, operator: string, left: Value, right: () =
   return withFallback(tracer, left, isMissing, right);
 }
 
+/** The operands of `a || b || c`, which parses as `(a || b) || c`. */
+function operandsOf(node: Oxc.LogicalExpression): Node[] {
+  const operands: Node[] = [];
+  let first: Node = node;
+  for (; first.type === 'LogicalExpression' && first.operator === node.operator; first = first.left)
+    operands.push(first.right);
+  return [first, ...operands.reverse()];
+}
+
+/** Grouped from the right, where each operand is asked about once. */
 export function evaluateLogical(
   tracer: Tracer,
   scope: Scope,
   node: Oxc.LogicalExpression,
   isDiscarded: boolean,
+  [left = node.left, ...rest] = operandsOf(node),
 ): Value {
-  const { operator, left, right } = node;
+  const { operator } = node;
+  const [right = node.right] = rest;
   const value = evaluate(tracer, scope, left);
-  const fallback = (): Value => evaluate(tracer, scope, right, isDiscarded);
+  const fallback = (): Value =>
+    rest.length > 1
+      ? evaluateLogical(tracer, scope, node, isDiscarded, rest)
+      : evaluate(tracer, scope, right, isDiscarded);
   if (operator === '&&' || right.type !== 'Literal' || right.value !== '')
     return shortCircuit(tracer, operator, value, fallback);
   // `values[i] ?? ''` is for the end of the list, and `id ?? ''` for the type checker. Verdicts are for ids that are there.

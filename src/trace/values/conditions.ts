@@ -65,7 +65,7 @@ function opaqueFact(tracer: Tracer, parts: readonly Fact[]): Fact {
     ...tracer.identities.holeOf(freshBoolean('a long condition')),
     from: parts.map((fact) => fact.subject),
   };
-  return { kind: 'fact', subject, test: 'truthy', other: undefined, otherId: undefined, uncertain: true };
+  return { kind: 'fact', subject, test: 'truthy', uncertain: true, abridges: parts };
 }
 
 /** A test of very many facts becomes one fact, about which nothing is known. */
