@@ -13,7 +13,7 @@ import { declaredParameterType } from '../types/field-types.js';
 import { alternatives, distribute } from '../values/force.js';
 import { documentedType } from '../types/jsdoc.js';
 import { LIMITS } from '../../limits.js';
-import { flatten, itemAt } from '../heap/lists.js';
+import { flatten, itemAt, itemsFrom } from '../heap/lists.js';
 import { exposeToCall } from './deferred-calls.js';
 import { callOpaque, callOutside } from './opaque.js';
 import { loopsOf, pinToIteration } from '../values/iterations.js';
@@ -37,7 +37,6 @@ import {
   ABSENT,
   constant,
   guarded,
-  isCertain,
   NEVER,
   peek,
   unseen,
@@ -53,7 +52,7 @@ function bindParameters(tracer: Tracer, scope: Scope, node: FunctionNode, args: 
   for (const [index, parameter] of node.params.entries()) {
     const value =
       parameter.type === 'RestElement'
-        ? tracer.list(args.filter((entry, position) => position >= index || !isCertain(entry)))
+        ? tracer.list(itemsFrom(tracer, args, index))
         : itemAt(tracer, args, index);
     declarePattern(
       tracer,
