@@ -4,6 +4,7 @@ import type { Project } from '../project/project.js';
 import { isTestFile } from '../index/callers.js';
 import { encloses } from '../syntax/nodes.js';
 import type { Routine } from '../syntax/outline.js';
+import { replay, type RecordedRun } from './callers/recorded-runs.js';
 import { openingCallsOf } from './discovery/batch-openers.js';
 import { candidateFiles, clientModulesOf, clientNamesOf } from './discovery/candidates.js';
 import { definitionsAmong, definitionsIn } from './record/definitions.js';
@@ -12,6 +13,7 @@ import { commandsWithNames, followEveryCaller, merge, type Followed } from './ca
 import type { Analysis, Inventory, Site } from './model.js';
 import type { Definition } from './record/observations.js';
 import { isWorse } from './callers/refinements.js';
+import { Runner, type Run } from './runs/runs.js';
 import { withScriptFallbacks } from './scripts/script-loads.js';
 import { analyseRoutines, distinct, NotingRunner, routinesOf, type Part } from './callers/routines.js';
 import { methodAliasesOf } from './discovery/taken-methods.js';
@@ -87,6 +89,7 @@ function assemble(project: Project, parts: readonly Part[]): Assembly {
     connections: parts.flatMap(({ connections }) => connections),
     skipped: parts.flatMap(({ skipped }) => skipped),
     openCalls: parts.flatMap(({ openCalls }) => openCalls),
+    runs: parts.flatMap(({ runs }) => runs),
   };
 }
 
@@ -140,6 +143,32 @@ export function analyseAround(
     parts.push(analyseRoutines(runner, wanted));
   }
   return assemble(project, parts);
+}
+
+/** If some runs come out as before: what they show without their callers, apart from the sites that are not proved. */
+export function replayAll(
+  project: Project,
+  { watchlist, definitions }: Groundwork,
+  recorded: readonly RecordedRun[],
+): Analysis | undefined {
+  const runner = new Runner(project, watchlist, definitionsAmong(project, definitions));
+  const own: Run[] = [];
+  for (const earlier of recorded) {
+    const run = replay(runner, earlier);
+    if (!run) return undefined;
+    if (earlier.chain.length === 0) own.push(run);
+  }
+  return {
+    project,
+    sites: own
+      .flatMap(({ sites }) => sites)
+      .flatMap(({ site, isDoubtful }) =>
+        site.verdict.status === 'proved' && !isDoubtful ? { ...site, callers: [] } : [],
+      ),
+    commands: distinct(own.flatMap(({ commands }) => commands).flatMap(({ commands }) => commands)),
+    connections: own.flatMap(({ connections }) => connections),
+    skipped: [],
+  };
 }
 
 const inventoryOf = (project: Project, file: string): Followed =>

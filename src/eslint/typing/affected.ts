@@ -1,11 +1,13 @@
 // Which calls must be worked out again after an edit.
 import { contains, placeId, type Place } from '../../keys/pattern.js';
+import type { RecordedRun } from '../../sites/callers/recorded-runs.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { nameOfDefinition } from '../../syntax/naming.js';
-import { isFunction, placeOf } from '../../syntax/nodes.js';
+import { isFunction, placeOf, type Node } from '../../syntax/nodes.js';
 import { callsIn, outlineOf, type Routine } from '../../syntax/outline.js';
 import { type Edit, overlap } from './edit.js';
 import type { Footprint } from './footprints.js';
+import type { MayReachRedis } from './idle-edits.js';
 
 /** Calls in other files that show what has become of a key or client that is being retyped. */
 const MAX_USERS_ELSEWHERE = 3;
@@ -13,7 +15,12 @@ const MAX_USERS_ELSEWHERE = 3;
 export interface Affected {
   /** The edited function, or the whole file. */
   readonly region: Place;
+  /** The calls in the region, and those in the file that call it. */
   readonly calls: readonly Place[];
+  /** The Redis calls in the functions that it calls, and some that use the edited text from other files. */
+  readonly distant: readonly Place[];
+  /** The edit is in the text of a key or a client that only other files use. */
+  readonly touchesDistantKey: boolean;
   /** Calls elsewhere that use something written in the region. */
   readonly dependents: readonly Footprint[];
   /** A few of those, which between them use all that the others do. If these are unchanged, the rest are spared. */
@@ -71,11 +78,35 @@ export function affectedBy(
   const callers = outlineOf(module).calls.filter((call) => call.name === name);
   return {
     region,
-    calls: [
-      ...[...inside, ...callers].map(({ node }) => placeOf(module, node)),
-      ...[...supplied, ...elsewhere.slice(0, MAX_USERS_ELSEWHERE)].map(({ call }) => call),
-    ],
+    calls: [...inside, ...callers].map(({ node }) => placeOf(module, node)),
+    distant: [...supplied, ...elsewhere.slice(0, MAX_USERS_ELSEWHERE)].map(({ call }) => call),
+    touchesDistantKey: elsewhere.length > 0,
     dependents,
     samples: samplesOf(dependents, region),
   };
+}
+
+/** Of the runs that start in the edited file, those that would show any change. */
+export const runsToReplay = (
+  runs: readonly RecordedRun[],
+  { region, calls, samples }: Affected,
+): RecordedRun[] =>
+  runs.filter(
+    ({ entry, routine }) =>
+      overlap(entry, region) ||
+      calls.some((call) => contains(entry, call)) ||
+      samples.some(({ call }) => contains(routine, call)),
+  );
+
+/** Whether an edited range is in or round a call that may reach Redis, other than inside one of its callbacks. */
+export function meetsRedisCall(module: SourceModule, edited: Place, mayReachRedis: MayReachRedis): boolean {
+  const holdsEdit = (node: Node): boolean =>
+    isFunction(node) && node.start < edited.start && edited.end < node.end;
+  return outlineOf(module).calls.some(
+    ({ node, name, receiver }) =>
+      'arguments' in node &&
+      overlap(placeOf(module, node), edited) &&
+      !node.arguments.some(holdsEdit) &&
+      mayReachRedis(name, receiver, module),
+  );
 }

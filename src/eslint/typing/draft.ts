@@ -1,18 +1,20 @@
 // The findings of a file that is being typed in, from one keystroke to the next.
 //
-// An idle edit only moves the findings. After any other edit, the Redis calls that it bears on are
-// analysed again, apart from the rest of the project. That settles their slots. Any other finding may hang on what
-// was left out, so a new one counts only once a complete lint has confirmed it.
+// An idle edit only moves the findings, and so does one after which the runs through the edited function come out as
+// before. After any other edit, the Redis calls that it bears on are analysed again, apart from the rest of the project.
+// That settles their slots. Any other finding may hang on what was left out, so a new one counts only once a complete
+// lint has confirmed it.
 import type { Finding, Rule } from '../../../rules/rule.js';
 import { checkRule } from '../../../rules/run.js';
-import { contains, samePlace, type Place } from '../../keys/pattern.js';
+import { contains, samePlace, type Place, placeId } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
-import { analyseAround, type Groundwork } from '../../sites/analyse.js';
+import { analyseAround, type Groundwork, replayAll, type Assembly } from '../../sites/analyse.js';
 import { mayDefine } from '../../sites/callers/definitions.js';
+import { moveRun, type RecordedRun } from '../../sites/callers/recorded-runs.js';
 import type { Analysis } from '../../sites/model.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { textAt } from '../../syntax/nodes.js';
-import { affectedBy } from './affected.js';
+import { affectedBy, meetsRedisCall, runsToReplay } from './affected.js';
 import type { Edit } from './edit.js';
 import { isAtOneOf, isSameFinding, lineMover, moveFinding } from './findings.js';
 import { type Footprint, footprintsIn, moveFootprint, placesIn } from './footprints.js';
@@ -31,11 +33,13 @@ export interface Draft {
   readonly module: SourceModule;
   readonly groundwork: Groundwork;
   readonly footprints: readonly Footprint[];
+  /** The runs that start in the file. */
+  readonly runs: readonly RecordedRun[];
   readonly reports: readonly Report[];
 }
 
 interface Reanalysis {
-  readonly analysis: Analysis;
+  readonly analysis: Assembly;
   readonly footprints: readonly Footprint[];
   /** Any call inside these places has been analysed again. */
   readonly redone: readonly Place[];
@@ -51,13 +55,23 @@ export function revise(project: Project, draft: Draft, module: SourceModule, edi
     draft.footprints.some(({ suppliers }) => suppliers.includes(name));
   if (isIdleEdit(draft.module, module, edit, mayReachRedis)) return next;
 
-  const { region, calls, dependents, samples } = affectedBy(edit, draft.module, module, next.footprints);
+  const affected = affectedBy(edit, draft.module, module, next.footprints);
+  const { region, calls, distant, dependents, samples } = affected;
   // The groundwork is that of an earlier text, so it must not be what the edit changes.
   const definitions = placesIn(next.groundwork.definitions, module.file);
   if (mayDefine(textAt(module, region)) || definitions.some(edit.touches)) return { doubtful: [] };
 
+  const isDirect =
+    meetsRedisCall(draft.module, edit.removed, mayReachRedis) ||
+    meetsRedisCall(module, edit.added, mayReachRedis) ||
+    affected.touchesDistantKey;
+  const replayed = isDirect
+    ? undefined
+    : replayAll(project, next.groundwork, runsToReplay(next.runs, affected));
+  if (replayed && !mayChangeFindings(next, replayed, edit)) return next;
+
   const analyseWith = (others: readonly Footprint[]): Reanalysis | undefined => {
-    const wanted = [...calls, ...others.map(({ call }) => call)];
+    const wanted = [...calls, ...distant, ...others.map(({ call }) => call)];
     const analysis = analyseAround(project, next.groundwork, wanted);
     return (
       analysis && { analysis, footprints: footprintsIn(module.file, analysis), redone: [region, ...wanted] }
@@ -83,6 +97,7 @@ function moved(project: Project, draft: Draft, module: SourceModule, edit: Edit)
     module,
     groundwork: { ...draft.groundwork, definitions },
     footprints: draft.footprints.map((footprint) => moveFootprint(edit, footprint)),
+    runs: draft.runs.map((run) => moveRun(run, edit.move)),
     reports: draft.reports.map((report) => ({
       ...report,
       findings: report.findings.map(move),
@@ -90,6 +105,24 @@ function moved(project: Project, draft: Draft, module: SourceModule, edit: Edit)
     })),
   };
 }
+
+const isIn = (known: readonly Finding[], finding: Finding): boolean =>
+  known.some((other) => isSameFinding(other, finding));
+
+/** What a rule finds in the file after a partial analysis, unless a complete one has shown that to be wrong. */
+const foundIn = (analysis: Analysis, file: string, { rule, options, refuted }: Report): Finding[] =>
+  (checkRule(analysis, rule, options).get(file) ?? []).filter((finding) => !isIn(refuted, finding));
+
+/** Some rules read the code round a call too, such as a loop that retries it. */
+const mayChangeFindings = ({ reports, module }: Draft, analysis: Analysis, edit: Edit): boolean =>
+  reports.some(
+    (report) =>
+      report.findings.some(({ place }) => edit.touches(place)) ||
+      foundIn(analysis, module.file, report).some((finding) => !isIn(report.findings, finding)),
+  );
+
+export const runsFrom = (file: string, { runs }: Assembly): RecordedRun[] =>
+  runs.filter(({ entry }) => entry.file === file);
 
 function withResults(
   draft: Draft,
@@ -106,10 +139,7 @@ function withResults(
 
   const doubtful: Finding[] = [];
   const reports = draft.reports.map((report) => {
-    const isIn = (known: readonly Finding[], finding: Finding): boolean =>
-      known.some((other) => isSameFinding(other, finding));
-    const given = checkRule(analysis, report.rule, report.options).get(file) ?? [];
-    const found = given.filter((finding) => !isIn(report.refuted, finding));
+    const found = foundIn(analysis, file, report);
     doubtful.push(
       ...found.filter((finding) => !isIn(report.findings, finding) && !isAtOneOf(newVerdicts, finding)),
     );
@@ -120,5 +150,10 @@ function withResults(
   });
   if (doubtful.length > 0) return { doubtful: [...doubtful, ...reports.flatMap(({ refuted }) => refuted)] };
   const footprints = [...draft.footprints.filter((footprint) => !outdated.has(footprint)), ...fresh];
-  return { ...draft, footprints, reports };
+  const rerun = new Set(analysis.runs.map(({ routine }) => placeId(routine)));
+  const runs = [
+    ...draft.runs.filter(({ routine }) => !rerun.has(placeId(routine))),
+    ...runsFrom(file, analysis),
+  ];
+  return { ...draft, footprints, runs, reports };
 }

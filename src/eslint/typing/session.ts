@@ -4,7 +4,7 @@ import { runRule } from '../../../rules/run.js';
 import type { LiveProject } from '../../project/live-project.js';
 import { analyse, groundworkOf } from '../../sites/analyse.js';
 import type { FindingsOf } from '../adapter.js';
-import { type Draft, type Report, revise } from './draft.js';
+import { type Draft, type Report, revise, runsFrom } from './draft.js';
 import { Edit } from './edit.js';
 import { isSameFinding } from './findings.js';
 import { footprintsIn } from './footprints.js';
@@ -75,7 +75,13 @@ function lintCompletely(project: LiveProject, file: string, doubtful: readonly F
     draft() {
       const module = isCostly ? parse?.() : undefined;
       if (!module || 'problem' in module) return undefined;
-      return (draft ??= { module, groundwork, reports, footprints: footprintsIn(file, analysis) });
+      return (draft ??= {
+        module,
+        groundwork,
+        reports,
+        footprints: footprintsIn(file, analysis),
+        runs: runsFrom(file, analysis),
+      });
     },
     findingsOf(rule, options) {
       const findings = runRule(analysis, rule, options).get(file) ?? [];

@@ -10,6 +10,7 @@ import { Runner, type Run } from '../runs/runs.js';
 import { collect } from './collect.js';
 import { withContexts } from './contexts.js';
 import { Exploration } from './exploration.js';
+import { record, type RecordedRun } from './recorded-runs.js';
 import { refineByCallers } from './refine.js';
 
 /** A call whose verdict a new caller could change, and the name of the function that this caller would call. */
@@ -20,6 +21,7 @@ export interface OpenCall {
 
 export interface Part extends Omit<Analysis, 'project'> {
   readonly openCalls: readonly OpenCall[];
+  readonly runs: readonly RecordedRun[];
 }
 
 export const groupById = <T extends Refinable>(items: readonly T[]): T[][] => groupBy(items, ({ id }) => id);
@@ -53,12 +55,14 @@ export function distinct(commands: readonly Command[]): Command[] {
   }));
 }
 
-/** Notes the open calls of every run that it makes. */
+/** Notes every run that it makes, and their open calls. */
 export class NotingRunner extends Runner {
   readonly openCalls = new Map<string, OpenCall>();
+  readonly runs: RecordedRun[] = [];
 
   override run(...args: Parameters<Runner['run']>): Run {
     const run = super.run(...args);
+    this.runs.push(record(run, ...args));
     for (const { site, suppliers } of run.sites) {
       for (const supplier of suppliers.flatMap(({ nodePath }) => nameOfDefinition(nodePath) ?? [])) {
         this.openCalls.set(`${supplier} ${placeId(site.place)}`, { place: site.place, supplier });
@@ -84,5 +88,6 @@ export function analyseRoutines(runner: NotingRunner, routines: readonly Routine
     commands: distinct(commands),
     skipped: [],
     openCalls: [...runner.openCalls.values()],
+    runs: runner.runs,
   };
 }
