@@ -2,6 +2,7 @@
 import path from 'node:path';
 import fc from 'fast-check';
 import { FEW_CALLS } from '../../src/eslint/typing/session.js';
+import { Runner } from '../../src/sites/runs/runs.js';
 import { Tracer } from '../../src/trace/values/tracer.js';
 import { eslintIn } from '../support/eslint.js';
 import { writeFiles, writeProject, type Files } from '../support/folder.js';
@@ -99,6 +100,29 @@ test('an edit evaluates its own function, and spares the others', async () => {
   const { lint } = editor();
   await lint(STORE);
   expect((await lint(typed('drop', 'track(id);'))).evaluated).toEqual(['drop']);
+});
+
+test('an edit that changes no key spares the callers, and the other callers of a wrapper', async () => {
+  const { lint } = editor();
+  const text = typed('other', 'readMany([`c:{${id}}`, `d:{${id}}`]);');
+  await lint(text);
+  const observe = jest.spyOn(Runner.prototype, 'run');
+  await lint(typed('other', "if (!id) throw new Error('no id');", text));
+  const callers = observe.mock.calls.map(([, chain]) =>
+    path.basename([...chain.values()].at(-1).routine.module.file),
+  );
+  observe.mockRestore();
+  expect(callers).toEqual(['store.ts']);
+});
+
+test('a fault typed before a call of a wrapper shows at once', async () => {
+  const { lint } = editor();
+  const text = typed('other', 'const keys = [`c:{${id}}`];\n/* keys */\nreadMany(keys);');
+  const before = await lint(text);
+  const broken = typed('keys', "keys.push('all');", text);
+  const { findings } = await lint(broken);
+  expect(findings.length).toBeGreaterThan(before.findings.length);
+  expect(findings).toEqual((await complete(broken)).findings);
 });
 
 test('an edit of a builder runs one of its users, and the others only if that one has changed', async () => {

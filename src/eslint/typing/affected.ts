@@ -4,10 +4,9 @@ import type { RecordedRun } from '../../sites/callers/recorded-runs.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { nameOfDefinition } from '../../syntax/naming.js';
 import { isFunction, placeOf, type Node } from '../../syntax/nodes.js';
-import { callsIn, outlineOf, type Routine } from '../../syntax/outline.js';
+import { callsIn, outlineOf, type Routine, type CallSite } from '../../syntax/outline.js';
 import { type Edit, overlap } from './edit.js';
 import type { Footprint } from './footprints.js';
-import type { MayReachRedis } from './idle-edits.js';
 
 /** Calls in other files that show what has become of a key or client that is being retyped. */
 const MAX_USERS_ELSEWHERE = 3;
@@ -19,8 +18,6 @@ export interface Affected {
   readonly calls: readonly Place[];
   /** The Redis calls in the functions that it calls, and some that use the edited text from other files. */
   readonly distant: readonly Place[];
-  /** The edit is in the text of a key or a client that only other files use. */
-  readonly touchesDistantKey: boolean;
   /** Calls elsewhere that use something written in the region. */
   readonly dependents: readonly Footprint[];
   /** A few of those, which between them use all that the others do. If these are unchanged, the rest are spared. */
@@ -80,7 +77,6 @@ export function affectedBy(
     region,
     calls: [...inside, ...callers].map(({ node }) => placeOf(module, node)),
     distant: [...supplied, ...elsewhere.slice(0, MAX_USERS_ELSEWHERE)].map(({ call }) => call),
-    touchesDistantKey: elsewhere.length > 0,
     dependents,
     samples: samplesOf(dependents, region),
   };
@@ -98,15 +94,12 @@ export const runsToReplay = (
       samples.some(({ call }) => contains(routine, call)),
   );
 
-/** Whether an edited range is in or round a call that may reach Redis, other than inside one of its callbacks. */
-export function meetsRedisCall(module: SourceModule, edited: Place, mayReachRedis: MayReachRedis): boolean {
+/** The calls in or round an edited range, without those that only hold it in a callback. */
+export function callsAt(module: SourceModule, edited: Place): CallSite[] {
   const holdsEdit = (node: Node): boolean =>
     isFunction(node) && node.start < edited.start && edited.end < node.end;
-  return outlineOf(module).calls.some(
-    ({ node, name, receiver }) =>
-      'arguments' in node &&
-      overlap(placeOf(module, node), edited) &&
-      !node.arguments.some(holdsEdit) &&
-      mayReachRedis(name, receiver, module),
+  return outlineOf(module).calls.filter(
+    ({ node }) =>
+      'arguments' in node && overlap(placeOf(module, node), edited) && !node.arguments.some(holdsEdit),
   );
 }

@@ -14,7 +14,7 @@ import { moveRun, type RecordedRun } from '../../sites/callers/recorded-runs.js'
 import type { Analysis } from '../../sites/model.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { textAt } from '../../syntax/nodes.js';
-import { affectedBy, meetsRedisCall, runsToReplay } from './affected.js';
+import { affectedBy, runsToReplay, callsAt, type Affected } from './affected.js';
 import type { Edit } from './edit.js';
 import { isAtOneOf, isSameFinding, lineMover, moveFinding } from './findings.js';
 import { type Footprint, footprintsIn, moveFootprint, placesIn } from './footprints.js';
@@ -55,24 +55,35 @@ export function revise(project: Project, draft: Draft, module: SourceModule, edi
     draft.footprints.some(({ suppliers }) => suppliers.includes(name));
   if (isIdleEdit(draft.module, module, edit, mayReachRedis)) return next;
 
-  const affected = affectedBy(edit, draft.module, module, next.footprints);
-  const { region, calls, distant, dependents, samples } = affected;
   // The groundwork is that of an earlier text, so it must not be what the edit changes.
-  const definitions = placesIn(next.groundwork.definitions, module.file);
-  if (mayDefine(textAt(module, region)) || definitions.some(edit.touches)) return { doubtful: [] };
+  const edited = [...callsAt(draft.module, edit.removed), ...callsAt(module, edit.added)];
+  const mayBeOutdated =
+    edited.some(({ routine, node }) => mayDefine(textAt(routine.module, node))) ||
+    placesIn(next.groundwork.definitions, module.file).some(edit.touches);
+  if (mayBeOutdated) return { doubtful: [] };
 
+  const affected = affectedBy(edit, draft.module, module, next.footprints);
   const isDirect =
-    meetsRedisCall(draft.module, edit.removed, mayReachRedis) ||
-    meetsRedisCall(module, edit.added, mayReachRedis) ||
-    affected.touchesDistantKey;
+    edited.some(({ name, receiver }) => mayReachRedis(name, receiver, module)) ||
+    draft.footprints.some(({ places }) => places.some(edit.alters));
   const replayed = isDirect
     ? undefined
     : replayAll(project, next.groundwork, runsToReplay(next.runs, affected));
   if (replayed && !mayChangeFindings(next, replayed, edit)) return next;
 
+  const result = reanalyse(project, next, affected);
+  return result ? withResults(next, result, edit) : { doubtful: [] };
+}
+
+function reanalyse(
+  project: Project,
+  { module, groundwork }: Draft,
+  affected: Affected,
+): Reanalysis | undefined {
+  const { region, calls, distant, dependents, samples } = affected;
   const analyseWith = (others: readonly Footprint[]): Reanalysis | undefined => {
     const wanted = [...calls, ...distant, ...others.map(({ call }) => call)];
-    const analysis = analyseAround(project, next.groundwork, wanted);
+    const analysis = analyseAround(project, groundwork, wanted);
     return (
       analysis && { analysis, footprints: footprintsIn(module.file, analysis), redone: [region, ...wanted] }
     );
@@ -80,9 +91,9 @@ export function revise(project: Project, draft: Draft, module: SourceModule, edi
   const sampled = analyseWith(samples);
   const isAsBefore = ({ call, outcome }: Footprint): boolean =>
     sampled?.footprints.find((fresh) => samePlace(fresh.call, call))?.outcome === outcome;
-  const result =
-    samples.length === dependents.length || samples.every(isAsBefore) ? sampled : analyseWith(dependents);
-  return result ? withResults(next, result, edit) : { doubtful: [] };
+  return samples.length === dependents.length || samples.every(isAsBefore)
+    ? sampled
+    : analyseWith(dependents);
 }
 
 function moved(project: Project, draft: Draft, module: SourceModule, edit: Edit): Draft {

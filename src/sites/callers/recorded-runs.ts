@@ -4,6 +4,7 @@ import { digestOf } from '../../project/digest.js';
 import type { Project } from '../../project/project.js';
 import { placeOf } from '../../syntax/nodes.js';
 import { outlineOf, type CallSite, type Outline, type Routine } from '../../syntax/outline.js';
+import type { CallChain } from '../../trace/index.js';
 import type { Key } from '../model.js';
 import type { Run, Runner } from '../runs/runs.js';
 
@@ -19,7 +20,6 @@ export interface RecordedRun {
   /** The outermost caller, or the routine if it has none. */
   readonly entry: Place;
   readonly maxSteps?: number;
-  readonly isJudging?: boolean;
   /** A digest of what it saw, which does not change when the text around that does. */
   readonly outcome: string;
 }
@@ -52,10 +52,7 @@ function outcomeOf({ link, sites, commands, connections }: Run): string {
 
 const placeOfRoutine = ({ module, node }: Routine): Place => placeOf(module, node);
 
-export function record(
-  run: Run,
-  ...[routine, callChain, maxSteps, isJudging]: Parameters<Runner['run']>
-): RecordedRun {
+export function record(run: Run, routine: Routine, callChain: CallChain, maxSteps?: number): RecordedRun {
   const chain = [...callChain].map(([callee, { routine: caller, node, name, isHandover }]) => ({
     callee: placeOfRoutine(callee),
     call: placeOf(caller.module, node),
@@ -63,7 +60,7 @@ export function record(
     isHandover,
   }));
   const entry = placeOfRoutine([...callChain.values()].at(-1)?.routine ?? routine);
-  return { routine: placeOfRoutine(routine), chain, entry, maxSteps, isJudging, outcome: outcomeOf(run) };
+  return { routine: placeOfRoutine(routine), chain, entry, maxSteps, outcome: outcomeOf(run) };
 }
 
 export const moveRun = (run: RecordedRun, move: (place: Place) => Place): RecordedRun => ({
@@ -94,6 +91,6 @@ export function replay(runner: Runner, recorded: RecordedRun): Run | undefined {
     callChain.set(supplier, { ...site, isHandover });
   }
   const routine = routineAt(project, recorded.routine);
-  const run = routine && runner.run(routine, callChain, recorded.maxSteps, recorded.isJudging);
+  const run = routine && runner.run(routine, callChain, recorded.maxSteps);
   return run && outcomeOf(run) === recorded.outcome ? run : undefined;
 }

@@ -4,6 +4,7 @@ import { placeId, signature, type Place } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
 import { nameOfDefinition } from '../../syntax/naming.js';
 import { outlineOf, type Routine } from '../../syntax/outline.js';
+import type { CallChain } from '../../trace/index.js';
 import type { Analysis, Command } from '../model.js';
 import type { Refinable } from '../record/observations.js';
 import { Runner, type Run } from '../runs/runs.js';
@@ -55,14 +56,14 @@ export function distinct(commands: readonly Command[]): Command[] {
   }));
 }
 
-/** Notes every run that it makes, and their open calls. */
+/** Notes the runs that give verdicts, and the open calls of every run. */
 export class NotingRunner extends Runner {
   readonly openCalls = new Map<string, OpenCall>();
   readonly runs: RecordedRun[] = [];
 
-  override run(...args: Parameters<Runner['run']>): Run {
-    const run = super.run(...args);
-    this.runs.push(record(run, ...args));
+  override run(routine: Routine, callChain: CallChain, maxSteps?: number, isJudging = true): Run {
+    const run = super.run(routine, callChain, maxSteps, isJudging);
+    if (isJudging) this.runs.push(record(run, routine, callChain, maxSteps));
     for (const { site, suppliers } of run.sites) {
       for (const supplier of suppliers.flatMap(({ nodePath }) => nameOfDefinition(nodePath) ?? [])) {
         this.openCalls.set(`${supplier} ${placeId(site.place)}`, { place: site.place, supplier });
