@@ -108,6 +108,13 @@ export const LIMITS = {
   callersOfIds: 16,
   /** Places in a row that build a class and leave a site unproved for one reason. */
   alikeCallers: 4,
+  /** Steps for one run under a caller, and for a glance at one that seldom changes anything. */
+  stepsOfCaller: 50_000,
+  stepsOfGlance: 8000,
+  /** What it takes to parse a caller and set a run up, in steps. */
+  stepsOfStart: 1000,
+  /** A project whose runs take no more is linted completely at every keystroke. */
+  stepsOfKeystroke: 50_000,
   /** Steps for all the callers of one function. */
   stepsOfCallers: 400_000,
   /** Callers of callers. */

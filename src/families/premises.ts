@@ -40,22 +40,23 @@ export function mayHold(premises: readonly Premise[], answer?: Answer): boolean 
 
 const textOf = perObject((premise: object): string => JSON.stringify(premise));
 
-const subjectsOf = perObject((premise: Premise & object): string[] =>
-  testsIn(premise).map(({ subject }) => subject),
-);
+const subjectsOf = perObject((premise: Premise & object): string[] => [
+  ...new Set(testsIn(premise).map(({ subject }) => subject)),
+]);
 
-const isOpen = (premise: Premise): premise is Premise & object => typeof premise === 'object';
+/** A command is set against many others. */
+const surveyOf = perObject((premises: readonly Premise[]) => {
+  const open = premises.filter((premise) => typeof premise === 'object');
+  return { open, texts: new Set(open.map(textOf)), subjects: new Set(open.flatMap(subjectsOf)) };
+});
 
 /** Each of two calls can be reached, so only what both test, and do not have in common, can part them. */
 export function mayHoldTogether(a: readonly Premise[], b: readonly Premise[]): boolean {
   const partingFrom = (own: readonly Premise[], other: readonly Premise[]): Premise[] => {
-    const common = new Set(other.filter(isOpen).map(textOf));
-    const tested = new Set(other.filter(isOpen).flatMap(subjectsOf));
-    return own.filter(
+    const { texts, subjects } = surveyOf(other);
+    return surveyOf(own).open.filter(
       (premise) =>
-        isOpen(premise) &&
-        !common.has(textOf(premise)) &&
-        subjectsOf(premise).some((subject) => tested.has(subject)),
+        !texts.has(textOf(premise)) && subjectsOf(premise).some((subject) => subjects.has(subject)),
     );
   };
   const [ofA, ofB] = [partingFrom(a, b), partingFrom(b, a)];

@@ -1,7 +1,7 @@
 // Lints of an unsaved buffer, in a project that is too large to be analysed whole at each keystroke.
 import path from 'node:path';
 import fc from 'fast-check';
-import { FEW_CALLS } from '../../src/eslint/typing/session.js';
+import { LIMITS } from '../../src/limits.js';
 import { Runner } from '../../src/sites/runs/runs.js';
 import { Tracer } from '../../src/trace/values/tracer.js';
 import { eslintIn } from '../support/eslint.js';
@@ -51,7 +51,7 @@ const FILES: Files = {
   'rest.ts': `import { redis } from './client.js';
     import { cartKey } from './store.js';
     export const count = (id: string) => redis.exists(cartKey(id, 'one'), cartKey(id, 'two'));
-    ${Array.from({ length: FEW_CALLS }, (_, n) => `export const read${n} = (id: string) => redis.get(\`kind${n}:\${id}\`);`).join('\n')}`,
+    ${Array.from({ length: LIMITS.stepsOfKeystroke / LIMITS.stepsOfStart }, (_, n) => `export const read${n} = (id: string) => redis.get(\`kind${n}:\${id}\`);`).join('\n')}`,
   'store.ts': STORE,
 };
 

@@ -59,7 +59,9 @@ export function revise(project: Project, draft: Draft, module: SourceModule, edi
   const edited = [...callsAt(draft.module, edit.removed), ...callsAt(module, edit.added)];
   const mayBeOutdated =
     edited.some(({ routine, node }) => mayDefine(textAt(routine.module, node))) ||
-    placesIn(next.groundwork.definitions, module.file).some(edit.touches);
+    next.groundwork.definitions.some(({ place, source = [] }) =>
+      [place, ...source.map((piece) => piece.place)].some(edit.touches),
+    );
   if (mayBeOutdated) return { doubtful: [] };
 
   const affected = affectedBy(edit, draft.module, module, next.footprints);

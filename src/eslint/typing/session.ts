@@ -1,16 +1,14 @@
 // Chooses, for each lint, between the complete analysis and a revision of what the last lints of the file found.
 import type { Finding, Rule } from '../../../rules/rule.js';
 import { runRule } from '../../../rules/run.js';
+import { LIMITS } from '../../limits.js';
 import type { LiveProject } from '../../project/live-project.js';
-import { analyse, groundworkOf } from '../../sites/analyse.js';
+import { analyse, groundworkOf, type Assembly } from '../../sites/analyse.js';
 import type { FindingsOf } from '../adapter.js';
 import { type Draft, type Report, revise, runsFrom } from './draft.js';
 import { Edit } from './edit.js';
 import { isSameFinding } from './findings.js';
 import { footprintsIn } from './footprints.js';
-
-/** A project with no more Redis calls than this is quick enough to lint completely at every keystroke. */
-export const FEW_CALLS = 50;
 
 /** Most lints are followed by no keystroke, so the draft of a complete one is made on demand. */
 type LazyDraft = () => Draft | undefined;
@@ -65,15 +63,17 @@ function lintKeystroke(project: LiveProject, { file, first, last }: Session): Li
 const isFor = (report: Report, rule: Rule, options?: object): boolean =>
   report.rule === rule && JSON.stringify(report.options) === JSON.stringify(options);
 
+const isCostly = ({ runs }: Assembly): boolean =>
+  runs.reduce((sum, { steps }) => sum + steps + LIMITS.stepsOfStart, 0) > LIMITS.stepsOfKeystroke;
+
 function lintCompletely(project: LiveProject, file: string, doubtful: readonly Finding[] = []): Lint {
   const analysis = analyse(project);
   const reports: Report[] = [];
-  const isCostly = analysis.sites.length + analysis.commands.length > FEW_CALLS;
   const [groundwork, parse] = [groundworkOf(project), project.parserOf(file)];
   let draft: Draft | undefined;
   return {
     draft() {
-      const module = isCostly ? parse?.() : undefined;
+      const module = isCostly(analysis) ? parse?.() : undefined;
       if (!module || 'problem' in module) return undefined;
       return (draft ??= {
         module,

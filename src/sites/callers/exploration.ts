@@ -5,13 +5,15 @@ import type { CallChain } from '../../trace/index.js';
 import { mayHoldGuard } from '../guards/guards.js';
 import type { Run, Runner } from '../runs/runs.js';
 
-/** What it takes to parse a caller and set a run up, in steps. */
-const COST_OF_RUN = 1000;
-
 /** How closely a caller is looked at. A glance gives up early; for `keys` and `all keys`, nothing is judged either. */
 export type Look = 'keys' | 'all keys' | 'glance' | 'full';
 
-export const STEPS_FOR: Record<Look, number> = { keys: 8000, 'all keys': 50_000, glance: 8000, full: 50_000 };
+const STEPS_FOR: Record<Look, number> = {
+  keys: LIMITS.stepsOfGlance,
+  glance: LIMITS.stepsOfGlance,
+  'all keys': LIMITS.stepsOfCaller,
+  full: LIMITS.stepsOfCaller,
+};
 
 export class Exploration {
   private readonly children = new Map<CallSite, Exploration>();
@@ -37,9 +39,9 @@ export class Exploration {
         this.look && STEPS_FOR[this.look],
         this.look !== 'keys' && this.look !== 'all keys',
       );
-      this.spent.steps += this.result.steps + COST_OF_RUN;
+      this.spent.steps += this.result.steps + LIMITS.stepsOfStart;
       if (this.result.wasStopped || this.result.link !== 'found')
-        this.spent.inVain += this.result.steps + COST_OF_RUN;
+        this.spent.inVain += this.result.steps + LIMITS.stepsOfStart;
     }
     return this.result;
   }
@@ -48,7 +50,7 @@ export class Exploration {
   get isGuardedOff(): boolean {
     const mayGuard =
       this.run.guards.length > 0 || [...this.callChain.values()].some(({ routine }) => mayHoldGuard(routine));
-    return mayGuard && this.runner.linksWithoutCluster(this.routine, this.callChain, STEPS_FOR.glance);
+    return mayGuard && this.runner.linksWithoutCluster(this.routine, this.callChain, LIMITS.stepsOfGlance);
   }
 
   private serves(look: Look): boolean {

@@ -13,7 +13,7 @@ import type { Command, Gap, Site } from '../model.js';
 import type { CommandObservation } from '../record/observations.js';
 import type { Runner } from '../runs/runs.js';
 import { withContexts } from './contexts.js';
-import { Exploration, STEPS_FOR } from './exploration.js';
+import { Exploration } from './exploration.js';
 import { queuesOpenedIn } from './inventory-queues.js';
 
 const MAX_LISTED_CALLERS = 8;
@@ -205,7 +205,7 @@ function followRoutine(runner: Runner, routine: Routine, spent: Exploration['spe
   const losesKeys = ({ run }: Exploration): boolean =>
     run.wasStopped && (run.commands.length > 0 || routine.calls.some(looksLikeCommand));
   const usual = new Exploration(runner, routine, new Map(), spent);
-  const mayGetFurther = losesKeys(usual) && usual.run.steps < STEPS_FOR['all keys'];
+  const mayGetFurther = losesKeys(usual) && usual.run.steps < LIMITS.stepsOfCaller;
   const root = mayGetFurther ? new Exploration(runner, routine, new Map(), spent, 'all keys') : usual;
   const ids = new Set(root.run.commands.map(({ id }) => id));
   const stop: Gap = { cause: 'limit', place: placeOfRoutine(routine), commands: [] };

@@ -20,6 +20,7 @@ export interface RecordedRun {
   /** The outermost caller, or the routine if it has none. */
   readonly entry: Place;
   readonly maxSteps?: number;
+  readonly steps: number;
   /** A digest of what it saw, which does not change when the text around that does. */
   readonly outcome: string;
 }
@@ -60,7 +61,14 @@ export function record(run: Run, routine: Routine, callChain: CallChain, maxStep
     isHandover,
   }));
   const entry = placeOfRoutine([...callChain.values()].at(-1)?.routine ?? routine);
-  return { routine: placeOfRoutine(routine), chain, entry, maxSteps, outcome: outcomeOf(run) };
+  return {
+    routine: placeOfRoutine(routine),
+    chain,
+    entry,
+    maxSteps,
+    steps: run.steps,
+    outcome: outcomeOf(run),
+  };
 }
 
 export const moveRun = (run: RecordedRun, move: (place: Place) => Place): RecordedRun => ({
