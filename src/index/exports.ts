@@ -21,6 +21,12 @@ export type Origin =
 
 const TOO_FAR: Origin = { kind: 'unseen', reason: 'it is re-exported too many times' };
 
+const UNRESOLVED = 'does not resolve';
+
+/** Whether a value is unknown because its import leads nowhere. */
+export const isUnresolved = ({ reason }: { readonly reason?: string }): boolean =>
+  reason?.endsWith(UNRESOLVED) === true;
+
 /** Why a value from a file that cannot be used is unknown. */
 export const leftOut = ({ problem }: LoadProblem): string =>
   `the file that it comes from is left out: ${problem}`;
@@ -34,7 +40,7 @@ const outsideProject = (
   { specifier, name }: Imported,
 ): Origin =>
   target.kind === 'missing'
-    ? { kind: 'unseen', reason: `the import of '${specifier}' does not resolve` }
+    ? { kind: 'unseen', reason: `the import of '${specifier}' ${UNRESOLVED}` }
     : { kind: 'package', packageName: target.name, subpath: target.subpath, name };
 
 /** Vite's `?raw` asks for a file's text, which is also all that a loader for `.lua` can give. */

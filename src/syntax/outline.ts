@@ -68,6 +68,8 @@ export interface Outline {
   readonly aliases: Map<string, string>;
   /** For each name that is given a value: whether that is always a built-in collection. */
   readonly collections: Map<string, boolean>;
+  /** The names that are given an empty list, set or map. */
+  readonly emptied: Set<string>;
 }
 
 /** In `writes`: a field of `this` whose name is computed, as by `Object.assign(this, values)`. */
@@ -110,6 +112,11 @@ function boundMethod(wrapped: Node): string | undefined {
   return nameOf(callee) === 'promisify' && node.arguments[0] ? boundMethod(node.arguments[0]) : undefined;
 }
 
+export const isEmptyContainer = (node: Node): boolean =>
+  node.type === 'NewExpression'
+    ? node.arguments.length === 0 && /^(Set|Map)$/.test(nameOf(node.callee) ?? '')
+    : node.type === 'ArrayExpression' && node.elements.length === 0;
+
 class Outliner {
   readonly outline: Outline = {
     routines: [],
@@ -118,7 +125,11 @@ class Outliner {
     writes: new Map(),
     aliases: new Map(),
     collections: new Map(),
+    emptied: new Set(),
   };
+
+  /** The variables of the routine at hand that hold a member: its name in `writes`, and what stands for it. */
+  private readonly locals = new Map<string, { routine: Routine; key: string; target: Node }>();
 
   constructor(private readonly module: SourceModule) {
     const nodePath = { node: module.program };
@@ -160,6 +171,7 @@ class Outliner {
       this.addWrite({ routine, node, target: unwrap(node.argument), kind: 'update' });
     } else if (node.type === 'VariableDeclarator') {
       this.addName(nameOf(node.id), node.init);
+      if (node.init && routine.parent) this.addLocals(routine, node.id, unwrap(node.init));
     } else if (node.type === 'Property' || node.type === 'PropertyDefinition') {
       this.addName(keyName(node.key, node.computed), node.value);
     }
@@ -197,13 +209,29 @@ class Outliner {
     if (target.type === 'ThisExpression') addTo(this.outline.writes, ANY_FIELD, write);
     for (const name of target.type === 'MemberExpression' ? [`.${nameOf(target)}`] : namesIn(target)) {
       addTo(this.outline.writes, name, write);
+      const local = write.kind === 'add' ? this.locals.get(name) : undefined;
+      if (local?.routine === write.routine)
+        addTo(this.outline.writes, local.key, { ...write, target: local.target });
+    }
+  }
+
+  /** `const ids = this.ids` and `const { ids } = this`, after which adding to `ids` adds to the field. */
+  private addLocals(routine: Routine, pattern: Node, target: Node): void {
+    if (pattern.type === 'Identifier' && target.type === 'MemberExpression' && !target.computed)
+      this.locals.set(pattern.name, { routine, key: `.${nameOf(target)}`, target });
+    if (pattern.type !== 'ObjectPattern' || !/^(ThisExpression|Identifier)$/.test(target.type)) return;
+    for (const property of pattern.properties) {
+      if (property.type !== 'Property' || property.value.type !== 'Identifier') continue;
+      const key = `.${keyName(property.key, property.computed)}`;
+      this.locals.set(property.value.name, { routine, key, target });
     }
   }
 
   private addName(name: string | undefined, value: Node | null): void {
     const method = name && value?.type === 'CallExpression' ? boundMethod(value) : undefined;
     if (name && method) this.outline.aliases.set(name, method);
-    const { collections } = this.outline;
+    const { collections, emptied } = this.outline;
+    if (name && value && isEmptyContainer(unwrap(value))) emptied.add(name);
     const isBuiltIn = value?.type === 'NewExpression' && COLLECTION.test(nameOf(value.callee) ?? '');
     if (name && value && nameOf(value) !== name)
       collections.set(name, isBuiltIn && collections.get(name) !== false);

@@ -67,6 +67,10 @@ testQuiet(
   [
     [
       'none',
+      `${QUEUES} import { options } from 'settings'; export const mail = new Queue('{mail}', { connection: new Redis(options) });`,
+    ],
+    [
+      'none',
       `import { load } from 'settings'; ${STORE.replace(/[«»]/g, '').replace('Redis(options)', 'Redis(load().redis)')}`,
     ],
   ],

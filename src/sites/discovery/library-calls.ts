@@ -1,6 +1,6 @@
 // The methods that matter in a project only because it uses a library that sends commands through them, or
 // listens to keyspace events.
-import { mayNameStore, mayNameSubscriber } from '../../guesses/receivers.js';
+import { mayNameFlowProducer, mayNameStore, mayNameSubscriber } from '../../guesses/receivers.js';
 import { versionInUse } from '../../project/deno.js';
 import { withPrefilter, type Project } from '../../project/project.js';
 import { SCRIPTY, SCRIPTY_METHODS, storeOf, STORES, type Store } from '../../redis/libraries.js';
@@ -12,6 +12,8 @@ const STORE_PACKAGES = [...new Set(STORES.map((store) => store.package))];
 
 /** Bottleneck's groups give a limiter by this method. */
 const GROUP_KEY = 'key';
+
+const ADDS_FLOW = ['add', 'addBulk'];
 
 const SUBSCRIBES = ['subscribe', 'psubscribe', 'pSubscribe', 'SUBSCRIBE', 'PSUBSCRIBE'];
 const NAMES_KEYSPACE_CHANNEL = withPrefilter(/__key(space|event|\*)/, ['__key']);
@@ -35,6 +37,10 @@ export const storesNear = (project: Project, file: string): Store[] => [
   ),
 ];
 
+export const usesFlows = query('uses flows', (project: Project): boolean =>
+  project.filesMatching(IMPORTS_QUEUE).some((file) => project.mentions(file, 'FlowProducer')),
+);
+
 export const libraryCallsOf = query('library calls', (project: Project): string[] => {
   const files = project.filesMatching(IMPORTS_QUEUE);
   const methods = files
@@ -54,6 +60,7 @@ export const libraryCallsOf = query('library calls', (project: Project): string[
 export function mayBeLibraryCall(method: string, receiver: string, fileText: string): boolean {
   if (SUBSCRIBES.includes(method))
     return mayNameSubscriber(receiver) || NAMES_KEYSPACE_CHANNEL.test(fileText);
+  if (ADDS_FLOW.includes(method)) return mayNameFlowProducer(receiver);
   return method === GROUP_KEY || /^m(del|delete)$/.test(method) || mayNameStore(receiver);
 }
 
@@ -64,6 +71,6 @@ const hasLibraryCall = query('calls a library', (project: Project, file: string,
 });
 
 export const filesWithLibraryCalls = (project: Project): string[] =>
-  libraryCallsOf(project).flatMap((method) =>
+  [...libraryCallsOf(project), ...(usesFlows(project) ? ADDS_FLOW : [])].flatMap((method) =>
     project.filesMentioning(`.${method}(`).filter((file) => hasLibraryCall(project, file, method)),
   );

@@ -6,7 +6,7 @@ import { LOCK_PACKAGES, NEST_PACKAGES, QUEUE_PACKAGES } from '../../redis/queues
 import { Cache, library, unknown, type Native, type Unknown, type Value } from '../../trace/index.js';
 import { clientPackage } from '../clients/client-packages.js';
 import { dialectOf } from '../clients/receivers.js';
-import { flowProducer } from '../queues/flows.js';
+import { handedInProducer } from '../queues/flows.js';
 import { lockPackage, redlock } from '../queues/locks.js';
 import { nestPackage } from '../queues/nest-queues.js';
 import { queuePackage } from '../queues/queues.js';
@@ -79,11 +79,6 @@ export function typedByPackage(
   if (LIBRARY_PACKAGES.includes(name)) return typedByLibrary(recorder, name, typeNames, holder, file);
   if (LOCK_PACKAGES.has(name) && typeNames.some((type) => /^(default|Redlock)$/.test(type)))
     return redlock(recorder, () => undefined);
-  if (!ownValue(QUEUE_PACKAGES, name) || !typeNames.includes('FlowProducer')) return undefined;
-  const options = unknown('unseen', holder.label, {
-    from: [holder],
-    reason: 'the producer is handed in',
-    isUncertain: true,
-  });
-  return flowProducer(recorder, options);
+  const isProducer = ownValue(QUEUE_PACKAGES, name) !== undefined && typeNames.includes('FlowProducer');
+  return isProducer ? handedInProducer(recorder, holder) : undefined;
 }

@@ -9,14 +9,17 @@ import {
   item,
   itemsOf,
   library,
+  peek,
   unknown,
   within,
   type Call,
   type Item,
   type Native,
+  type Unknown,
   type Value,
 } from '../../trace/index.js';
 import { firstSet, optionAt } from '../arguments/options.js';
+import { usesFlows } from '../discovery/library-calls.js';
 import { candidatesOf, NO_PREFIX, type KeyCandidate } from '../record/keys.js';
 import { isJudged, keysOf, prefixOf } from './queue-keys.js';
 import { unproved, type Recorder } from '../record/recorder.js';
@@ -73,6 +76,28 @@ export function flowProducer(recorder: Recorder, options: Value, factory: Value 
     add: (call) => add(call.args.slice(0, 1), call),
     addBulk: (call) => add(itemsOf(tracer, argument(tracer, call, 0)), call),
   });
+}
+
+/** A producer that is not seen being built, with a prefix that its callers may show. */
+export const handedInProducer = (recorder: Recorder, holder: Unknown): Native =>
+  flowProducer(
+    recorder,
+    unknown('unseen', holder.label, {
+      from: [holder],
+      reason: 'the producer is handed in',
+      isUncertain: true,
+    }),
+  );
+
+/** Whether a call on an untraced receiver is given jobs that name their queues, as only a producer is. */
+export function addsFlow({ tracer, project }: Recorder, method: string, call: Call): boolean {
+  if ((method !== 'add' && method !== 'addBulk') || call.args.length === 0 || !usesFlows(project))
+    return false;
+  const first = argument(tracer, call, 0);
+  const jobs = method === 'add' ? [first] : itemsOf(tracer, first).map(({ value }) => value);
+  return jobs
+    .map(peek)
+    .some((job) => job.kind === 'dictionary' && job.entries.some(({ key }) => key === 'queueName'));
 }
 
 export function judgeParent(recorder: Recorder, own: readonly KeyCandidate[], call: Call): void {

@@ -1,5 +1,7 @@
 // From the values that a call passes as keys to the patterns that the verdict works on.
 import { LIMITS } from '../../limits.js';
+import { isNamedLikePrefixOption } from '../../guesses/options.js';
+import { isUnresolved } from '../../index/exports.js';
 import { all, factsOf } from '../../keys/condition.js';
 import { hashedPart } from '../../keys/hash-tag.js';
 import { withPrefix } from '../../keys/hidden-tags.js';
@@ -18,14 +20,17 @@ import {
   patternsOf,
   peek,
   text,
+  unknown,
   unlessTooCostly,
   type Item,
   type Iteration,
   type Tracer,
+  type Unknown,
   type Value,
 } from '../../trace/index.js';
 import { SLOT } from '../guards/guards.js';
 import type { Key } from '../model.js';
+import { isInSettingsFile, isLoadedSettings, isNeverNamed } from '../discovery/settings-files.js';
 import { maySetWithTag } from '../discovery/unseen-settings.js';
 
 export interface KeyCandidate extends Candidate, Key {
@@ -42,6 +47,27 @@ export interface Prefix {
 }
 
 export const NO_PREFIX: Prefix = { spellings: [{ pattern: [], when: true }], holes: [] };
+
+/** Whether something other than the project's callers may have put an option in an object. */
+function mayBeSetOutOfSight(project: Project, option: Unknown, options: Unknown, file: string): boolean {
+  if (isLoadedSettings(options)) return isInSettingsFile(project, option.via, file);
+  return option.isUncertain === true || option.origin === 'environment';
+}
+
+/** What the analysis gave up on, though no package or missing module is behind it. */
+const isOwnButUnseen = (value: Unknown): boolean =>
+  value.origin === 'unseen' && value.packageName === undefined && !isUnresolved(value);
+
+/** Such an option need not be there at all, so no finding may take it for set. */
+const asUnread = (option: Unknown): Unknown =>
+  option.origin === 'unseen'
+    ? option
+    : unknown('unseen', option.label, {
+        via: option.via,
+        owner: option.owner,
+        isUncertain: true,
+        reason: 'it is set, if at all, outside the source',
+      });
 
 /**
  * The values of an option. Where it is just that option of an object which the user supplies, it has
@@ -63,16 +89,15 @@ export function optionOf(
     isOpen ||= plain.kind === 'native';
     if (plain.kind === 'native') return fallback;
     if (plain.kind !== 'unknown') return isNullish(plain) ? fallback : plain;
-    const isUsers =
-      plain.via === option &&
-      plain.owner !== undefined &&
-      !plain.isUncertain &&
-      plain.origin !== 'environment' &&
-      !maySetWithTag(project, option, place.file);
-    if (isUsers) holes.push(tracer.identities.holeOf(plain));
+    if (isOwnButUnseen(plain) && isNamedLikePrefixOption(option) && isNeverNamed(project, option, place.file))
+      return NEVER;
+    if (plain.via !== option || !plain.owner) return plain;
+    if (mayBeSetOutOfSight(project, plain, plain.owner, place.file)) return asUnread(plain);
+    if (maySetWithTag(project, option, place.file)) return plain;
+    holes.push(tracer.identities.holeOf(plain));
     // An application's own settings are not up to a user, even where they cannot be read.
-    isOpen ||= isUsers && (plain.origin === 'input' || isLibrary());
-    return isUsers ? NEVER : plain;
+    isOpen ||= plain.origin === 'input' || isLibrary();
+    return NEVER;
   });
   return { spellings: patternsOf(tracer, meant === NEVER ? fallback : meant, place), holes, isOpen };
 }

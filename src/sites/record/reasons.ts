@@ -1,5 +1,6 @@
 // Why a site is unproved: one sentence, and a second where the cause has a remedy of its own.
 import { isSettingName } from '../../guesses/settings.js';
+import { isUnresolved } from '../../index/exports.js';
 import type { Doubt } from '../../keys/compare.js';
 import { isWholeKey } from '../../keys/hidden-tags.js';
 import { isHole, type Hole, type Pattern } from '../../keys/pattern.js';
@@ -10,8 +11,6 @@ export const offersRemedy = (reason: string): boolean => /\. [A-Z]/.test(reason)
 
 /** A label that describes a value, as "what last set `x`" does, and is not its source. */
 const PROSE = /^[a-z]+ [a-z]+ /;
-
-const UNRESOLVED = 'does not resolve';
 
 /** What to call a value. The key that it is in may have more of its source. */
 function nameOf(hole: Hole, key: Pattern = []): string {
@@ -26,7 +25,7 @@ function nameOf(hole: Hole, key: Pattern = []): string {
 /** An entry of `values` gives one value to every expression that ends like it, so it suits a setting only. */
 function settingOf({ label, origin, via, from, loops, owner, reason }: Hole): string | undefined {
   if (loops.length > 0 || (via !== undefined && from.length > 0)) return undefined;
-  const isFixed = origin === 'environment' || (reason?.endsWith(UNRESOLVED) && owner);
+  const isFixed = origin === 'environment' || (isUnresolved({ reason }) && owner);
   return isFixed && /^[\w$.]+$/.test(label) ? label : [label, `${via ?? ''}()`].find(isSettingName);
 }
 
@@ -37,7 +36,7 @@ function offerOfValue(hole: Hole): string {
 
 function hiddenTag(hole: Hole, key: Pattern): string {
   const name = nameOf(hole, key);
-  if (hole.reason?.endsWith(UNRESOLVED)) {
+  if (isUnresolved(hole)) {
     const offer = offerOfValue(hole).replace('Give', 'Or give');
     return `${name} is unknown because ${hole.reason}. Mend the import, or add its alias to \`paths\` in tsconfig.json.${offer}`;
   }
@@ -105,6 +104,7 @@ export const REASONS = {
     'The Lua of this script was not found. Keep it in a constant, or in a file that is read by a constant path.',
   scriptBranch: 'Which keys the script uses depends on a condition that is known only at run time.',
   switchedOff: 'Its keys cross, but it runs only if other code changes a condition before it.',
+  ruledOut: 'It runs only if other code changes a condition before it, so its keys were not traced.',
   notReached:
     'The analysis did not reach this call, so its keys are not known. Move it to a function of its own.',
   unknownScript: (name: string): string =>

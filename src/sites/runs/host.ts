@@ -30,6 +30,7 @@ import { OffCluster } from '../guards/off-cluster.js';
 import { configuredClient, dialectOf, typedClient } from '../clients/receivers.js';
 import { providedClient } from '../libraries/frameworks.js';
 import { packageExports, typedByPackage } from '../libraries/packages.js';
+import { addsFlow, handedInProducer } from '../queues/flows.js';
 import { Recorder } from '../record/recorder.js';
 import { callOnUntyped } from '../clients/untyped.js';
 import { Watchlist } from '../discovery/watchlist.js';
@@ -137,6 +138,12 @@ export class RedisHost implements Host {
   callOnUnknown(receiver: Unknown, method: string, call: Call): Value | undefined {
     const provided = providedClient(this.recorder, receiver, method, call.place.file);
     if (provided) return provided.method?.(method, call);
+    if (addsFlow(this.recorder, method, call))
+      return callValue(
+        this.tracer,
+        readMember(this.tracer, handedInProducer(this.recorder, receiver), method),
+        call,
+      );
     return callOnUntyped(this.recorder, receiver, method, call, this.watchlist.isScript(method));
   }
 

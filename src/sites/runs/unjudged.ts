@@ -91,7 +91,7 @@ export function unjudgedSites(
   const isJudged = (node: Node): boolean => judged.has(placeId(placeOf(module, node)));
   const verdictOn = ({ test }: MissedCall): Verdict => {
     if (run.stop !== undefined || !test) return unproved(run.stop ?? REASONS.notReached);
-    return isFixed(module, test) || isConfigured(setup, test) ? PROVED : unproved(REASONS.switchedOff);
+    return isFixed(module, test) || isConfigured(setup, test) ? PROVED : unproved(REASONS.ruledOut);
   };
   const calls = missed
     .filter(({ call }) => !isJudged(call.node) && isAtStake(receivers, call))

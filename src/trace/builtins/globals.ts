@@ -6,6 +6,7 @@ import { callBack, type Call } from '../values/call.js';
 import { alternatives, distribute, transform } from '../values/force.js';
 import { argument, flatten, itemsOf, spreadOf } from '../heap/lists.js';
 import { methodOf, readMember } from '../heap/members.js';
+import { perhaps } from '../heap/overwrites.js';
 import { callValue } from '../interpreter/calls.js';
 import { instanceOfModule, requireModule } from '../interpreter/modules.js';
 import type { Scope } from '../values/scope.js';
@@ -220,7 +221,9 @@ function createGlobal(tracer: Tracer, name: string): Value {
     case 'setTimeout':
     case 'setImmediate':
     case 'queueMicrotask':
-      return nativeFunction(name, (call) => callBack(tracer, first(call), [], call));
+      return nativeFunction(name, (call) =>
+        perhaps(tracer, name, () => callBack(tracer, first(call), [], call)),
+      );
     case 'structuredClone':
       return nativeFunction(name, first);
     case 'global':

@@ -1,4 +1,5 @@
 // Maps, and the functions that turn objects into lists of entries and back.
+import { isNotSeenFilled } from '../entry/unseen-additions.js';
 import { catchUp } from '../heap/barriers.js';
 import { readOwn } from '../heap/lookup.js';
 import { entriesOf } from '../heap/properties.js';
@@ -106,7 +107,7 @@ const TYPICAL_ENTRIES = new Cache<Dictionary, Value | undefined>();
 /** A map that nothing visible fills is filled from elsewhere. Its type may say that it holds what the host knows. */
 function typicalEntry(tracer: Tracer, map: Dictionary, { scope, node, label }: Call): Value | undefined {
   const callee = node && unwrap(node.callee);
-  if (map.entries.length > 0 || !scope || callee?.type !== 'MemberExpression') return undefined;
+  if (!isNotSeenFilled(map) || !scope || callee?.type !== 'MemberExpression') return undefined;
   const type = map.entryType ?? entryTypeOf(declaredShapes(tracer, scope, callee.object));
   if (!type || isFilledLater(scope, callee)) return undefined;
   return TYPICAL_ENTRIES.get(tracer, map, () => {
@@ -131,11 +132,8 @@ export function callMapMethod(tracer: Tracer, map: Dictionary, name: string, cal
     case 'get': {
       // Code that has asked for a key reads it only once it is there.
       const wasAsked = [...keysAskedFor(tracer, map)].some((key) => peek(key) === peek(first));
-      return readOwn(
-        tracer,
-        map,
-        first,
-        () => typicalEntry(tracer, map, call) ?? (wasAsked ? NEVER : ABSENT),
+      return (
+        typicalEntry(tracer, map, call) ?? readOwn(tracer, map, first, () => (wasAsked ? NEVER : ABSENT))
       );
     }
     case 'set':

@@ -41,13 +41,16 @@ const withText = (part: FlatPart, value: string): FlatPart => ({
 const inCase = (method: string, literal: string): string =>
   method.includes('Lower') ? literal.toLowerCase() : literal.toUpperCase();
 
+const STRING: readonly Shape[] = [{ kind: 'primitive', name: 'string' }];
+
 /** A type that lists its values still does so in another case. */
-const shapesAfter = (method: string, { shapes }: Unknown): Shape[] | undefined =>
-  method.endsWith('Case')
-    ? shapes?.map((shape) =>
-        shape.kind === 'literal' ? { ...shape, value: inCase(method, String(shape.value)) } : shape,
-      )
-    : undefined;
+function shapesAfter(method: string, { shapes }: Unknown): readonly Shape[] | undefined {
+  if (shapes && method.endsWith('Case'))
+    return shapes.map((shape) =>
+      shape.kind === 'literal' ? { ...shape, value: inCase(method, String(shape.value)) } : shape,
+    );
+  return REWRITES.test(method) || /^(replace|substr)/.test(method) ? STRING : undefined;
+}
 
 /** The result of an operation that cannot be carried out: the same for the same inputs, and no more is known. */
 function derived(parts: readonly FlatPart[], name: string, call: Call): Value {

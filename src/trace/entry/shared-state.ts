@@ -14,6 +14,7 @@ import {
 import type { Scope, Variable } from '../values/scope.js';
 import { asOfThen, hasBeenSet, hasWrittenLast } from './earlier-state.js';
 import { captureCalls, closureOfRoutine, genericCall, receiverOf, scopeAround } from './entries.js';
+import { fillIfEmpty } from './unseen-additions.js';
 import { alternatives, transform } from '../values/force.js';
 import { itemsOf, repeatedIn } from '../heap/lists.js';
 
@@ -29,7 +30,7 @@ import {
   unwrap,
   type Node,
 } from '../../syntax/nodes.js';
-import { outlineOf, type Routine, type Write } from '../../syntax/outline.js';
+import { isEmptyContainer, outlineOf, type Routine, type Write } from '../../syntax/outline.js';
 import { namesOfThis } from '../../index/references.js';
 import type { Tracer } from '../values/tracer.js';
 import {
@@ -50,6 +51,8 @@ import {
 interface Subject {
   readonly name: string;
   readonly writes: readonly Write[];
+  /** It may start as an empty container, which code that is not found may fill. */
+  readonly mayBeFilled: boolean;
   /** The scope that a writer closes over, as far as it is known. */
   scopeFor(write: Write): Scope;
   readonly receiver?: Value;
@@ -174,6 +177,7 @@ function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
       for (const write of isContainer ? additions : [])
         speculate(tracer, subject, write, { target, written: [] }, target);
     }
+    if (subject.mayBeFilled) fillIfEmpty(tracer, subject.name, initial);
     return afterAssignments(tracer, subject, initial);
   };
   const giveUp = (): Value => unseen(subject.name, 'the functions that write to it take too long to follow');
@@ -207,6 +211,20 @@ function isJustMade({ context }: Tracer, { frame }: EvaluationContext): boolean 
   return maker !== undefined && (isUsedByMaker || (maker === frame && !frame.isDone));
 }
 
+/** Code that is still setting a container up sees all that it holds. */
+function isSetUp(tracer: Tracer, born: EvaluationContext): boolean {
+  for (let frame: Frame | undefined = tracer.context.frame; frame; frame = frame.caller)
+    if (frame === born.frame) return false;
+  return !isJustMade(tracer, born);
+}
+
+/** Whether another function may put a new container in the place of the first, which then stays empty. */
+const isReplaced = (writes: readonly Write[]): boolean =>
+  writes.some(
+    ({ kind, node }) =>
+      kind === 'assign' && node.type === 'AssignmentExpression' && !isEmptyContainer(unwrap(node.right)),
+  );
+
 export function openVariable(tracer: Tracer, variable: Variable, name: string): void {
   const { scope } = variable;
   if (variable.isOpen || (scope.parent && !scope.born.frame.isDone)) return;
@@ -221,7 +239,9 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
     outlineOf(scope.module).writes.get(name)?.filter(isNested) ?? [],
     scope.born,
   );
-  if (writes.length === 0) return;
+  const mayBeFilled =
+    outlineOf(scope.module).emptied.has(name) && isSetUp(tracer, scope.born) && !isReplaced(writes);
+  if (writes.length === 0 && !mayBeFilled) return;
   variable.setters = writes.flatMap(({ routine }) => nameOfDefinition(routine.nodePath) ?? []);
   const checkpoint = (start?: Value): (() => void) => {
     const { value } = variable;
@@ -230,7 +250,7 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
   };
   variable.value = afterWriters(
     tracer,
-    { name, writes, scopeFor: () => scope, watched: { target: variable }, checkpoint },
+    { name, writes, mayBeFilled, scopeFor: () => scope, watched: { target: variable }, checkpoint },
     variable.value,
   );
 }
@@ -256,7 +276,7 @@ function writersOfMember(
   tracer: Tracer,
   object: Dictionary,
   name: string,
-): Pick<Subject, 'writes' | 'scopeFor' | 'receiver'> {
+): Pick<Subject, 'writes' | 'scopeFor' | 'receiver'> & { readonly modules: readonly Scope['module'][] } {
   const all = (module: Scope['module']): Write[] =>
     outlineOf(module)
       .writes.get(`.${name}`)
@@ -267,6 +287,7 @@ function writersOfMember(
         ? ownerOf(methodAround(write.routine))?.kind !== 'instance'
         : /^(Identifier|MemberExpression)$/.test(objectOf(write).type);
     return {
+      modules: object.module ? [object.module] : [],
       writes: object.module ? all(object.module).filter(isStatic) : [],
       scopeFor: ({ routine }) => loadModule(tracer, routine.module),
     };
@@ -278,9 +299,10 @@ function writersOfMember(
         scope.module === routine.module &&
         (isClass(node) ? encloses(node, routine.node) : ownerOf(methodAround(routine))?.kind === 'prototype'),
     );
-  const modules = new Set(classes.map(({ scope }) => scope.module));
-  const writes = [...modules].flatMap(all).filter((write) => isOnSelf(write) && classOf(write));
+  const modules = [...new Set(classes.map(({ scope }) => scope.module))];
+  const writes = modules.flatMap(all).filter((write) => isOnSelf(write) && classOf(write));
   return {
+    modules,
     writes,
     receiver: object,
     scopeFor: (write) => classOf(write)?.scope ?? loadModule(tracer, write.routine.module),
@@ -296,7 +318,11 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
   (object.opened ??= new Set()).add(name);
   const writers = writersOfMember(tracer, object, name);
   const writes = byOthers(tracer, writers.writes, object.born);
-  if (writes.length === 0) return;
+  const mayBeFilled =
+    writers.modules.some((module) => outlineOf(module).emptied.has(name)) &&
+    isSetUp(tracer, object.born) &&
+    !isReplaced(writes);
+  if (writes.length === 0 && !mayBeFilled) return;
   const checkpoint = (start?: Value): (() => void) => {
     const count = object.entries.length;
     if (start) object.entries.push(entryOf(name, start));
@@ -309,6 +335,7 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
       receiver: writers.receiver,
       name,
       writes,
+      mayBeFilled,
       rest: object.rest,
       watched: { target: object, name },
       checkpoint,

@@ -98,7 +98,9 @@ function matchEntry(tracer: Tracer, entry: Entry, stored: Value, wanted: Value):
   const value = iterations.length > 0 ? regroup(tracer, entry.value, iterations, stored) : entry.value;
   if (tracer.identities.of(stored) === tracer.identities.of(wanted)) return [TRUE, value];
   if (conditionOf(tracer, equals(tracer, stored, wanted, true)) === false) return [FALSE, value];
-  const isHit = unknown('input', 'key', { via: 'found', from: [stored, wanted], isUncertain: true });
+  // What is gathered under keys is there to be found again.
+  const isUncertain = iterations.length > 0 && peek(value).kind === 'list' ? undefined : true;
+  const isHit = unknown('input', 'key', { via: 'found', from: [stored, wanted], isUncertain });
   const found = transform(tracer, value, (plain) => {
     // A list or an object may be added to, so it must stay the very one.
     if (plain.kind === 'list') return plain;

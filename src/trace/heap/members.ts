@@ -25,6 +25,7 @@ import {
   simplify,
   writtenMember,
 } from './lookup.js';
+import { whenOverwritten } from './overwrites.js';
 import { literalOf } from '../values/text.js';
 import type { Tracer } from '../values/tracer.js';
 import { declaresMember, withType } from '../types/types.js';
@@ -192,7 +193,8 @@ export function writeEntry(
 ): void {
   const key = simplify(rawKey);
   const { speculation } = tracer.context;
-  const pathCondition = tracer.since(object.born);
+  const isField = typeof key === 'string' && !object.isMap;
+  const pathCondition = isField ? whenOverwritten(tracer, object.born) : tracer.since(object.born);
   const isSpeculative = speculation?.target === object && speculation.name === key;
   if (isSpeculative) speculation.written.push(item(value, pathCondition));
   if (isSpeculative || tracer.mayWrite(object.born, object))

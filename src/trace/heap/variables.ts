@@ -10,6 +10,7 @@ import { timeOfWrite, versionNow } from '../values/time.js';
 import type { Tracer } from '../values/tracer.js';
 import { type Complete, ABSENT, choose, freshBoolean, guarded, item, type Value } from '../values/values.js';
 import { catchUpOnVariable } from './barriers.js';
+import { whenOverwritten } from './overwrites.js';
 
 export function openScope(tracer: Tracer, node: Node, module: SourceModule, parent?: Scope): Scope {
   const scope = {
@@ -101,7 +102,7 @@ export function writeVariable(tracer: Tracer, scope: Scope, name: string, value:
   catchUpOnVariable(tracer, variable);
   if (!tracer.mayWrite(born) && speculation?.target !== variable) return;
   const kept = keepingEarlier(tracer, variable, name, value);
-  setVariable(tracer, variable, guarded(tracer.since(born).when, kept, variable.value));
+  setVariable(tracer, variable, guarded(whenOverwritten(tracer, born).when, kept, variable.value));
 }
 
 /** Replaces a variable's value on every path. */

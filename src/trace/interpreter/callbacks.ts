@@ -8,6 +8,7 @@ import { functionScope, scopeOf } from '../values/scope.js';
 import { callValue } from './calls.js';
 import { given } from '../values/force.js';
 import { itemsOf, repeatedIn } from '../heap/lists.js';
+import { perhaps } from '../heap/overwrites.js';
 import { declarationsOf } from '../../syntax/declarations.js';
 import { encloses, isFunction } from '../../syntax/nodes.js';
 import { assignedIn, callsIn } from '../../syntax/outline.js';
@@ -109,7 +110,7 @@ export function runIgnoredCallbacks(tracer: Tracer, call: Call, areAllNeeded = f
       callback.scope.module === call.scope?.module && call.node && encloses(call.node, callback.node);
     if (!isWrittenInCall) continue;
     if (areAllNeeded || (call.isEager && !tracer.context.frame.isLoading && hasEffects(tracer, callback)))
-      runCallback(tracer, callback, call);
+      perhaps(tracer, call.label, () => runCallback(tracer, callback, call));
     else if (setsSharedState(tracer, callback, call)) runSomeTime(tracer, callback, call);
   }
 }

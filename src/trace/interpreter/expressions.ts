@@ -81,9 +81,15 @@ export function evaluateTemplate(
 /** Settings objects are large and mostly unread, so their properties wait until they are. */
 const LARGE_OBJECT = 12;
 
+/** What a constructor makes may live as long as its instance, whose methods may write to it. */
+function isPartOfInstance(scope: Scope): boolean {
+  const { receiver } = functionScope(scope);
+  return receiver?.kind === 'dictionary' && receiver.isUnderConstruction === true;
+}
+
 function evaluateObject(tracer: Tracer, scope: Scope, { properties }: Oxc.ObjectExpression): Value {
   const object = tracer.dictionary();
-  if (tracer.context.frame.depth === 0) object.module = scope.module;
+  if (tracer.context.frame.depth === 0 || isPartOfInstance(scope)) object.module = scope.module;
   const isDeferred = tracer.context.frame.isLoading && properties.length > LARGE_OBJECT;
   for (const property of properties) {
     if (property.type === 'SpreadElement') {
