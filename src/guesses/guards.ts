@@ -74,6 +74,11 @@ export const mayHoldClusterClient = (name: string): boolean =>
 
 export const namesOneServer = (name: string): boolean => /^(single|standalone)$/.test(name);
 
+const PROBING = wordSet('probe probes capability capabilities supports supported');
+
+/** `probeScripts`, `supportsMultiKey` and `detectCapabilities`. */
+export const isProbeName = (name: string): boolean => wordsOf(name).some((word) => PROBING.has(word));
+
 export const isStandaloneClassName = (name: string): boolean => wordsOf(name).includes('standalone');
 
 const NAMES_SETUP =

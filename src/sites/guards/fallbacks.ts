@@ -10,7 +10,7 @@ import { textIn, withDefinitions } from './forks.js';
 import { namesWrittenIn } from './guards.js';
 
 /** The `catch` clause or callback that gets the error of a call. A `try` sees only what is awaited in it. */
-function handlerOf(call: ModulePath): Node | undefined {
+export function handlerOf(call: ModulePath): Node | undefined {
   let isAwaited = false;
   for (const { node } of ancestorsOf(call)) {
     if (isFunction(node)) return undefined;
@@ -59,6 +59,15 @@ function importNamesError(loader: ModuleLoader, { file, program }: SourceModule,
   );
 }
 
+/** Whether a handler, with the `parts` of its module that it uses, looks for CROSSSLOT. */
+export const looksForCrossSlot = (
+  loader: ModuleLoader,
+  module: SourceModule,
+  handler: Node,
+  parts: readonly Node[],
+): boolean =>
+  namesError(parts) || namesWrittenIn(handler).some((name) => importNamesError(loader, module, name));
+
 export function hasFallback(loader: ModuleLoader, module: SourceModule, span: Oxc.Span): boolean {
   const call = pathIn(module, span);
   const handler = handlerOf(call);
@@ -66,6 +75,6 @@ export function hasFallback(loader: ModuleLoader, module: SourceModule, span: Ox
   const parts = withDefinitions(module, handler).filter((part) => !encloses(part, call.node));
   return (
     parts.some((part) => [...callsIn(module, part)].some((site) => isOtherWay(site, part, call.node))) &&
-    (namesError(parts) || namesWrittenIn(handler).some((name) => importNamesError(loader, module, name)))
+    looksForCrossSlot(loader, module, handler, parts)
   );
 }

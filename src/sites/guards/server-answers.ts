@@ -56,7 +56,7 @@ const sendsCluster = (node: Node): boolean =>
     node.arguments.some((word) => /^cluster$/i.test(textIn(word))));
 
 /** The assignments to what a test reads, each with the `try` that it stands in. */
-const assignmentsFor = (module: SourceModule, test: Node): Node[] =>
+export const assignmentsFor = (module: SourceModule, test: Node): Node[] =>
   namesWrittenIn(test)
     .flatMap((name) => [name, `.${name}`].flatMap((key) => outlineOf(module).writes.get(key) ?? []))
     .map(

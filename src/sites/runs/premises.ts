@@ -4,12 +4,14 @@ import { hasFallback } from '../guards/fallbacks.js';
 import { isGuess, type Guard, type Premises } from '../guards/flags.js';
 import { namesWrittenIn } from '../guards/guards.js';
 import { isNamedForOneServer } from '../guards/one-server.js';
+import { isProbe, readsProbe, switchesOff } from '../guards/probes.js';
 import { mayAskServer } from '../guards/server-answers.js';
 import type { SiteObservation } from '../record/observations.js';
 import { REASONS } from '../record/reasons.js';
 import { PROVED, unproved } from '../record/recorder.js';
 import type { ModuleLoader } from '../../syntax/loader.js';
 import type { Routine } from '../../syntax/outline.js';
+import type { CallChain } from '../../trace/index.js';
 import { isBehindSafetyTest, testsBefore } from './dead-code.js';
 import type { Run } from './run.js';
 
@@ -106,6 +108,31 @@ export function withFallbacks(run: Run, { module }: Routine, loader: ModuleLoade
   const sites = run.sites.map((seen) =>
     isCaught(seen)
       ? { ...seen, suppliers: [], idSuppliers: [], site: { ...seen.site, verdict: PROVED } }
+      : seen,
+  );
+  return { ...run, sites };
+}
+
+const PROBED =
+  'Its keys cross, but the code seems to try such a call and to do without it if it fails. Put it behind a cluster guard, or give its keys one tag.';
+
+/** A fault is in doubt where the code expects it, and may turn the feature off. */
+export function withProbes(run: Run, routine: Routine, callChain: CallChain, loader: ModuleLoader): Run {
+  const isExpected = ({ site }: SiteObservation): boolean => {
+    if (site.verdict.status !== 'fails' || site.verdict.fault.kind !== 'crosses') return false;
+    const calls = [{ routine, node: site.place }, ...callChain.values()];
+    return (
+      isProbe(routine.module, site) ||
+      calls.some(
+        ({ routine: own, node }) =>
+          switchesOff(loader, own.module, node) ||
+          testsBefore(own, node).some((test) => readsProbe(own.module, test)),
+      )
+    );
+  };
+  const sites = run.sites.map((seen) =>
+    isExpected(seen)
+      ? { ...seen, suppliers: [], idSuppliers: [], site: { ...seen.site, verdict: unproved(PROBED) } }
       : seen,
   );
   return { ...run, sites };

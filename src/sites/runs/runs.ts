@@ -19,6 +19,7 @@ import {
   withFallbacks,
   withUnreadGuards,
   withOtherClusters,
+  withProbes,
   withoutGuesses,
   type Rerun,
 } from './premises.js';
@@ -82,6 +83,7 @@ export class Runner {
       if (callChain.size === 0) run = withDormantSites(run, routine, rerun);
     }
     run = withUnreadGuards(withoutGuesses(run, routine, rerun), routine);
+    run = withProbes(run, routine, callChain, this.project);
     const unjudged = callChain.size === 0 ? unjudgedSites(this.receivers, routine, missed, run) : [];
     return withFallbacks({ ...run, sites: [...run.sites, ...unjudged] }, routine, this.project);
   }
