@@ -1,7 +1,6 @@
 // A client as a value: what its members are and what its methods do.
 import { placeId } from '../../keys/pattern.js';
 import { BATCH_OPENERS, batchOpenedBy } from '../../redis/batches.js';
-import { isMultiKey } from '../../redis/commands.js';
 import { isIoredis, takesWireArguments } from '../../redis/dialects.js';
 import { commandOf } from '../../redis/methods.js';
 import {
@@ -28,7 +27,7 @@ import { nameOfDefinition } from '../../syntax/naming.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { callInBareTransaction } from '../commands/bare-transactions.js';
 import { execute, openBatch } from '../commands/batches.js';
-import { evidenceOfName } from '../discovery/receiver-evidence.js';
+import { canFail, evidenceOfName } from '../discovery/receiver-evidence.js';
 import { issue, issueRequest, namespaceOf } from '../commands/commands.js';
 import { judgeFixedDatabase } from '../server/databases.js';
 import { withOptions } from './client-settings.js';
@@ -159,8 +158,10 @@ export function callOnClient(
       const isReplaced =
         isWrittenFor(tracer, patch, method) ||
         (handle.holder !== undefined &&
-          isMultiKey(commandOf(method) ?? '') &&
-          mayBeReplaced(recorder.project, method, call.place.file));
+          canFail(method) &&
+          [call.place, handle.client.place].some(({ file }) =>
+            mayBeReplaced(recorder.project, method, file),
+          ));
       const doubt = isReplaced ? REASONS.patched(method) : handle.doubt;
       const reply = issue(recorder, doubt === handle.doubt ? handle : { ...handle, doubt }, method, call);
       return reply && handle.isBatch ? self : reply;

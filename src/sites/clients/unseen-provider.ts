@@ -2,7 +2,7 @@
 import { areClientOptions, areModuleOptions } from '../../guesses/options.js';
 import { mayNameClient } from '../../guesses/receivers.js';
 import type { Project } from '../../project/project.js';
-import { isClass, keyName, nameOf, nodesIn, type Node } from '../../syntax/nodes.js';
+import { isClass, isFunction, keyName, nameOf, nodesIn, unwrap, type Node } from '../../syntax/nodes.js';
 import { outlineOf, type Outline, type Routine, type Write } from '../../syntax/outline.js';
 import { constant, unseen, type Value } from '../../trace/index.js';
 import { isWithinReach } from '../discovery/reach.js';
@@ -62,7 +62,8 @@ function replaces({ node, target }: Write, method: string): boolean {
   if (node.type !== 'AssignmentExpression' || target.type !== 'MemberExpression') return false;
   const isMethod = (part: Node): boolean => part.type === 'MemberExpression' && nameOf(part) === method;
   const owner = nameOf(target.object) ?? '';
-  return (owner === 'prototype' || mayNameClient(owner)) && !nodesIn(node.right).some(isMethod);
+  const isOwn = isFunction(unwrap(node.right)) || !nodesIn(node.right).some(isMethod);
+  return (owner === 'prototype' || mayNameClient(owner)) && isOwn;
 }
 
 const replacesMethod = inSomeClientFile(
