@@ -31,6 +31,10 @@ import {
 const both = (tracer: Tracer, a: Value, b: Value, apply: (left: Plain, right: Plain) => Value): Value =>
   transform(tracer, a, (left) => transform(tracer, b, (right) => apply(left, right)));
 
+/** Data from outside may be truthy without being `true`, as the text of a query string is. */
+const mayBeOtherTruth = ({ parameterOf, owner, shapes }: Unknown): boolean =>
+  (parameterOf ?? owner) !== undefined && typeOfShapes(shapes) !== 'boolean';
+
 function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
   if (isNullish(other)) return askNullish(tracer, subject);
   const literal = other.kind === 'constant' ? other.value : undefined;
@@ -45,7 +49,7 @@ function unknownEquals(tracer: Tracer, subject: Unknown, other: Plain): Value {
     /^(function|object|undefined)$/.test(String(literal))
   )
     return assume(literal !== 'undefined', subject.label);
-  if (literal === true) return choose(subject, TRUE, FALSE);
+  if (literal === true && !mayBeOtherTruth(subject)) return choose(subject, TRUE, FALSE);
   if (literal === false || literal === '' || literal === 0)
     return choose(subject, FALSE, subject.isOptional === false ? TRUE : negate(askNullish(tracer, subject)));
   if (literal === 1 && subject.lengthOf) return choose(hasSeveral(tracer, subject.lengthOf), FALSE, subject);
