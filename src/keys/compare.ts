@@ -1,7 +1,7 @@
 // Whether two keys share a slot, cross, or leave a doubt.
 import { findTag, hashedPart } from './hash-tag.js';
 import { hidingHoles, isWholeKey } from './hidden-tags.js';
-import { lineage, possiblyEqual } from './holes.js';
+import { arePartsOfTwoFinds, lineage, possiblyEqual } from './holes.js';
 import {
   AS_JSON,
   constantText,
@@ -47,7 +47,9 @@ export function compareKeys(a: Pattern, b: Pattern): Comparison {
 }
 
 function hiddenTag(key: Pattern, other: Pattern): Doubt | undefined {
-  const hole = hidingHoles(key)[0]?.hole;
+  const hole = hidingHoles(key).find(
+    ({ hole: own }) => own.origin !== 'cut' || !holesOf(other).some((part) => arePartsOfTwoFinds(own, part)),
+  )?.hole;
   return hole && !isStrangerTo(hole, other) ? { kind: 'hidden-tag', hole, key } : undefined;
 }
 
@@ -113,7 +115,7 @@ const mirrored = (pattern: Pattern): Pattern =>
     .reverse();
 
 /** Whether the literal text, read from either end, leaves room for two patterns to give one string. */
-function endsAgree(a: Pattern, b: Pattern): boolean {
+export function endsAgree(a: Pattern, b: Pattern): boolean {
   return [firstParting(a, b), firstParting(mirrored(a), mirrored(b))].every(
     ([left, right]) => left.startsWith(right) || right.startsWith(left),
   );

@@ -1,5 +1,5 @@
 // How two holes relate: the same, possibly equal or independent, also across the iterations of a loop.
-import type { Hole, HoleOrigin } from './pattern.js';
+import { CUT_FROM_FOUND, type Hole, type HoleOrigin } from './pattern.js';
 import { endsInWords, entityNamedBy, spellAlike } from '../guesses/keys.js';
 
 const rootOf = (hole: Hole): Hole => (hole.owner ? rootOf(hole.owner) : hole);
@@ -100,6 +100,15 @@ export function isLookedUpBy(hole: Hole): boolean {
   const asked = owners.flatMap((owner) => [owner, ...owner.from]);
   return owners.some(isFixedAs([entity])) || asked.some(isFixedAs([entity, 'id']));
 }
+
+/** What goes into a part of a found key: the key, other parts, and what says where to cut or which to take. */
+const IN_CUT = new Set<HoleOrigin>(['scan', 'cut', 'number', 'random']);
+
+/** Whether two holes are one part of two found keys. Those are not taken to share a tag, so their parts are not. */
+export const arePartsOfTwoFinds = (a: Hole, b: Hole): boolean =>
+  (a.id === `${b.id}'` || b.id === `${a.id}'`) &&
+  [...lineage(a)].every(({ origin }) => IN_CUT.has(origin)) &&
+  [...lineage(a)].some((source) => rootOf(source).via === CUT_FROM_FOUND);
 
 /** Ids that leave one remainder, as in `id % 8`, differ all the same. */
 const isRemainder = ({ via, from }: Hole): boolean =>

@@ -138,5 +138,8 @@ export const contains = (outer: Place, inner: Place): boolean =>
 
 export const placeId = ({ file, start, end }: Place): string => `${file}:${start}-${end}`;
 
+/** The `via` of a part of a key that a pattern with no brace and no id has found. */
+export const CUT_FROM_FOUND = 'cut from a found key';
+
 /** The `via` of a value's JSON, whose braces are its own. */
 export const AS_JSON = 'JSON.stringify()';

@@ -1,9 +1,10 @@
 // The verdict on all the keys of one call, allowing for their conditions and for loops.
 import { LIMITS } from '../limits.js';
-import { perObject } from './collections.js';
-import { compareKeys, slotSignature, type Doubt } from './compare.js';
+import { groupBy, perObject } from './collections.js';
+import { compareKeys, endsAgree, slotSignature, type Doubt } from './compare.js';
 import { all, either, factsOf, mapFacts, not, type Condition, type Fact, tiesValues } from './condition.js';
-import { findTag } from './hash-tag.js';
+import { findTag, hashedPart } from './hash-tag.js';
+import { hidingHoles } from './hidden-tags.js';
 import { isLookedUpBy, nextIteration, type Repetition } from './holes.js';
 import { holesOf, isHole, NOWHERE, signature, type Hole, type Pattern } from './pattern.js';
 import { sharedId } from './remedy.js';
@@ -14,6 +15,8 @@ import type { Witness } from './witness.js';
 export interface Candidate {
   readonly pattern: Pattern;
   readonly when: Condition;
+  /** When the key is there in any of its spellings. */
+  readonly whenSent?: Condition;
   readonly iterations: readonly Repetition[];
   /** Spellings with one source are alternatives of one value, so no two of them meet. */
   readonly source?: object | string;
@@ -137,10 +140,29 @@ function judgeGroups<K extends Candidate>(
 const isOneKeyTwice = ([earlier, later]: readonly [Candidate, Candidate]): boolean =>
   later.repeats === signature(earlier.pattern);
 
+const ASKS_FOR_KIND = new Set(['typeof', 'isArray']);
+
+/** Whether a test of each element's kind only decides if it gets keys at all. That leaves many of many. */
+function filtersByKind(fact: Fact, keys: readonly Candidate[]): boolean {
+  const { via = '', loops } = fact.subject;
+  if (!ASKS_FOR_KIND.has(via) || loops.length === 0 || tiesValues(fact)) return false;
+  const iterations = [true, false].map((isNext) => keys.filter(({ repeats }) => Boolean(repeats) === isNext));
+  return iterations.some(
+    (own) =>
+      own.length > 0 &&
+      [fact, not(fact)].some((outcome) => own.every(({ when }) => !isPossible(all(when, outcome)))),
+  );
+}
+
 /** An uncertain fact that a pair of keys hangs on, and that may still go either way. */
-const openFactIn = (pair: readonly [Candidate, Candidate], given: Condition): Fact | undefined =>
+const openFactIn = (
+  pair: readonly [Candidate, Candidate],
+  keys: readonly Candidate[],
+  given: Condition,
+): Fact | undefined =>
   factsOf(all(...pair.map(({ when }) => when)))
     .filter((fact) => fact.uncertain && !(fact.abridges && isOneKeyTwice(pair) && !tiesValues(fact)))
+    .filter((fact) => !filtersByKind(fact, keys))
     .find((fact) => isPossible(all(given, fact)) && isPossible(all(given, not(fact))));
 
 /** A crossing that leans on an uncertain fact counts only if the keys cross the other way too. */
@@ -152,9 +174,10 @@ function confirm<K extends Candidate>(
 ): SlotVerdict<K> {
   const verdict = judgeGroups(groups, given, budget);
   if (verdict.status !== 'crosses') return verdict;
-  const fact = openFactIn(verdict.pair, given);
+  const keys = groups.flat();
+  const fact = openFactIn(verdict.pair, keys, given);
   if (!fact) return verdict;
-  const sure = groups.flat().filter(({ when }) => !factsOf(when).some(({ uncertain }) => uncertain));
+  const sure = keys.filter(({ when }) => !factsOf(when).some(({ uncertain }) => uncertain));
   const withoutDoubt = depth === 0 ? judgeGroups(groupBySlot(sure), given, budget) : undefined;
   if (withoutDoubt?.status === 'crosses') return withoutDoubt;
   const crossesEitherWay =
@@ -220,20 +243,53 @@ function doubtOfPrefix(keys: readonly Candidate[]): Doubt | undefined {
   return undefined;
 }
 
+/** Keys whose hashed text differs are apart whatever their holes hold. */
+const differInText = (a: Candidate, b: Candidate): boolean =>
+  !endsAgree(hashedPart(a.pattern), hashedPart(b.pattern)) &&
+  [a, b].every(({ pattern }) => hidingHoles(pattern).length === 0);
+
+/** Two keys that cross however each is spelled. No fact that picks a spelling matters to them. */
+function crossingOfEverySpelling<K extends Candidate>(
+  keys: readonly K[],
+  given: Condition,
+): SlotVerdict<K> | undefined {
+  const sure = groupBy(keys, (key) => key.source ?? key).filter(
+    ([{ whenSent }]) => whenSent !== undefined && !factsOf(whenSent).some(({ uncertain }) => uncertain),
+  );
+  let pairs = LIMITS.keyPairs;
+  for (const [first, second] of pairsAcross(sure)) {
+    if ((pairs -= first.length * second.length) < 0) break;
+    if (!first.every((a) => second.every((b) => differInText(a, b)))) continue;
+    const asSent = ([key]: Group<K>): K => ({ ...key, when: key.whenSent ?? key.when });
+    const verdict = comparePair(asSent(first), asSent(second), given);
+    if (verdict.status === 'crosses') return verdict;
+  }
+  return undefined;
+}
+
+/** As in `user:null`. Such a spelling is a poor witness, so the others are tried first. */
+const lacksId = ({ pattern }: Candidate): boolean =>
+  pattern.some((piece) => !isHole(piece) && (piece.text === 'null' || piece.text === 'false'));
+
 /** Decides whether keys that go to Redis together share a slot. `given` is what holds where they do. */
 export function judgeKeys<K extends Candidate>(
   keys: readonly K[],
   given: () => Condition = () => true,
 ): SlotVerdict<K> {
   const twins = keys.flatMap((key) => key.iterations.map((iteration) => inNextIteration(key, iteration)));
-  const every = [...keys, ...twins];
+  const every = [...keys, ...twins].sort((a, b) => Number(lacksId(a)) - Number(lacksId(b)));
   const groups = groupBySlot(every);
   const isOneKey = twins.length === 0 && keys.every(({ source }) => source && source === keys[0]?.source);
   if (groups.length <= 1 || isOneKey) return { status: 'same' };
   const condition = given();
   const verdict = judgeWithIds(groups, condition);
   if (verdict.status === 'unproved' && verdict.doubt.kind !== 'hidden-tag')
-    return { status: 'unproved', doubt: doubtOfPrefix(keys) ?? verdict.doubt };
+    return (
+      crossingOfEverySpelling(keys, condition) ?? {
+        status: 'unproved',
+        doubt: doubtOfPrefix(keys) ?? verdict.doubt,
+      }
+    );
   if (verdict.status !== 'crosses') return verdict;
   // A pair that shares an id suggests a tag. That would be bad advice if another key lacks the id.
   const shared = sharedId(...verdict.witness.patterns);

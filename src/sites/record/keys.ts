@@ -169,6 +169,7 @@ export function candidatesOf(
                 passed: key.pattern,
                 source: spellings.length > 1 ? tracer.identities.of(value) : sourceOf(value),
                 when,
+                whenSent: pathCondition,
                 iterations,
                 place,
                 repeated: repetitions.length > 0,

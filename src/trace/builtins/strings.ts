@@ -1,6 +1,7 @@
 // The methods of strings, on texts with holes.
 import { mayHoldKey } from '../../guesses/calls.js';
 import { ownValue } from '../../keys/collections.js';
+import { CUT_FROM_FOUND } from '../../keys/pattern.js';
 import { callBack, type Call } from '../values/call.js';
 import { force, transform } from '../values/force.js';
 import { LIMITS } from '../../limits.js';
@@ -52,11 +53,26 @@ function shapesAfter(method: string, { shapes }: Unknown): readonly Shape[] | un
   return REWRITES.test(method) || /^(replace|substr)/.test(method) ? STRING : undefined;
 }
 
+/** A key that KEYS or SCAN has found, by a pattern with no brace and no id. All that can be learnt from it varies. */
+const isFoundByPlainGlob = (parts: readonly FlatPart[]): boolean =>
+  parts.some(({ value }) => value.kind === 'unknown') &&
+  // A leading wildcard mostly stands for a prefix, which may well be a tag.
+  parts[0]?.value.kind === 'constant' &&
+  parts.every(({ value }) =>
+    value.kind === 'unknown' ? value.origin === 'scan' : !/[{}]/.test(String(value.value)),
+  );
+
 /** The result of an operation that cannot be carried out: the same for the same inputs, and no more is known. */
 function derived(parts: readonly FlatPart[], name: string, call: Call): Value {
   const subject = parts.length === 1 && parts[0] ? parts[0].value : text(parts);
   const from = [subject, ...call.args.map(({ value }) => value)];
   if (ASKS.test(name)) return unknown('number', `${call.label}()`, { via: name, from });
+  if (CUTS.test(name) && isFoundByPlainGlob(parts))
+    return unknown('cut', `${call.label}()`, {
+      via: CUT_FROM_FOUND,
+      from: [...from, constant(name)],
+      isUnnamed: true,
+    });
   if (subject.kind !== 'unknown')
     return unknown('cut', `${call.label}()`, { via: name, from, isUnnamed: true });
   const isKey = subject.origin === 'scan' || mayHoldKey(subject.label);
