@@ -2,6 +2,7 @@
 import { isIdName } from '../../guesses/keys.js';
 import { accessesOf } from '../../index/accesses.js';
 import { usesArguments } from '../../syntax/variables.js';
+import { withAddedMethods } from './added-methods.js';
 import { findVariable, openScope } from '../heap/variables.js';
 import { invoke } from '../interpreter/calls.js';
 import { construct, evaluateStaticFields } from '../interpreter/classes.js';
@@ -249,12 +250,13 @@ export function instanceOfClass(tracer: Tracer, closure: Closure, holder?: Unkno
       if (site && isClass(site.node))
         return instanceOfClass(tracer, classOfRoutine(tracer, site.routine), holder);
       const known = isFirst ? merged(tracer, captureCalls(tracer, routine)) : undefined;
-      return construct(
+      const instance = construct(
         tracer,
         known?.closure ?? closure,
         known?.call ?? wiredCall(tracer, closure, { parameterOf, loops: rest.loops }),
         rest,
       );
+      return withAddedMethods(tracer, closure, instance);
     };
     return tracer.at(unobserved(), () => tracer.lazy(build, rest));
   });
