@@ -141,5 +141,8 @@ export const placeId = ({ file, start, end }: Place): string => `${file}:${start
 /** The `via` of a part of a key that a pattern with no brace and no id has found. */
 export const CUT_FROM_FOUND = 'cut from a found key';
 
+/** The `via` of the test for whether a key is among those that a loop has stored. */
+export const FOUND_AMONG_MANY = 'found among many';
+
 /** The `via` of a value's JSON, whose braces are its own. */
 export const AS_JSON = 'JSON.stringify()';

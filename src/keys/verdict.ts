@@ -5,8 +5,8 @@ import { compareKeys, endsAgree, slotSignature, type Doubt } from './compare.js'
 import { all, either, factsOf, mapFacts, not, type Condition, type Fact, tiesValues } from './condition.js';
 import { findTag, hashedPart } from './hash-tag.js';
 import { hidingHoles } from './hidden-tags.js';
-import { isLookedUpBy, nextIteration, type Repetition } from './holes.js';
-import { holesOf, isHole, NOWHERE, signature, type Hole, type Pattern } from './pattern.js';
+import { isLookedUpBy, nextIteration, possiblyEqual, type Repetition } from './holes.js';
+import { FOUND_AMONG_MANY, holesOf, isHole, NOWHERE, signature, type Hole, type Pattern } from './pattern.js';
 import { sharedId } from './remedy.js';
 import { isPossible, solve } from './solve.js';
 import type { Witness } from './witness.js';
@@ -64,6 +64,16 @@ function inNextIteration<K extends Candidate>(key: K, iteration: Repetition): K 
     pattern: mapHoles(key.pattern, twinOf),
     when: all(when, ...iteration.loops.map(severalIterations)),
   };
+}
+
+/** A key in the next iteration of each of its loops. Of those that are spelled alike, the first stands for all. */
+function twinsOf<K extends Candidate>(key: K): K[] {
+  const twins = key.iterations.map((iteration) => inNextIteration(key, iteration));
+  if (twins.length < 2) return twins;
+  const own = holesOf(key.pattern);
+  const mayStay = ({ pattern }: K): boolean =>
+    holesOf(pattern).every((hole, index) => possiblyEqual(hole, own[index] ?? hole));
+  return [...twins.filter((twin) => !mayStay(twin)), ...twins.filter(mayStay)];
 }
 
 /** Applies what a branch such as `if (a === b)` has established. */
@@ -140,12 +150,12 @@ function judgeGroups<K extends Candidate>(
 const isOneKeyTwice = ([earlier, later]: readonly [Candidate, Candidate]): boolean =>
   later.repeats === signature(earlier.pattern);
 
-const ASKS_FOR_KIND = new Set(['typeof', 'isArray']);
+const PASSED_BY_MANY = new Set(['typeof', 'isArray', FOUND_AMONG_MANY]);
 
-/** Whether a test of each element's kind only decides if it gets keys at all. That leaves many of many. */
-function filtersByKind(fact: Fact, keys: readonly Candidate[]): boolean {
+/** Whether a test of each element, for its kind or in a table, only decides if it gets keys at all. That leaves many of many. */
+function isFilter(fact: Fact, keys: readonly Candidate[]): boolean {
   const { via = '', loops } = fact.subject;
-  if (!ASKS_FOR_KIND.has(via) || loops.length === 0 || tiesValues(fact)) return false;
+  if (!PASSED_BY_MANY.has(via) || loops.length === 0 || tiesValues(fact)) return false;
   const iterations = [true, false].map((isNext) => keys.filter(({ repeats }) => Boolean(repeats) === isNext));
   return iterations.some(
     (own) =>
@@ -162,7 +172,7 @@ const openFactIn = (
 ): Fact | undefined =>
   factsOf(all(...pair.map(({ when }) => when)))
     .filter((fact) => fact.uncertain && !(fact.abridges && isOneKeyTwice(pair) && !tiesValues(fact)))
-    .filter((fact) => !filtersByKind(fact, keys))
+    .filter((fact) => !isFilter(fact, keys))
     .find((fact) => isPossible(all(given, fact)) && isPossible(all(given, not(fact))));
 
 /** A crossing that leans on an uncertain fact counts only if the keys cross the other way too. */
@@ -276,7 +286,7 @@ export function judgeKeys<K extends Candidate>(
   keys: readonly K[],
   given: () => Condition = () => true,
 ): SlotVerdict<K> {
-  const twins = keys.flatMap((key) => key.iterations.map((iteration) => inNextIteration(key, iteration)));
+  const twins = keys.flatMap(twinsOf);
   const every = [...keys, ...twins].sort((a, b) => Number(lacksId(a)) - Number(lacksId(b)));
   const groups = groupBySlot(every);
   const isOneKey = twins.length === 0 && keys.every(({ source }) => source && source === keys[0]?.source);

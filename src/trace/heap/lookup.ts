@@ -1,5 +1,5 @@
 // An object is a log of writes. Reading a key searches it from the latest, allowing for keys that are not known.
-import { NOWHERE, type Place } from '../../keys/pattern.js';
+import { FOUND_AMONG_MANY, NOWHERE, type Place } from '../../keys/pattern.js';
 import { LIMITS } from '../../limits.js';
 import { Cache } from '../values/cache.js';
 import { bareCall } from '../values/call.js';
@@ -100,7 +100,8 @@ function matchEntry(tracer: Tracer, entry: Entry, stored: Value, wanted: Value):
   if (conditionOf(tracer, equals(tracer, stored, wanted, true)) === false) return [FALSE, value];
   // What is gathered under keys is there to be found again.
   const isUncertain = iterations.length > 0 && peek(value).kind === 'list' ? undefined : true;
-  const isHit = unknown('input', 'key', { via: 'found', from: [stored, wanted], isUncertain });
+  const via = iterations.length > 0 ? FOUND_AMONG_MANY : 'found';
+  const isHit = unknown('input', 'key', { via, from: [stored, wanted], isUncertain });
   const found = transform(tracer, value, (plain) => {
     // A list or an object may be added to, so it must stay the very one.
     if (plain.kind === 'list') return plain;
