@@ -76,6 +76,7 @@ export const f = (ctx) => ctx.redis.del('a', 'b');
 export const g = () => (process.env.REDIS_CLUSTER ? null : redis.mget('a', 'b'));
 export const h = (options) => (options.useCluster ? null : redis.mget('a', 'b'));
 export const i = () => { if (!redis.isCluster) redis.get('a'); };
+export const j = (store) => store.del({ id: 1 }, 'b');
 `;
   const root = writeProject({ ...shop(SAFE_KEYS), 'src/calls.js': ACCOUNTS });
 
@@ -89,6 +90,7 @@ export const i = () => { if (!redis.isCluster) redis.get('a'); };
     [9, 'Guard: `process.env.REDIS_CLUSTER` is taken to be true on a cluster, because it names both Redis'],
     [10, '`options.useCluster` is taken to be true on a cluster, because it names a cluster (a guess'],
     [11, 'Not a multi-key call. Its key is not in the map'],
+    [12, 'Not Redis: the command takes no object or function as its first argument.'],
   ])('line %i shows %s', async (line, expected) => {
     const { status, stdout } = await command(root, 'explain', `src/calls.js:${line}`);
     expect(stdout).toContain(expected);

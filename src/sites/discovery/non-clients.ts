@@ -4,7 +4,7 @@ import { indexBy } from '../../keys/collections.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { declarationsOf } from '../../syntax/declarations.js';
 import { ancestorsOf, bindingAt, inside, pathIn, type ModulePath } from '../../syntax/node-paths.js';
-import { keyName, perNode, unwrap } from '../../syntax/nodes.js';
+import { isFunction, keyName, perNode, unwrap } from '../../syntax/nodes.js';
 import { isCollection, outlineOf, type CallSite } from '../../syntax/outline.js';
 import { importedAt } from './imports.js';
 import { isStandardGlobal, needsArguments } from './receiver-evidence.js';
@@ -35,8 +35,12 @@ export function whyNoCommand({
 }: CallSite): string | undefined {
   const callee = 'callee' in node ? unwrap(node.callee) : undefined;
   if (!('arguments' in node) || callee?.type !== 'MemberExpression') return undefined;
-  if (node.arguments.length === 0 && needsArguments(name))
-    return 'the command needs arguments, and the call has none';
+  if (needsArguments(name)) {
+    const [first] = node.arguments.map(unwrap);
+    if (!first) return 'the command needs arguments, and the call has none';
+    if (first.type === 'ObjectExpression' || isFunction(first))
+      return 'the command takes no object or function as its first argument';
+  }
   const isImported = declarationsOf(module.program).values.get(receiver)?.type === 'import';
   if (OF_COLLECTIONS.test(name) && !isImported && isCollection(module, receiver))
     return `\`${receiver}\` is a built-in collection`;
