@@ -1,5 +1,4 @@
 // The references to a variable, a property, a definition or an import in one file, and where each one leads.
-import type * as Oxc from 'oxc-parser';
 import { addTo, firstAtOrAfter } from '../keys/collections.js';
 import { declarationsOf, exportsOf } from '../syntax/declarations.js';
 import type { SourceModule } from '../syntax/loader.js';

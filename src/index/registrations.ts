@@ -4,7 +4,7 @@ import type { ModuleLoader } from '../syntax/loader.js';
 import { keyName, nameOf, unwrap, type Node } from '../syntax/nodes.js';
 import { isTestFile } from './callers.js';
 import { mayMatch, wordIn } from './candidates.js';
-import { FRAMEWORKS, type Framework, type Recipe, type Registry } from './frameworks.js';
+import { FRAMEWORKS, type Recipe, type Registry } from './frameworks.js';
 import { pathsNear } from './references.js';
 import { query } from '../syntax/queries.js';
 
@@ -26,11 +26,10 @@ export const spellingOf = (token: Node): string => keyName(unwrap(token)) ?? nam
 const registrationsIn = query(
   'registrations',
   (loader: ModuleLoader, file: string, title: string): Registration[] => {
-    const { candidates, read } = FRAMEWORKS[title] as Framework;
-    const module = loader.load(file);
-    const nearby = 'program' in module ? pathsNear(module, ...(candidates.prefilter ?? [])) : [];
-    return nearby
-      .flatMap(({ node }) => read(node))
+    const [framework, module] = [FRAMEWORKS[title], loader.load(file)];
+    if (!framework || 'problem' in module) return [];
+    return pathsNear(module, ...(framework.candidates.prefilter ?? []))
+      .flatMap(({ node }) => framework.read(node))
       .map(({ token, recipe, source }) => ({
         file,
         name: typeof token === 'string' ? token : spellingOf(token),

@@ -17,7 +17,6 @@ import {
   type Call,
   type Item,
   type Tracer,
-  type Value,
   itemAt,
   itemsFrom,
 } from '../../trace/index.js';
