@@ -59,6 +59,14 @@ describe('a run evaluates', () => {
     expect(run().analysed).toEqual(['src/counter.ts']);
   });
 
+  test('nothing for an edited file that was only searched, and gives the same answer', () => {
+    const other = (more: string) => `export const load = (table) => table.loadUser(1);\n${more}`;
+    const { root, run } = setUp({ 'src/other.ts': other('') });
+    run();
+    writeFiles(root, { 'src/other.ts': other('export const size = 1;') });
+    expect(run().analysed).toEqual([]);
+  });
+
   test('all again for another build of the linter', () => {
     const { run } = setUp();
     const first = run();
