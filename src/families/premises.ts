@@ -11,8 +11,13 @@ export type Answer = (test: Test) => boolean | undefined;
 const isTest = (premise: Premise): premise is Test => typeof premise === 'object' && 'asks' in premise;
 
 export function testsIn(premise: Premise): Test[] {
-  if (typeof premise === 'boolean') return [];
-  return isTest(premise) ? [premise] : [premise.test, premise.yes, premise.no].flatMap(testsIn);
+  const tests: Test[] = [];
+  const parts = new Set([premise]);
+  for (const part of parts) {
+    if (isTest(part)) tests.push(part);
+    else if (typeof part === 'object') parts.add(part.test).add(part.yes).add(part.no);
+  }
+  return tests;
 }
 
 /** Whether some premises can all hold. */
@@ -50,9 +55,12 @@ const surveyOf = perObject((premises: readonly Premise[]) => {
   return { open, texts: new Set(open.map(textOf)), subjects: new Set(open.flatMap(subjectsOf)) };
 });
 
+/** The commands of one script or batch ask the same questions. */
+const answersAbout = perObject<Premise & object, Map<string, boolean>>(() => new Map());
+
 /** Each of two calls can be reached, so only what both test, and do not have in common, can part them. */
 export function mayHoldTogether(a: readonly Premise[], b: readonly Premise[]): boolean {
-  const partingFrom = (own: readonly Premise[], other: readonly Premise[]): Premise[] => {
+  const partingFrom = (own: readonly Premise[], other: readonly Premise[]): (Premise & object)[] => {
     const { texts, subjects } = surveyOf(other);
     return surveyOf(own).open.filter(
       (premise) =>
@@ -60,5 +68,10 @@ export function mayHoldTogether(a: readonly Premise[], b: readonly Premise[]): b
     );
   };
   const [ofA, ofB] = [partingFrom(a, b), partingFrom(b, a)];
-  return ofA.length === 0 || ofB.length === 0 || mayHold([...ofA, ...ofB]);
+  if (!ofA[0] || !ofB[0]) return true;
+  const [both, answers] = [[...ofA, ...ofB], answersAbout(ofA[0])];
+  const question = both.map(textOf).join();
+  const answer = answers.get(question) ?? mayHold(both);
+  answers.set(question, answer);
+  return answer;
 }

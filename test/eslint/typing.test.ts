@@ -115,6 +115,21 @@ test('an edit that changes no key spares the callers, and the other callers of a
   expect(callers).toEqual(['store.ts']);
 });
 
+test('an edit of a method spares the runs that only build its class', async () => {
+  const { lint } = editor();
+  const text = `${STORE}
+    class Base {
+      constructor(private tag: string) {}
+      read() { return redis.mget(this.tag + ':a', this.tag + ':b'); }
+    }
+    export class Carts extends Base {
+      constructor() { super('{cart}'); }
+      size(id: string) { /* size */ return id.length; }
+    }`;
+  await lint(text);
+  expect((await lint(typed('size', 'track(id);', text))).evaluated).toEqual([]);
+});
+
 test('a fault typed before a call of a wrapper shows at once', async () => {
   const { lint } = editor();
   const text = typed('other', 'const keys = [`c:{${id}}`];\n/* keys */\nreadMany(keys);');

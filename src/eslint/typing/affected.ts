@@ -1,5 +1,5 @@
 // Which calls must be worked out again after an edit.
-import { contains, placeId, type Place } from '../../keys/pattern.js';
+import { contains, placeId, samePlace, type Place } from '../../keys/pattern.js';
 import type { RecordedRun } from '../../sites/callers/recorded-runs.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { nameOfDefinition } from '../../syntax/naming.js';
@@ -16,6 +16,8 @@ export interface Affected {
   readonly region: Place;
   /** The calls in the region, and those in the file that call it. */
   readonly calls: readonly Place[];
+  /** The routines outside the region whose runs may lead into it. */
+  readonly starts: readonly Place[];
   /** The Redis calls in the functions that it calls, and some that use the edited text from other files. */
   readonly distant: readonly Place[];
   /** Calls elsewhere that use something written in the region. */
@@ -41,6 +43,10 @@ function editedFunction(before: SourceModule, after: SourceModule, edit: Edit): 
     old.node.end - edit.removed.end === now.node.end - edit.added.end;
   return isSame ? now : undefined;
 }
+
+/** The functions that a routine is written in. Building a class or loading a module does not run what it declares. */
+const holdersOf = ({ parent }: Routine): Routine[] =>
+  parent ? [...(isFunction(parent.node) ? [parent] : []), ...holdersOf(parent)] : [];
 
 function samplesOf(dependents: readonly Footprint[], region: Place): Footprint[] {
   const covered = new Set<string>();
@@ -76,6 +82,10 @@ export function affectedBy(
   return {
     region,
     calls: [...inside, ...callers].map(({ node }) => placeOf(module, node)),
+    starts: [
+      ...(edited ? holdersOf(edited) : []),
+      ...callers.flatMap(({ routine }) => [routine, ...holdersOf(routine)]),
+    ].map(({ node }) => placeOf(module, node)),
     distant: [...supplied, ...elsewhere.slice(0, MAX_USERS_ELSEWHERE)].map(({ call }) => call),
     dependents,
     samples: samplesOf(dependents, region),
@@ -85,12 +95,12 @@ export function affectedBy(
 /** Of the runs that start in the edited file, those that would show any change. */
 export const runsToReplay = (
   runs: readonly RecordedRun[],
-  { region, calls, samples }: Affected,
+  { region, starts, samples }: Affected,
 ): RecordedRun[] =>
   runs.filter(
     ({ entry, routine }) =>
-      overlap(entry, region) ||
-      calls.some((call) => contains(entry, call)) ||
+      contains(region, entry) ||
+      starts.some((start) => samePlace(start, entry)) ||
       samples.some(({ call }) => contains(routine, call)),
   );
 
