@@ -233,13 +233,14 @@ export function* eachHandover(loader: ModuleLoader, routine: Routine): Generator
 }
 
 /** Every call that gets a routine as an argument, with `map` and the others that count as its callers. */
-export const handoverSitesOf = (loader: ModuleLoader, routine: Routine): CallSite[] => [
-  ...new Set(
-    [...trailsOf(loader, routine, {})].flatMap(([file, { calls, handovers }]) =>
-      sitesOf(loader, file, [...calls, ...handovers]),
-    ),
-  ),
-];
+export function handoverSitesOf(loader: ModuleLoader, routine: Routine): CallSite[] {
+  const ownName = nameOfDefinition(routine.nodePath);
+  const sites = [...trailsOf(loader, routine, {})].flatMap(([file, { calls, handovers }]) => [
+    ...sitesOf(loader, file, calls).filter(({ name }) => name !== ownName),
+    ...sitesOf(loader, file, handovers),
+  ]);
+  return [...new Set(sites)];
+}
 
 /** The names of the functions that a routine is handed to. */
 export const takersOf = (loader: ModuleLoader, routine: Routine): string[] =>

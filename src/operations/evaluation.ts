@@ -1,5 +1,4 @@
 // Asks the evaluator about one expression that no key hangs on, and that the analysis therefore left alone.
-import { placeId } from '../keys/pattern.js';
 import { LIMITS } from '../limits.js';
 import type { Project } from '../project/project.js';
 import { RedisHost, setupForOneTest } from '../sites/runs/host.js';
@@ -14,7 +13,7 @@ import {
   type Plain,
   type Tracer,
 } from '../trace/index.js';
-import { inside, pathIn, placeOfPath, type ModulePath } from './node-paths.js';
+import { deriveAt, inside, pathIn, type ModulePath } from './node-paths.js';
 
 /** What an expression is, with the parameters around it unknown, if it can be one thing only. */
 function onlyValueOf<T>(
@@ -48,13 +47,11 @@ export function functionAt(project: Project, nodePath: ModulePath): ModulePath |
   const node = unwrap(nodePath.node);
   if (isFunction(node)) return inside(nodePath, node);
   if (node.type !== 'Identifier' && node.type !== 'MemberExpression') return undefined;
-  return project.derive(`function at ${placeId(placeOfPath(nodePath))}`, () => {
-    // Nodes are compared by identity, so the answer must end with this parse of the file.
-    project.load(nodePath.module.file);
-    return onlyValueOf(project, nodePath, (_, value) =>
+  return deriveAt(project, 'function at', nodePath, () =>
+    onlyValueOf(project, nodePath, (_, value) =>
       value.kind === 'closure' && isFunction(value.node) ? pathIn(value.scope.module, value.node) : undefined,
-    );
-  });
+    ),
+  );
 }
 
 export const calleeOf = (project: Project, call: ModulePath): ModulePath | undefined =>

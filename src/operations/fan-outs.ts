@@ -5,19 +5,22 @@ import { holesOf, isHole, type Pattern, type Place } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
 import { splits } from '../redis/dialects.js';
 import { isFunction } from '../syntax/nodes.js';
+import type { CallSite } from '../syntax/outline.js';
 import type { Analysis, Command, Key } from '../sites/model.js';
 import { iterationsAround, iterationWith, type Iteration } from './iterations.js';
-import { callsOf, handoversOf } from './calls.js';
+import { goesTo, handoversOf, possibleCallsOf } from './calls.js';
 import type { Limit } from './list-limits.js';
 import { excessOf } from './list-sizes.js';
 import { ELEMENT, findSource, type Search } from './sources.js';
 import {
   ancestorsOf,
+  deriveAt,
   isSameCode,
   oneForEachPlace,
   outsideTests,
-  placeOfPath,
   pathAt,
+  pathIn,
+  placeOfPath,
   type ModulePath,
 } from './node-paths.js';
 import { throughText } from './texts.js';
@@ -52,19 +55,27 @@ function takesSlotFrom(project: Project, key: Key, list: ModulePath): boolean {
   });
 }
 
-/** The iterations that run the function around a call, by calling it or by being handed it. */
-function iterationsOfCallers(project: Project, nodePath: ModulePath, depth = 1): Iteration[] {
+const concurrent = (iterations: readonly Iteration[]): ModulePath[] =>
+  iterations.flatMap(({ list, isConcurrent }) => (isConcurrent ? [list] : []));
+
+/** The lists for whose elements the function around a call runs at once, by being called or handed on. */
+function listsOfCallers(project: Project, nodePath: ModulePath, depth = 1): readonly ModulePath[] {
   const owner = [...ancestorsOf(nodePath)].find(
     (outer) => isFunction(outer.node) && iterationWith(outer).length === 0,
   );
-  const calls = owner && callsOf(project, owner);
-  if (!owner || !calls) return [];
-  const further = (call: ModulePath): Iteration[] =>
-    depth < MAX_CALLERS_DEEP ? iterationsOfCallers(project, call, depth + 1) : [];
-  return [
-    ...handoversOf(project, owner).flatMap(iterationWith),
-    ...calls.flatMap((call) => [...iterationsAround(call), ...further(call)]),
-  ];
+  if (!owner) return [];
+  const listsAt = (site: CallSite): ModulePath[] => {
+    const call = pathIn(site.routine.module, site.node);
+    const [lists, goesFurther] = [concurrent(iterationsAround(call)), depth < MAX_CALLERS_DEEP];
+    // Working out a callee is the costly part.
+    if ((lists.length === 0 && !goesFurther) || !goesTo(project, site, owner)) return [];
+    return goesFurther ? [...lists, ...listsOfCallers(project, call, depth + 1)] : lists;
+  };
+  return deriveAt(project, `lists of callers ${depth}`, owner, () => {
+    const sites = possibleCallsOf(project, owner);
+    if (!sites) return [];
+    return [...concurrent(handoversOf(project, owner).flatMap(iterationWith)), ...sites.flatMap(listsAt)];
+  });
 }
 
 /** Whether a client, or the endpoint behind it, takes one command or one pipeline to several shards. */
@@ -83,10 +94,8 @@ function scatteredLists(project: Project, command: Command): ModulePath[] {
   const call = pathAt(project, batch && !isScattered ? batch : place);
   if (!call) return [];
   const varying = keys.filter(({ pattern }) => changesSlotEachIteration(pattern));
-  const concurrent = (iterations: readonly Iteration[]): ModulePath[] =>
-    iterations.flatMap(({ list, isConcurrent }) => (isConcurrent ? [list] : []));
   const isGiven = keys.some(({ pattern }) => hashedPart(pattern).some(isHole));
-  const ofCallers = concurrent(isGiven ? iterationsOfCallers(project, call) : []);
+  const ofCallers = isGiven ? listsOfCallers(project, call) : [];
   const isFedBy = (list: ModulePath): boolean => keys.some((key) => takesSlotFrom(project, key, list));
   const own = iterationsAround(pathAt(project, place) ?? call);
   const isOwn = ({ node }: ModulePath): boolean => own.some(({ list }) => list.node === node);

@@ -78,3 +78,10 @@ const tokensOf = (root: Node): string =>
 
 /** Whether two expressions differ in nothing but their layout. */
 export const isSameCode = (a: Node, b: Node): boolean => a.type === b.type && tokensOf(a) === tokensOf(b);
+
+/** Keeps what is worked out about a node. Nodes are compared by identity, so it ends with this parse of the file. */
+export const deriveAt = <T>(project: Project, title: string, nodePath: ModulePath, compute: () => T): T =>
+  project.derive(`${title} ${placeId(placeOfPath(nodePath))}`, () => {
+    project.load(nodePath.module.file);
+    return compute();
+  });
