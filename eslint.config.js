@@ -45,6 +45,7 @@ const LAYERS = [
     'runs',
     'callers',
     'analyse.ts',
+    'partial-analysis.ts',
     'accounts.ts',
   ]),
   'src/operations',

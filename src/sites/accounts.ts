@@ -5,7 +5,7 @@ import type { SourceModule } from '../syntax/loader.js';
 import { pathIn, routineAround } from '../syntax/node-paths.js';
 import { placeOf } from '../syntax/nodes.js';
 import { outlineOf, type CallSite } from '../syntax/outline.js';
-import { groundworkOf } from './analyse.js';
+import { groundworkOf } from './partial-analysis.js';
 import { whyNoCommand } from './discovery/non-clients.js';
 import { canFail, evidenceOfName, isKeyless } from './discovery/receiver-evidence.js';
 import type { Guard } from './guards/flags.js';

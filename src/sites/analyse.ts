@@ -1,19 +1,14 @@
-import { indexBy } from '../keys/collections.js';
-import { placeId, type Place } from '../keys/pattern.js';
+import { placeId } from '../keys/pattern.js';
 import type { Project } from '../project/project.js';
 import { isTestFile } from '../index/callers.js';
-import { encloses } from '../syntax/nodes.js';
 import type { Routine } from '../syntax/outline.js';
-import { replay, type RecordedRun } from './callers/recorded-runs.js';
 import { openingCallsOf } from './discovery/batch-openers.js';
 import { candidateFiles, clientModulesOf, clientNamesOf } from './discovery/candidates.js';
-import { definitionsAmong, definitionsIn } from './record/definitions.js';
+import { definitionsIn } from './record/definitions.js';
 import { allDefinitions, definitionsNamed } from './callers/definitions.js';
 import { commandsWithNames, followEveryCaller, merge, type Followed } from './callers/inventory-callers.js';
 import type { Analysis, Inventory, Site } from './model.js';
-import type { Definition } from './record/observations.js';
 import { isWorse } from './callers/refinements.js';
-import { Runner, type Run } from './runs/runs.js';
 import { withScriptFallbacks } from './scripts/script-loads.js';
 import { analyseRoutines, distinct, NotingRunner, routinesOf, type Part } from './callers/routines.js';
 import { methodAliasesOf } from './discovery/taken-methods.js';
@@ -31,7 +26,7 @@ const wrappedScriptsOf = storedQuery('wrapped scripts', (project): string[] =>
   scriptNamesOf(project).filter((name) => project.filesMentioning(`async ${name}(`).length > 0),
 );
 
-const watchlistOf = (project: Project): Watchlist =>
+export const watchlistOf = (project: Project): Watchlist =>
   project.derive(
     'watchlist',
     () =>
@@ -58,11 +53,11 @@ function withoutRepeats(sites: readonly Site[]): Site[] {
   return [...kept.values()];
 }
 
-const candidatesOf = (project: Project): readonly string[] =>
+export const candidatesOf = (project: Project): readonly string[] =>
   project.remember('candidates', () => candidateFiles(project, watchlistOf(project)));
 
 /** The routines of a file that may send a command. */
-const rootsOf = (project: Project, file: string, watchlist: Watchlist): Routine[] =>
+export const rootsOf = (project: Project, file: string, watchlist: Watchlist): Routine[] =>
   routinesOf(project, file, ({ name, receiver, routine }) =>
     watchlist.watches(name, receiver, routine.module),
   );
@@ -80,7 +75,7 @@ function analyseFile(project: Project, file: string): Part {
   return 'problem' in module ? { ...part, skipped: [{ file, problem: module.problem }] } : part;
 }
 
-function assemble(project: Project, parts: readonly Part[]): Assembly {
+export function assemble(project: Project, parts: readonly Part[]): Assembly {
   const sites = parts.flatMap((part) => part.sites);
   return {
     project,
@@ -101,75 +96,6 @@ export const analyse = (project: Project): Assembly =>
     );
     return assemble(project, parts);
   });
-
-/** What is worked out for the whole project before any file is analysed. */
-export interface Groundwork {
-  readonly candidates: readonly string[];
-  readonly watchlist: Watchlist;
-  readonly definitions: readonly Definition[];
-}
-
-export const groundworkOf = (project: Project): Groundwork =>
-  project.derive('groundwork', () => ({
-    candidates: candidatesOf(project),
-    watchlist: watchlistOf(project),
-    definitions: allDefinitions(project),
-  }));
-
-/**
- * The analysis of just the routines that hold some calls, on the groundwork of an earlier text.
- * There is none if that groundwork has passed over one of their files.
- */
-export function analyseAround(
-  project: Project,
-  groundwork: Groundwork,
-  calls: readonly Place[],
-): Assembly | undefined {
-  const { candidates, watchlist, definitions } = groundwork;
-  const parts: Part[] = [];
-  for (const [file, places] of indexBy(calls, (call) => call.file)) {
-    const roots = rootsOf(project, file, watchlist);
-    const holders = new Set(
-      places.map((place) =>
-        roots
-          .filter(({ node }) => encloses(node, place))
-          .sort((a, b) => a.node.start - b.node.start)
-          .at(-1),
-      ),
-    );
-    const wanted = roots.filter((root) => holders.has(root));
-    if (wanted.length > 0 && !candidates.includes(file)) return undefined;
-    const runner = new NotingRunner(project, watchlist, definitionsAmong(project, definitions));
-    parts.push(analyseRoutines(runner, wanted));
-  }
-  return assemble(project, parts);
-}
-
-/** If some runs come out as before: what they show without their callers, apart from the sites that are not proved. */
-export function replayAll(
-  project: Project,
-  { watchlist, definitions }: Groundwork,
-  recorded: readonly RecordedRun[],
-): Analysis | undefined {
-  const runner = new Runner(project, watchlist, definitionsAmong(project, definitions));
-  const own: Run[] = [];
-  for (const earlier of recorded) {
-    const run = replay(runner, earlier);
-    if (!run) return undefined;
-    if (earlier.chain.length === 0) own.push(run);
-  }
-  return {
-    project,
-    sites: own
-      .flatMap(({ sites }) => sites)
-      .flatMap(({ site, isDoubtful }) =>
-        site.verdict.status === 'proved' && !isDoubtful ? { ...site, callers: [] } : [],
-      ),
-    commands: distinct(own.flatMap(({ commands }) => commands).flatMap(({ commands }) => commands)),
-    connections: own.flatMap(({ connections }) => connections),
-    skipped: [],
-  };
-}
 
 const inventoryOf = (project: Project, file: string): Followed =>
   followEveryCaller(runnerOf(project), rootsOf(project, file, watchlistOf(project)));

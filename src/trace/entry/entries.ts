@@ -1,35 +1,22 @@
 // Starts a routine: finds the scope that it closes over, its `this`, and arguments to call it with.
-import { isIdName } from '../../guesses/keys.js';
 import { accessesOf } from '../../index/accesses.js';
-import { usesArguments } from '../../syntax/variables.js';
 import { withAddedMethods } from './added-methods.js';
-import { findVariable, openScope } from '../heap/variables.js';
+import { wiredCall, withIds } from './generic-calls.js';
+import { classIn, scopeAround } from './outer-scopes.js';
+import { openScope } from '../heap/variables.js';
 import { invoke } from '../interpreter/calls.js';
 import { construct, evaluateStaticFields } from '../interpreter/classes.js';
 import { closureOf } from '../interpreter/declared.js';
 import { evaluate } from '../interpreter/expressions.js';
 import { Cache, PairCache } from '../values/cache.js';
-import { unwrittenCall, type Call } from '../values/call.js';
 import { rootContext, type EvaluationContext } from '../values/context.js';
-import { needsCall } from '../values/deferred.js';
 import { force } from '../values/force.js';
 import { itemAt, flatten } from '../heap/lists.js';
 import { mergedScope } from '../heap/merged-scopes.js';
 import { instanceOfModule, loadModule, runModule } from '../interpreter/modules.js';
 import { execute } from '../interpreter/statements.js';
 import { nameOfDefinition, ownerOf } from '../../syntax/naming.js';
-import {
-  constructorOf,
-  encloses,
-  isClass,
-  isFunction,
-  isOptional,
-  nameOf,
-  namesIn,
-  placeOf,
-  type CallableNode,
-  type Node,
-} from '../../syntax/nodes.js';
+import { encloses, isClass, isFunction, type CallableNode, type Node } from '../../syntax/nodes.js';
 import { outlineOf, type CallSite, type Routine, type NodePath } from '../../syntax/outline.js';
 import { ancestorsOf, pathIn, type ModulePath } from '../../syntax/node-paths.js';
 import { sliceOf } from '../../index/slice.js';
@@ -37,45 +24,10 @@ import { functionScope, type Scope } from '../values/scope.js';
 import type { Shape } from '../values/shape.js';
 import { fromTheStart } from '../values/time.js';
 import type { CallCapture, Tracer } from '../values/tracer.js';
-import { ABSENT, choose, freshBoolean, isTemporary, item, peek, unknown } from '../values/values.js';
-import type { Closure, Item, Unknown, Value } from '../values/values.js';
-
-export type KnownScopes = (node: Node) => Scope | undefined;
-
-const OPENS_SCOPE =
-  /^(BlockStatement|StaticBlock|SwitchStatement|For(In|Of)?Statement|CatchClause|TSModuleBlock)$/;
+import { ABSENT, choose, freshBoolean, item, peek, unknown } from '../values/values.js';
+import type { Closure, Unknown, Value } from '../values/values.js';
 
 const unobserved = (): EvaluationContext => rootContext({ isObserved: false }, true);
-
-/** The scope around a node. Scopes that no run has opened are made up, with variables worked out on demand. */
-export function scopeAround(tracer: Tracer, routine: Routine, nodePath: NodePath, known: KnownScopes): Scope {
-  const missing: Node[] = [];
-  let scope: Scope | undefined;
-  for (let step = nodePath.parent; step && !(scope = known(step.node)); step = step.parent) {
-    const isBody =
-      step.node.type === 'BlockStatement' && step.parent !== undefined && isFunction(step.parent.node);
-    if (isFunction(step.node) || isClass(step.node) || (OPENS_SCOPE.test(step.node.type) && !isBody))
-      missing.unshift(step.node);
-  }
-  return missing.reduce<Scope>(
-    (outer, node) => {
-      if (isClass(node)) return classIn(tracer, outer, node).scope;
-      return Object.assign(openScope(tracer, node, routine.module, outer), { isOnDemand: true });
-    },
-    scope ?? loadModule(tracer, routine.module),
-  );
-}
-
-const CLASSES = new PairCache<Scope, Node, Closure>();
-
-/** The very value that a scope has for a class, so that its static members are shared. */
-function classIn(tracer: Tracer, scope: Scope, node: CallableNode): Closure {
-  const variable = node.id ? findVariable(tracer, scope, node.id.name) : undefined;
-  const value = variable && force(tracer, variable.value);
-  return value?.kind === 'closure' && value.node === node
-    ? value
-    : CLASSES.get(tracer, scope, node, () => closureOf(tracer, scope, node));
-}
 
 /** It opens a scope of its own for each iteration. */
 const isForLoop = ({ type }: Node): boolean => type.startsWith('For');
@@ -135,45 +87,6 @@ export const classOfRoutine = (tracer: Tracer, routine: Routine): Closure =>
   tracer.at(unobserved(), () =>
     classIn(tracer, scopeOfRoutine(tracer, routine), routine.node as CallableNode),
   );
-
-/** A call with an unknown value for each parameter. */
-export function genericCall(closure: Closure, traits: Pick<Unknown, 'parameterOf' | 'loops'>): Call {
-  const { node, scope } = closure;
-  const signature = isClass(node) ? constructorOf(node) : node;
-  const parameter = (name: string | undefined, pattern?: Node): Item =>
-    item(
-      unknown('input', name ?? 'options', {
-        parameterOf: traits.parameterOf,
-        loops: traits.loops,
-        isFresh: true,
-        isUnnamed: name === undefined,
-        isOptional: pattern && isOptional(pattern),
-      }),
-    );
-  const args = (signature?.params ?? []).map((pattern): Item => {
-    const isDestructured = (pattern.type === 'AssignmentPattern' ? pattern.left : pattern).type.endsWith(
-      'Pattern',
-    );
-    return {
-      ...parameter(isDestructured ? undefined : namesIn(pattern).find((name) => !isTemporary(name)), pattern),
-      isSpread: pattern.type === 'RestElement',
-    };
-  });
-  const takesMore = !signature || (args.length === 0 && usesArguments(node));
-  if (takesMore) args.push({ ...parameter('arguments'), isSpread: true });
-  return unwrittenCall(args, placeOf(scope.module, node), true);
-}
-
-/** The same, with what a framework hands to the parameters that it supplies. */
-export function wiredCall(tracer: Tracer, closure: Closure, traits: Parameters<typeof genericCall>[1]): Call {
-  const call = genericCall(closure, traits);
-  const args = call.args.map((entry, index) =>
-    entry.value.kind === 'unknown' && !entry.isSpread
-      ? { ...entry, value: tracer.semantics.wiredParameter(tracer, closure, index, entry.value) }
-      : entry,
-  );
-  return { ...call, args };
-}
 
 /** Such a call is made when its class is defined, and not by any function. */
 const isInDecorator = ({ routine, node }: CallSite): boolean =>
@@ -318,22 +231,6 @@ export const isConstructorFunction = (routine: Routine): boolean =>
   routine.node.type !== 'ArrowFunctionExpression' &&
   !ownerOf(routine) &&
   /^[A-Z]/.test(nameOfDefinition(routine.nodePath) ?? '');
-
-/** An id that a caller reads but nothing visible sets is set elsewhere. Taken as missing, it would make a call look dead. */
-function withIds(tracer: Tracer, call: Call): Call {
-  const args = call.args.map((entry, index) => {
-    const written = call.node?.arguments[index];
-    const name = written && call.args.length === call.node.arguments.length ? nameOf(written) : undefined;
-    if (name === undefined || !isIdName(name) || entry.isSpread) return entry;
-    const orUnknown = (plain: Value): Value =>
-      plain === ABSENT ? unknown('input', name, { isFresh: true }) : plain;
-    return {
-      ...entry,
-      value: tracer.lazyCall(() => orUnknown(force(tracer, entry.value)), needsCall(entry.value)),
-    };
-  });
-  return { ...call, args };
-}
 
 /** Sets up everything around a routine. The function that it returns runs the routine itself. */
 function prepare(

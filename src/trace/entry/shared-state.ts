@@ -13,7 +13,9 @@ import {
 } from '../values/context.js';
 import type { Scope, Variable } from '../values/scope.js';
 import { asOfThen, hasBeenSet, hasWrittenLast } from './earlier-state.js';
-import { captureCalls, closureOfRoutine, genericCall, receiverOf, scopeAround } from './entries.js';
+import { captureCalls, closureOfRoutine, receiverOf } from './entries.js';
+import { genericCall } from './generic-calls.js';
+import { scopeAround } from './outer-scopes.js';
 import { fillIfEmpty } from './unseen-additions.js';
 import { alternatives, transform } from '../values/force.js';
 import { itemsOf, repeatedIn } from '../heap/lists.js';
