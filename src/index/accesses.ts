@@ -1,7 +1,7 @@
 // The ways in which code can change what a variable holds, or hand it to other code that can.
 import type * as Oxc from 'oxc-parser';
 import { keyName, nameOf, namesIn, unwrap, type CallNode, type Node } from '../syntax/nodes.js';
-import { signatureOfMethod } from '../syntax/signatures.js';
+import { sharesElements, signatureOfMethod } from '../syntax/signatures.js';
 import { SELF } from '../syntax/variables.js';
 
 /** Property names, from the outside in. One that is computed is left unset, and may be any. */
@@ -61,11 +61,27 @@ export function referencesIn(wrapped: Node | null): Reference[] {
   }
 }
 
+/** The elements that an expression puts in a new collection, as `[...list]` and `map.values()` do. */
+export function copiedElementsIn(wrapped: Node | null): Reference[] {
+  const node = wrapped && unwrap(wrapped);
+  if (node?.type === 'ArrayExpression')
+    return node.elements.flatMap((element) =>
+      element?.type === 'SpreadElement' ? elementsIn(element.argument) : referencesIn(element),
+    );
+  if (node?.type !== 'CallExpression' || !sharesElements(nameOf(node))) return [];
+  const callee = unwrap(node.callee);
+  const isStatic = callee.type === 'MemberExpression' && /^(Object|Array)$/.test(nameOf(callee.object) ?? '');
+  return isStatic ? elementsIn(node.arguments[0] ?? null) : elementsOfReceiver(node);
+}
+
+export const elementsIn = (node: Node | null): Reference[] => [
+  ...referencesIn(node).map((collection) => below(collection, undefined)),
+  ...copiedElementsIn(node),
+];
+
 export function elementsOfReceiver(call: Oxc.CallExpression): Reference[] {
   const callee = unwrap(call.callee);
-  return callee.type === 'MemberExpression'
-    ? referencesIn(callee.object).map((receiver) => below(receiver, undefined))
-    : [];
+  return callee.type === 'MemberExpression' ? elementsIn(callee.object) : [];
 }
 
 /** The same, with those that a list or an object literal is made of. */

@@ -16,6 +16,8 @@ import { Variables, variablesOf, walk } from '../syntax/variables.js';
 import {
   accessesOf,
   below,
+  copiedElementsIn,
+  elementsIn,
   elementsOfReceiver,
   referencesIn,
   type Access,
@@ -70,19 +72,28 @@ function sharesIn(pattern: Node | null, path: PropertyPath = []): Reference[] {
   }
 }
 
+/** In `[key, value]`, the second may be the element itself, of a map or of `Object.entries`. */
+function takersOf(pattern: Node): Node[] {
+  const value = pattern.type === 'ArrayPattern' ? pattern.elements[1] : undefined;
+  return value ? [pattern, value] : [pattern];
+}
+
+/** Stands for the elements of a variable that holds a copy of a collection. */
+const elementsOf = (variable: string): string => `${variable} []`;
+
 /** The patterns that a node binds to objects which are already there. */
 function bindingsIn(node: Node): { readonly pattern: Node; readonly sources: readonly Reference[] }[] {
   if (node.type === 'VariableDeclarator') return [{ pattern: node.id, sources: referencesIn(node.init) }];
   if (node.type === 'AssignmentExpression')
     return [{ pattern: node.left, sources: referencesIn(node.right) }];
   if (node.type === 'ForOfStatement' && node.left.type === 'VariableDeclaration') {
-    const sources = referencesIn(node.right).map((list) => below(list, undefined));
-    return node.left.declarations.map(({ id }) => ({ pattern: id, sources }));
+    const sources = elementsIn(node.right);
+    return node.left.declarations.flatMap(({ id }) => takersOf(id)).map((pattern) => ({ pattern, sources }));
   }
   if (node.type !== 'CallExpression' || !signatureOfMethod(nameOf(node))?.visitsElements) return [];
   const [callback] = node.arguments;
   const parameters = callback && isFunction(callback) ? callback.params.slice(0, 2) : [];
-  return parameters.map((pattern) => ({ pattern, sources: elementsOfReceiver(node) }));
+  return parameters.flatMap(takersOf).map((pattern) => ({ pattern, sources: elementsOfReceiver(node) }));
 }
 
 class Summariser implements Summary {
@@ -123,6 +134,11 @@ class Summariser implements Summary {
   }
 
   private addAliases(node: Node): void {
+    if (node.type === 'VariableDeclarator' && node.id.type === 'Identifier') {
+      const copy = this.at({ variable: node.id.name, path: [] }, node);
+      for (const source of copiedElementsIn(node.init))
+        addTo(this.aliases, elementsOf(copy.variable), this.at(source, node));
+    }
     for (const { pattern, sources } of bindingsIn(node)) {
       for (const share of sources.length > 0 ? sharesIn(pattern) : []) {
         for (const source of sources)
@@ -149,7 +165,11 @@ class Summariser implements Summary {
         : [...this.parameterOrigins(variable), ...aliased].slice(0, LIMITS.aliases);
       this.origins.set(variable, origins);
     }
-    return origins.map((origin) => ({ root: origin.root, path: [...origin.path, ...path] }));
+    const own = origins.map((origin) => ({ root: origin.root, path: [...origin.path, ...path] }));
+    const isInCopy = path.length > 0 && this.aliases.has(elementsOf(variable));
+    return isInCopy
+      ? [...own, ...this.originsOf({ variable: elementsOf(variable), path: path.slice(1) })]
+      : own;
   }
 
   private parameterOrigins(variable: string): Origin[] {

@@ -7,9 +7,7 @@ import {
   isFunction,
   nameOf,
   namesIn,
-  nodesIn,
   perNode,
-  unwrap,
   type CallNode,
   type Node,
 } from '../syntax/nodes.js';
@@ -17,19 +15,9 @@ import { changesReceiver, signatureOfMethod } from '../syntax/signatures.js';
 import { SELF, Variables, variablesOf, walk } from '../syntax/variables.js';
 import { accessesOf } from './accesses.js';
 import { isPlainWrite } from './effects.js';
+import { sharingsIn } from './sharing.js';
 
 const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
-
-/** The variable that an expression starts from: `a` for `a.b().c`. */
-function rootOf(wrapped: Node): string[] {
-  const node = unwrap(wrapped);
-  if (node.type === 'MemberExpression')
-    return node.object.type === 'ThisExpression' ? [SELF] : rootOf(node.object);
-  if (node.type === 'CallExpression') return rootOf(node.callee);
-  if (node.type === 'LogicalExpression' || node.type === 'AssignmentExpression') return rootOf(node.left);
-  if (node.type === 'AwaitExpression' || node.type === 'SpreadElement') return rootOf(node.argument);
-  return namesIn(node);
-}
 
 const holdsFunction = (node: Node): boolean =>
   isFunction(node) || (node.type === 'CallExpression' && node.arguments.some(isFunction));
@@ -59,6 +47,11 @@ function definedBy(node: Node, isDiscarded: boolean): string[] {
       });
   }
 }
+
+const onlyBinds = (node: Node): boolean =>
+  /Declarat(or|ion)$/.test(node.type) ||
+  (node.type === 'AssignmentExpression' && node.left.type === 'Identifier') ||
+  (node.type === 'UpdateExpression' && node.argument.type === 'Identifier');
 
 interface Driver {
   readonly node: Node;
@@ -108,6 +101,8 @@ interface Index {
   readonly byName: Map<string, Node[]>;
   /** The variables that are taken from another, and so may hold the same object. */
   readonly aliases: Map<string, string[][]>;
+  /** The variables through which an object may be changed, as against those that only get another. */
+  readonly mutated: Set<string>;
   /** The variables that each call's result goes into, directly or along a chain of calls. */
   readonly holders: Map<Node, string[]>;
   /** The outermost call of the expression that a node is in. It may be handed the node's result. */
@@ -127,6 +122,7 @@ const indexOf = perNode((root: Node): Index => {
     variables,
     byName: new Map(),
     aliases: new Map(),
+    mutated: new Set(),
     holders: new Map(),
     users: new Map(),
     drivers: [],
@@ -140,8 +136,11 @@ const indexOf = perNode((root: Node): Index => {
     if (mayBeDiscarded(node, parent, discarded)) discarded.add(node);
     const defined = variables.named(definedBy(node, discarded.has(node)), node);
     for (const name of defined) addTo(index.byName, name, node);
-    if (node.type === 'VariableDeclarator' && node.init)
-      for (const name of variables.named(sharedWith(node.init), node)) addTo(index.aliases, name, defined);
+    if (!onlyBinds(node)) for (const name of defined) index.mutated.add(name);
+    for (const { sources, holders, within } of sharingsIn(node)) {
+      const names = variables.named(holders, within);
+      for (const name of variables.named(sources, node)) addTo(index.aliases, name, names);
+    }
     const holders =
       parent.type === 'VariableDeclarator' || parent.type === 'AssignmentExpression'
         ? variables.named(definedBy(parent, false), parent)
@@ -211,7 +210,7 @@ const endOf = (root: Node, targets: readonly Node[]): number =>
 
 function bearsOn(root: Node, targets: readonly Node[]): (statement: Node) => boolean {
   const index = indexOf(root);
-  const { variables, byName, aliases, holders, users, handovers, drivers, branches, exits } = index;
+  const { variables, byName, aliases, mutated, holders, users, handovers, drivers, branches, exits } = index;
   const [kept, names] = [new Set<Node>(), new Set<string>()];
   const waiting = new Set(drivers);
   const keep = (node: Node): void => {
@@ -225,6 +224,15 @@ function bearsOn(root: Node, targets: readonly Node[]): (statement: Node) => boo
     }
   };
   const isChanged = (alias: string): boolean => (byName.get(alias)?.length ?? 0) > 1;
+  const followed = new Set<string>();
+  const follow = (name: string): void => {
+    if (followed.has(name)) return;
+    followed.add(name);
+    for (const alias of aliases.get(name)?.flat() ?? []) {
+      if (mutated.has(alias)) names.add(alias);
+      follow(alias);
+    }
+  };
   for (const target of targets) {
     keep(users.get(target) ?? target);
     for (const name of holders.get(target)?.filter(isChanged) ?? []) names.add(name);
@@ -235,7 +243,7 @@ function bearsOn(root: Node, targets: readonly Node[]): (statement: Node) => boo
     for (const name of names) {
       for (const node of byName.get(name) ?? []) keep(node);
       const others = aliases.get(name)?.flat() ?? [];
-      for (const alias of others.filter(isChanged)) names.add(alias);
+      follow(name);
       for (const call of [name, ...others].flatMap((own) => handovers.get(own) ?? [])) keep(call);
     }
     const matters = overlapsAny([...kept, ...exits]);
@@ -256,13 +264,4 @@ function overlapsAny(nodes: Iterable<Node>): (node: Node) => boolean {
   }
   return ({ start, end }) =>
     (spans[firstAtOrAfter(spans, start + 1, (span) => span.end)]?.start ?? end) < end;
-}
-
-/** The variables whose objects a first value may be, hold or capture. */
-function sharedWith(wrapped: Node): string[] {
-  const node = unwrap(wrapped);
-  if (node.type === 'NewExpression' || node.type === 'CallExpression')
-    return [...rootOf(node), ...node.arguments.flatMap(namesIn)];
-  if (node.type !== 'ObjectExpression' && node.type !== 'ArrayExpression') return rootOf(node);
-  return nodesIn(node).flatMap((part) => (part.type === 'ThisExpression' ? SELF : namesIn(part)));
 }

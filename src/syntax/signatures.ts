@@ -42,6 +42,10 @@ const METHODS: Readonly<Record<string, Signature>> = Object.fromEntries([
 
 export const signatureOfMethod = (name = ''): Signature | undefined => ownValue(METHODS, name);
 
+/** Whether a built-in gives another collection of the same elements. */
+export const sharesElements = (name = ''): boolean =>
+  /^(values|entries|from|filter|slice|concat|sort|reverse|toSorted|toReversed)$/.test(name);
+
 export const addsToReceiver = (method?: string): boolean => signatureOfMethod(method)?.receiver === 'adds';
 
 export const changesReceiver = (method?: string): boolean =>

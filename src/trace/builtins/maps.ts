@@ -58,6 +58,7 @@ export function fromEntries(tracer: Tracer, source: Value, isMap: boolean): Dict
       readMember(tracer, entry.value, constant(1)),
     );
   }
+  target.entries = target.entries.map((entry) => ({ ...entry, replaces: true }));
   return target;
 }
 

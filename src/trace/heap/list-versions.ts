@@ -60,4 +60,5 @@ export const copyOf = (list: List): List => ({
   items: [...list.items],
   exposures: undefined,
   heldBy: undefined,
+  viewOf: undefined,
 });

@@ -1,4 +1,6 @@
 // Changes to a list. Each holds only on the branches taken since the list was made.
+import { force } from '../values/force.js';
+import { substitute } from '../values/iterations.js';
 import { numberOf } from '../values/text.js';
 import { copyOf, pushItems, setItems } from './list-versions.js';
 import { bounded, flatten, inBucket, spreadOf } from './lists.js';
@@ -31,9 +33,34 @@ function asChunk(entry: Item, { iterations }: PathCondition): Item {
   };
 }
 
-export function append(tracer: Tracer, list: List, items: readonly Item[], atStart = false): void {
+const inDoubt = (entry: Item): Item =>
+  onlyIf(freshBoolean('which list it joins', { isUncertain: true }), entry);
+
+/** An item for the list that was found under one key, in terms of the key that the list was stored under. */
+function underKey(tracer: Tracer, entry: Item, wanted?: Value, stored?: Value): Item {
+  const { identities } = tracer;
+  if (!wanted || !stored) return inDoubt(entry);
+  if (identities.of(wanted) === identities.of(stored)) return entry;
+  const key = force(tracer, wanted);
+  // That two computed keys are equal says something of their inputs, but not what.
+  if (key.kind !== 'unknown' || !(key.owner ?? !key.from?.length)) return inDoubt(entry);
+  return { ...entry, value: substitute(tracer, entry.value, new Map([[identities.of(key), stored]])) };
+}
+
+export function append(
+  tracer: Tracer,
+  list: List,
+  items: readonly Item[],
+  atStart = false,
+  pickedBy = list.pickedBy,
+): void {
+  const { viewOf } = list;
+  if (viewOf) {
+    const moved = items.map((entry) => underKey(tracer, entry, pickedBy, viewOf.key));
+    append(tracer, viewOf.list, moved, atStart, viewOf.key);
+  }
   if (!tracer.mayWrite(list.born, list)) return;
-  const pathCondition = inBucket(tracer.since(list.born), list.pickedBy);
+  const pathCondition = inBucket(tracer.since(list.born), pickedBy);
   const added = items.map((entry) =>
     within(pathCondition, list.holdsChunks ? asChunk(entry, pathCondition) : entry),
   );

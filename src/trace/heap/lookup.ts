@@ -24,6 +24,7 @@ import {
   within,
   type Dictionary,
   type Entry,
+  type Item,
   type Iteration,
   type Key,
   type Native,
@@ -32,30 +33,42 @@ import {
   type Value,
 } from '../values/values.js';
 import { catchUp } from './barriers.js';
+import { caughtUp } from './list-versions.js';
 import { equals } from './operators.js';
 
 export const asValue = (key: Key): Value => (typeof key === 'string' ? constant(key) : key);
 
-/** A list that was filled under one key of an object holds the values of every iteration with that key. */
+/** A word at the start of several, such as the name of a command, stays there however much is added. */
+const isLeadingWord = (entry: Item, index: number, items: readonly Item[]): boolean =>
+  index === 0 && items.length > 1 && peek(entry.value).kind === 'constant';
+
+/**
+ * What a loop has left under a key, as it is found under `pickedBy`. A list that was filled there holds the values
+ * of every iteration with that key.
+ */
 export function regroup(
   tracer: Tracer,
-  value: Value,
+  { value, replaces }: Entry,
   iterations: readonly Iteration[],
   groupedBy: Value,
-  depth = 0,
+  pickedBy = groupedBy,
 ): Value {
-  const pathCondition = { when: [], iterations: iterations.map(({ loops }) => ({ loops, groupedBy })) };
-  return transform(tracer, value, (plain) => {
-    if (plain.kind === 'list')
-      return { ...plain, items: plain.items.map((entry) => within(pathCondition, entry)) };
-    // A record that is stored again with changes contains itself.
-    if (plain.kind !== 'dictionary' || plain.builtBy || depth >= LIMITS.reachDepth) return plain;
-    const inner = (entry: Entry): Entry => ({
-      ...entry,
-      value: regroup(tracer, entry.value, iterations, groupedBy, depth + 1),
+  const gathered = replaces ? [] : iterations.map(({ loops }) => ({ loops, groupedBy }));
+  const repeated = (entry: Item, index: number, items: readonly Item[]): Item =>
+    isLeadingWord(entry, index, items) ? entry : within({ when: [], iterations: gathered }, entry);
+  const visit = (part: Value, depth: number): Value =>
+    transform(tracer, part, (plain) => {
+      if (plain.kind === 'list') {
+        const items = caughtUp(tracer, plain).items.map(repeated);
+        return { ...plain, items, pickedBy, viewOf: { list: plain, key: groupedBy } };
+      }
+      // A record that is stored again with changes contains itself.
+      if (plain.kind !== 'dictionary' || plain.builtBy || depth >= LIMITS.reachDepth) return plain;
+      catchUp(tracer, plain);
+      const inner = (entry: Entry): Entry => ({ ...entry, value: visit(entry.value, depth + 1) });
+      return { ...plain, entries: plain.entries.map(inner), viewOf: plain };
     });
-    return { ...plain, entries: plain.entries.map(inner) };
-  });
+  return iterations.length > 0 ? visit(value, 0) : value;
 }
 
 const pastIterations = (tracer: Tracer, { iterations }: PathCondition): Iteration[] =>
@@ -95,7 +108,7 @@ function matchEntry(tracer: Tracer, entry: Entry, stored: Value, wanted: Value):
   const [a, b] = [literalOf(tracer, stored), literalOf(tracer, wanted)];
   if (a !== undefined && b !== undefined) return [String(a) === String(b) ? TRUE : FALSE, entry.value];
   if (a !== undefined) return [equals(tracer, wanted, constant(a)), entry.value];
-  const value = iterations.length > 0 ? regroup(tracer, entry.value, iterations, stored) : entry.value;
+  const value = regroup(tracer, entry, iterations, stored, wanted);
   if (tracer.identities.of(stored) === tracer.identities.of(wanted)) return [TRUE, value];
   if (conditionOf(tracer, equals(tracer, stored, wanted, true)) === false) return [FALSE, value];
   // What is gathered under keys is there to be found again.

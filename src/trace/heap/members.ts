@@ -6,8 +6,9 @@ import { PairCache } from '../values/cache.js';
 import { bareCall } from '../values/call.js';
 import { resolve } from '../values/deferred.js';
 import { holdIn, type UnfollowedCall } from '../values/exposures.js';
-import { distribute, transform } from '../values/force.js';
+import { distribute, given, transform } from '../values/force.js';
 import { LIMITS } from '../../limits.js';
+import { loopsOf } from '../values/iterations.js';
 import { isNullishValue } from '../values/nullish.js';
 import { isBefore, timeOfWrite } from '../values/time.js';
 import { catchUp, revised } from './barriers.js';
@@ -184,6 +185,15 @@ export function readMember(tracer: Tracer, object: Value, key: Key): Value {
   return value;
 }
 
+/** The record stands for many, and the others keep what they had. */
+function writeToOneOfMany(tracer: Tracer, record: Dictionary, key: string): void {
+  const loops = [...loopsOf(record.born), ...tracer.identities.loopsOf(record)];
+  const isThisOne = freshBoolean(`which record gets \`${key}\``, { isUncertain: true, loops });
+  tracer.under(given(isThisOne, true), () => {
+    writeEntry(tracer, record, key, unseen(key, 'it is written to one of many records'));
+  });
+}
+
 export function writeEntry(
   tracer: Tracer,
   object: Dictionary,
@@ -194,6 +204,7 @@ export function writeEntry(
   const key = simplify(rawKey);
   const { speculation } = tracer.context;
   const isField = typeof key === 'string' && !object.isMap;
+  if (object.viewOf && isField) writeToOneOfMany(tracer, object.viewOf, key);
   const pathCondition = isField ? whenOverwritten(tracer, object.born) : tracer.since(object.born);
   const isSpeculative = speculation?.target === object && speculation.name === key;
   if (isSpeculative) speculation.written.push(item(value, pathCondition));

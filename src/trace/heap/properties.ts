@@ -49,7 +49,7 @@ function writtenBy(tracer: Tracer, entry: Entry): readonly Property[] {
   if (key === undefined) return entriesOf(tracer, entry.value).map((inner) => within(entry, inner));
   if (typeof key === 'string')
     return isSetterKey(key) ? [] : [{ key: constant(key), value: entry.value, when, iterations: [] }];
-  const value = iterations.length > 0 ? regroup(tracer, entry.value, iterations, key) : entry.value;
+  const value = regroup(tracer, entry, iterations, key);
   // Copies, to tell a later pass over the entries from the loop that wrote them.
   return [{ key, value, when, iterations: iterations.map((iteration) => ({ ...iteration })) }];
 }

@@ -11,7 +11,7 @@ import type { Tracer } from '../values/tracer.js';
 import { isCertain, peek, unseen, type Item, type Lazy, type Value } from '../values/values.js';
 import { runIgnoredCallbacks } from './callbacks.js';
 import { callOpaque } from './opaque.js';
-import { calleeMayWrite, keepsArgument, mayWrite, methodMayWrite } from './writes.js';
+import { calleeMayWrite, keepsArgument, mayWrite, methodMayWrite, visitorMayWrite } from './writes.js';
 
 export interface Callee {
   /** The function, deferred unless it is at hand without any work. */
@@ -77,6 +77,10 @@ export function exposeToCall(tracer: Tracer, result: Lazy, callee: Callee, call:
       });
   } else if (receiver && subject.kind !== 'list')
     exposeTo(receiver, (change) => methodMayWrite(tracer, receiver, name, change), { ownCodeIn });
+
+  const callback = signatureOfMethod(name)?.visitsElements ? call.args[0]?.value : undefined;
+  if (receiver && callback)
+    exposeTo(receiver, (change) => visitorMayWrite(tracer, receiver, name, callback, change));
 
   const isIndirect = known.kind !== 'closure' && (callsItsReceiver(name) || name === 'bind');
   const firstUnsure = call.args.findIndex((entry) => !isSingle(entry));

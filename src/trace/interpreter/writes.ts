@@ -128,6 +128,26 @@ export function calleeMayWrite(tracer: Tracer, callees: Value, handover: Handove
   });
 }
 
+/** Whether the callback of `list.map` or its kin may change the property at a path below the list. */
+export function visitorMayWrite(
+  tracer: Tracer,
+  list: Value,
+  name: string,
+  callback: Value,
+  { path }: Change,
+): boolean {
+  if (path.length < 2 || alternatives(tracer, list).every(({ kind }) => kind === 'unknown')) return false;
+  return calleeMayWrite(tracer, callback, {
+    path: path.slice(1),
+    countsUnseen: false,
+    name,
+    position: name.startsWith('reduce') ? 1 : 0,
+    module: undefined,
+    value: unknown('input', 'element'),
+    receiver: undefined,
+  });
+}
+
 function passingMayWrite(
   tracer: Tracer,
   closure: Closure,

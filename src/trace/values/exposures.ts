@@ -188,6 +188,8 @@ export function expose(tracer: Tracer, deferred: Value, exposure: Exposure, seen
   if (exposure.ownCodeIn && allowsForItsMethods(tracer, value, exposure)) return;
   note(value, exposure);
   if (exposure.member) return;
+  if (value.kind === 'list' && value.viewOf) note(value.viewOf.list, exposure);
+  if (value.kind === 'dictionary' && value.viewOf) note(value.viewOf, exposure);
   if (value.kind === 'lazy' && value.heldBy) exposeOwners(value, exposure.call);
   if (value.kind === 'list' || value.kind === 'dictionary') exposeParts(tracer, value, exposure, seen);
 }

@@ -28,9 +28,9 @@ function mapParts(tracer: Tracer, value: Plain, change: (part: Value) => Value):
     value: tracer.lazy(() => change(part.value)),
   });
   if (value.kind === 'text') return text(value.parts.map(changed));
-  if (value.kind === 'list') return tracer.list(value.items.map(changed));
+  if (value.kind === 'list') return { ...tracer.list(value.items.map(changed)), viewOf: { list: value } };
   return value.kind === 'dictionary' && !value.builtBy
-    ? { ...value, entries: value.entries.map(changed) }
+    ? { ...value, entries: value.entries.map(changed), viewOf: value }
     : value;
 }
 

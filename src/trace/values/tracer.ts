@@ -249,6 +249,7 @@ export class Tracer {
       isSet,
       holdsChunks: undefined,
       pickedBy: undefined,
+      viewOf: undefined,
       exposures: undefined,
       heldBy: undefined,
     } satisfies Complete<List>;
@@ -269,6 +270,7 @@ export class Tracer {
       isUnderConstruction: undefined,
       hasSetters: undefined,
       opened: undefined,
+      viewOf: undefined,
       exposures: undefined,
       heldBy: undefined,
     } satisfies Complete<Dictionary>;

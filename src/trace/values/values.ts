@@ -84,6 +84,8 @@ export interface Unknown extends Exposed, Annotated {
   readonly isGroup?: boolean;
   /** It is known to be neither `null` nor `undefined`. */
   readonly isDefined?: boolean;
+  /** It is what `new` gave, and so truthy. */
+  readonly isBuilt?: boolean;
   /** What a property held before a call that may have changed it. The two are possibly equal. */
   readonly revises?: Unknown;
   /** The values that each property has been seen to have, the first one first. */
@@ -154,6 +156,8 @@ export interface List extends Exposed {
   holdsChunks?: boolean;
   /** The index that it was last picked by, as a bucket in `buckets[id % 8]`. */
   pickedBy?: Value;
+  /** The list that it shows as one of many, and that list's key in a map. What is added to it belongs there too. */
+  readonly viewOf?: { readonly list: List; readonly key?: Value };
 }
 
 /** One write to an object. Without a key, it copies all properties of the value. */
@@ -162,6 +166,8 @@ export interface Entry extends PathCondition {
   readonly value: Value;
   readonly isGetter?: boolean;
   readonly isRemoval?: boolean;
+  /** It replaces what an earlier iteration put under its key, and gathers nothing. */
+  readonly replaces?: boolean;
   time?: Time;
 }
 
@@ -188,6 +194,8 @@ export interface Dictionary extends Exposed {
   hasSetters?: boolean;
   /** The members whose writers in other functions have been allowed for. */
   opened?: Set<string>;
+  /** The record that it shows as one of many. */
+  readonly viewOf?: Dictionary;
 }
 
 /** What `bind` has fixed of a function. */
@@ -302,6 +310,7 @@ export const entryOf = (
   iterations,
   isGetter,
   isRemoval: undefined,
+  replaces: undefined,
   time: undefined,
 });
 
@@ -361,6 +370,7 @@ export const unknown = (origin: HoleOrigin, label: string, traits: Traits = {}):
     isAmbient: traits.isAmbient,
     isGroup: traits.isGroup,
     isDefined: traits.isDefined,
+    isBuilt: traits.isBuilt,
     revises: traits.revises,
     members: traits.members,
     hole: traits.hole,
