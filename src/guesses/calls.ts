@@ -41,3 +41,6 @@ export const looksUpService = (method: string): boolean => /^(get|resolve|inject
 
 /** Whether a call of this name most likely goes to the project's function of that name. One word is too common. */
 export const isDistinctiveName = (name: string): boolean => wordsOf(name).length > 1;
+
+/** A function that asks about its argument, as `isBlank` and `_.isEmpty` do. */
+export const isPredicateName = (expression: string): boolean => /(^|\.)(is|has)[A-Z]\w*$/.test(expression);

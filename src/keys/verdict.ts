@@ -1,4 +1,5 @@
 // The verdict on all the keys of one call, allowing for their conditions and for loops.
+import { isPredicateName } from '../guesses/calls.js';
 import { LIMITS } from '../limits.js';
 import { groupBy, perObject } from './collections.js';
 import { compareKeys, endsAgree, slotSignature, type Doubt } from './compare.js';
@@ -175,6 +176,23 @@ const openFactIn = (
     .filter((fact) => !isFilter(fact, keys))
     .find((fact) => isPossible(all(given, fact)) && isPossible(all(given, not(fact))));
 
+/** What a test before the call may settle out of sight, as `isBlank(id)` does, so that these spellings never come. */
+function sieveOf(pair: readonly [Candidate, Candidate], given: Condition): Fact | undefined {
+  const both = all(...pair.map(({ when }) => when));
+  if (both === true) return undefined;
+  const keepsOut = (outcome: Condition): boolean =>
+    isPossible(all(given, outcome)) && !isPossible(all(given, outcome, both));
+  const tests = factsOf(given);
+  const checked = tests
+    .filter(({ subject }) => subject.origin === 'call' && isPredicateName(subject.via ?? ''))
+    .flatMap(({ subject }) => subject.from.map(({ id }) => id));
+  const doubted = [
+    ...tests.filter(({ uncertain, abridges }) => uncertain && !abridges),
+    ...factsOf(both).filter(({ subject }) => checked.includes(subject.id) && subject.loops.length === 0),
+  ];
+  return doubted.find((fact) => [fact, not(fact)].some(keepsOut));
+}
+
 /** A crossing that leans on an uncertain fact counts only if the keys cross the other way too. */
 function confirm<K extends Candidate>(
   groups: Group<K>[],
@@ -185,11 +203,11 @@ function confirm<K extends Candidate>(
   const verdict = judgeGroups(groups, given, budget);
   if (verdict.status !== 'crosses') return verdict;
   const keys = groups.flat();
-  const fact = openFactIn(verdict.pair, keys, given);
+  const fact = openFactIn(verdict.pair, keys, given) ?? sieveOf(verdict.pair, given);
   if (!fact) return verdict;
   const sure = keys.filter(({ when }) => !factsOf(when).some(({ uncertain }) => uncertain));
   const withoutDoubt = depth === 0 ? judgeGroups(groupBySlot(sure), given, budget) : undefined;
-  if (withoutDoubt?.status === 'crosses') return withoutDoubt;
+  if (withoutDoubt?.status === 'crosses' && !sieveOf(withoutDoubt.pair, given)) return withoutDoubt;
   const crossesEitherWay =
     depth < LIMITS.uncertainFacts &&
     // A property that a call may have changed need not differ from what it was, whichever way its test goes.

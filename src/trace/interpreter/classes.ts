@@ -21,7 +21,9 @@ import {
   NEVER,
   peek,
   TRUE,
+  truth,
   unknown,
+  variantOf,
   type Closure,
   type Dictionary,
   type Plain,
@@ -181,7 +183,8 @@ export function constructValue(tracer: Tracer, callee: Value, call: Call): Value
   return distribute(tracer, callee, (plain) => {
     if (plain.kind === 'constant') return NEVER;
     if (plain.kind === 'native' && plain.construct) return plain.construct(call);
-    if (plain.kind !== 'closure') return callOpaque(tracer, plain, call);
+    if (plain.kind !== 'closure')
+      return variantOf(callOpaque(tracer, plain, call), { isDefined: true, isBuilt: true });
     const isWaitedFor = isCaught(tracer, plain, call);
     return call.isEager && !isWaitedFor
       ? construct(tracer, plain, call)
@@ -210,6 +213,20 @@ export function superOf(tracer: Tracer, scope: Scope): Value {
   return instance?.kind === 'closure' ? parent : readMember(tracer, parent, 'prototype');
 }
 
+const isErrorClass = (value: Value | undefined): value is Unknown =>
+  value?.kind === 'unknown' &&
+  value.isAmbient === true &&
+  /^(Aggregate|Eval|Range|Reference|Syntax|Type|URI)?Error$/.test(value.label);
+
+/** The class from outside the project that a value is built on: `ABSENT` for none, and nothing where that is not known. */
+function outerClassOf(tracer: Tracer, value: Plain): Value | undefined {
+  if (value.kind === 'unknown') return value.isBuilt ? value.callee : undefined;
+  if (value.kind !== 'dictionary') return value.kind === 'list' ? ABSENT : undefined;
+  if (!value.builtBy) return value.prototype || value.base ? undefined : ABSENT;
+  const root = ancestry(tracer, value.builtBy).at(-1);
+  return root && isClassClosure(root) ? force(tracer, superclassOf(tracer, root) ?? ABSENT) : undefined;
+}
+
 function isPlainInstance(tracer: Tracer, value: Plain, type: Plain): Value {
   if (value.kind === 'constant' || value.kind === 'text') return FALSE;
   if (type.kind === 'native' && type.hasInstance) return type.hasInstance(value);
@@ -217,6 +234,11 @@ function isPlainInstance(tracer: Tracer, value: Plain, type: Plain): Value {
     return value.builtBy && ancestry(tracer, value.builtBy).some(({ node }) => node === type.node)
       ? TRUE
       : FALSE;
+  }
+  if (isErrorClass(type)) {
+    const outer = outerClassOf(tracer, value);
+    if (outer === ABSENT) return FALSE;
+    if (isErrorClass(outer)) return truth(type.label === 'Error' || type.label === outer.label);
   }
   return unknown('input', 'instanceof', { from: [value, type], isUncertain: true });
 }

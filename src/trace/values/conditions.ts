@@ -88,6 +88,7 @@ function ofChoice(tracer: Tracer, choice: Choice): Condition {
 function ofUnknown(tracer: Tracer, value: Unknown): Condition {
   const { question, assumed } = value;
   if (assumed !== undefined) return assumed;
+  if (value.isBuilt) return true;
   if (question?.test === 'several') return severalIterations(question.loop);
   const subject = question?.subject ?? value;
   const hole = tracer.identities.holeOf(subject);
