@@ -87,6 +87,13 @@ const NAMES_SETUP =
 export const namesTopology = (text: string): boolean =>
   /^((redis[-_]?)?cluster|standalone|single|sentinel)$/i.test(text);
 
+export const mayNameModeConstant = (name: string): boolean =>
+  /^([A-Z]+_)*(CLUSTER|STANDALONE|SINGLE|SENTINEL)(_(MODE|TYPE))?$/.test(name);
+
+/** The mode that a constant such as `REDIS_TYPE_CLUSTER` stands for. */
+export const topologyNamedBy = (constant: string): string | undefined =>
+  /(?:^|_)(?:TYPE|MODE|TOPOLOGY)_(CLUSTER|STANDALONE|SINGLE|SENTINEL)$/.exec(constant)?.[1]?.toLowerCase();
+
 /** `mode === 'cluster'` and its kin. */
 export function guessComparison(subject: string, text: string, enumName = ''): FlagGuess | undefined {
   if (!namesTopology(text) || isOfOtherCluster(subject)) return undefined;

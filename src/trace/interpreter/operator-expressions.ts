@@ -1,5 +1,6 @@
 // Expressions with an operator. What the operators do to values is in heap/operators.ts.
 import type * as Oxc from 'oxc-parser';
+import { mayNameModeConstant, namesTopology, topologyNamedBy } from '../../guesses/guards.js';
 import { isIdName } from '../../guesses/keys.js';
 import { hasMember } from '../heap/members.js';
 import { add, equals, operate, typeOf } from '../heap/operators.js';
@@ -47,9 +48,18 @@ function evaluateSum(tracer: Tracer, scope: Scope, node: Oxc.BinaryExpression): 
   return ownParts ? text(ownParts) : sum.value;
 }
 
-/** `Cluster` for `Mode.Cluster`. */
-const enumMemberName = (node: Node): string | undefined =>
-  node.type === 'MemberExpression' && /^[A-Z]/.test(nameOf(node.object) ?? '') ? nameOf(node) : undefined;
+/** `Cluster` for `Mode.Cluster`, and `cluster` for `MODE_CLUSTER`. */
+function enumMemberName(node: Node): string | undefined {
+  if (node.type === 'Identifier') return topologyNamedBy(node.name);
+  const isOfEnum = node.type === 'MemberExpression' && /^[A-Z]/.test(nameOf(node.object) ?? '');
+  return isOfEnum ? nameOf(node) : undefined;
+}
+
+/** `CLUSTER`, `MODE_CLUSTER` and `Modes.cluster`. */
+function isModeConstant(node: Node): boolean {
+  if (node.type === 'Identifier') return mayNameModeConstant(node.name);
+  return node.type === 'MemberExpression' && namesTopology(enumMemberName(node) ?? '');
+}
 
 const SHORT_CIRCUITS = new Set(['&&', '||', '??']);
 
@@ -63,9 +73,11 @@ export function evaluateEquality(
   isLoose = false,
 ): Value {
   const right = evaluate(tracer, scope, other);
-  const word =
-    right.kind === 'constant' && typeof right.value === 'string' ? right.value : enumMemberName(other);
-  const enumName = other.type === 'MemberExpression' ? sourceOf(scope.module, other.object) : undefined;
+  // An import is worth following only where its name promises a mode.
+  const atHand = right.kind === 'constant' ? right.value : undefined;
+  const literal = atHand ?? (isModeConstant(other) ? literalOf(tracer, right) : undefined);
+  const word = typeof literal === 'string' ? literal : enumMemberName(other);
+  const enumName = other.type === 'MemberExpression' ? sourceOf(scope.module, other.object) : nameOf(other);
   const settled =
     word === undefined
       ? undefined
@@ -83,7 +95,9 @@ export function evaluateBinary(
 ): Value {
   if (node.operator === '+') return evaluateSum(tracer, scope, node);
   if (EQUALITIES.has(node.operator)) {
-    const [subject, other] = node.left.type === 'Literal' ? [node.right, node.left] : [node.left, node.right];
+    const isReversed =
+      node.left.type === 'Literal' || (isModeConstant(node.left) && node.right.type !== 'Literal');
+    const [subject, other] = isReversed ? [node.right, node.left] : [node.left, node.right];
     const isLoose = node.operator === '==' || node.operator === '!=';
     const isEqual = evaluateEquality(
       tracer,
