@@ -6,16 +6,17 @@ import type { Project } from '../project/project.js';
 import { SENTINEL_OPTIONS } from '../redis/client-options.js';
 import { commandOf } from '../redis/methods.js';
 import { SERVERS } from '../redis/servers.js';
+import { clusterConstructionsIn } from '../sites/discovery/cluster-constructions.js';
 import type { Analysis, Client, Connection } from '../sites/model.js';
 import type { SourceModule } from '../syntax/loader.js';
 import { nameOfDefinition } from '../syntax/naming.js';
-import { encloses, isClass, isFunction, perNode } from '../syntax/nodes.js';
+import { encloses, isClass, isFunction, nodesIn, perNode, placeOf } from '../syntax/nodes.js';
 import { outlineOf } from '../syntax/outline.js';
 import { clientsOf, variantsOf } from './built-clients.js';
 import { ancestorsOf, functionAround, pathAt, statementsOf, type ModulePath } from './node-paths.js';
 import { rerunIn } from './reruns.js';
 
-function pathsAround(project: Project, { place }: Client): ModulePath[] {
+function pathsAround(project: Project, { place }: Pick<Client, 'place'>): ModulePath[] {
   const nodePath = pathAt(project, place);
   return nodePath ? [nodePath, ...ancestorsOf(nodePath)] : [];
 }
@@ -54,14 +55,24 @@ const mayMeetCluster = ({ client, options }: Connection): boolean =>
   !client.isSingleNode && !SENTINEL_OPTIONS.some((name) => typeof options[name] === 'object');
 
 /** Whether a test, or a failure, chooses between two clients. Either then says whether Redis is a cluster. */
-const isAlternativeTo = (project: Project, cluster: Client, { place }: Client): boolean =>
-  cluster.place.file === place.file &&
-  pathsAround(project, cluster).some(({ node, parent }) => {
+const isAlternativeTo = (project: Project, cluster: Place, { place }: Client): boolean =>
+  cluster.file === place.file &&
+  pathsAround(project, { place: cluster }).some(({ node, parent }) => {
     if (!parent || !/^((If|Switch|Try)Statement|ConditionalExpression)$/.test(parent.node.type)) return false;
     const returns = statementsOf(node).at(-1)?.type === 'ReturnStatement';
     const choice = (returns ? parent.parent : undefined) ?? parent;
     return encloses(choice.node, place) && !encloses(node, place) && place.start > parent.node.start;
   });
+
+const testsInstance = ({ node }: ModulePath): boolean =>
+  (node.type === 'IfStatement' || node.type === 'ConditionalExpression') &&
+  nodesIn(node.test).some((part) => part.type === 'BinaryExpression' && part.operator === 'instanceof');
+
+/** The clusters that no run builds, since an earlier branch takes a client that is handed in. */
+const builtUnlessHandedIn = (project: Project, file: string): Place[] =>
+  clusterConstructionsIn(project, file)
+    .map(({ routine, node }) => placeOf(routine.module, node))
+    .filter((place) => pathsAround(project, { place }).some(testsInstance));
 
 /** Whether the names of two functions say that they open the two kinds of connection, for callers to choose from. */
 function isCounterpart(project: Project, cluster: Client, client: Client): boolean {
@@ -86,7 +97,11 @@ export function standaloneClients(analysis: Analysis): Client[] {
   const withKeys = new Set(inUse.map(({ client }) => placeId(client.place)));
   const [rerun, clusters] = [rerunIn(project), clientsOf(analysis, 'cluster')];
   return clientsOf(analysis, 'standalone').filter((client) => {
-    if (clusters.some((cluster) => isAlternativeTo(project, cluster, client))) return false;
+    const others = [
+      ...clusters.map(({ place }) => place),
+      ...builtUnlessHandedIn(project, client.place.file),
+    ];
+    if (others.some((cluster) => isAlternativeTo(project, cluster, client))) return false;
     if (!withKeys.has(placeId(client.place)) && sendsNoKeys(project, client)) return false;
     const isChosenByCallers =
       isForOneNode(openerOf(project, client)) ||

@@ -11,6 +11,11 @@ testRule(rule, {
     io(
       'export function connect(hosts) { if (hosts.length > 1) { return new Cluster(hosts); } return new Redis(hosts[0]); }',
     ),
+    io(`export class Presence { constructor(options) {
+      if (options instanceof Redis || options instanceof Cluster) this.client = options;
+      else if (Array.isArray(options)) this.client = new Cluster(options);
+      else this.client = new Redis(options); } }
+      export const presence = new Presence(6379);`),
     io('export const client = new Cluster(nodes);'),
     io('export const client = new Redis.Cluster(nodes);'),
     io("export const client = process.env.REDIS_CLUSTER === 'true' ? new Cluster(nodes) : new Redis(url);"),

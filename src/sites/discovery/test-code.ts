@@ -7,6 +7,7 @@ import type { Project } from '../../project/project.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { query } from '../../syntax/queries.js';
+import { clusterConstructionsIn } from './cluster-constructions.js';
 
 const TEST_TOOLS = ['vitest', '@jest/', 'node:test', 'bun:test', 'testcontainers', 'redis-memory-server'];
 
@@ -44,16 +45,8 @@ export function isTestCode(project: Project, file: string): boolean {
   return importsTestTool(module) || (isHinted && declaresTests(module));
 }
 
-function buildsCluster(project: Project, file: string): boolean {
-  const module = project.mentions(file, 'Cluster') ? project.load(file) : undefined;
-  if (!module || 'problem' in module) return false;
-  return outlineOf(module).calls.some(
-    ({ name, receiver, node }) =>
-      (node.type === 'NewExpression' ? name.endsWith('Cluster') : name === 'createCluster') ||
-      (name === 'createClient' && receiver === 'GlideClusterClient'),
-  );
-}
-
 /** A test that builds a cluster client means to run on a cluster, so it is always checked. */
 export const isSkippedTest = (project: Project, file: string): boolean =>
-  project.configuration.tests === 'skip' && isTestCode(project, file) && !buildsCluster(project, file);
+  project.configuration.tests === 'skip' &&
+  isTestCode(project, file) &&
+  clusterConstructionsIn(project, file).length === 0;
