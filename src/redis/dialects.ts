@@ -72,6 +72,10 @@ export const isUpstash = ({ library }: Partial<Dialect>): boolean => library ===
 export const isOldNodeRedis = (dialect: Dialect): boolean =>
   dialect.library === 'node-redis' && !isAtLeast(dialect, 4);
 
+/** Whether a command's own arguments may follow `commandOptions(…)`. */
+export const takesOptionsFirst = (dialect: Dialect): boolean =>
+  dialect.library === 'node-redis' && isAtLeast(dialect, 4) && !isAtLeast(dialect, 5);
+
 /** Whether a method's arguments are the wire arguments, rather than a typed signature of its own. */
 export const takesWireArguments = (dialect: Dialect): boolean =>
   isIoredis(dialect) || dialect.library === 'bun' || isUpstash(dialect) || isOldNodeRedis(dialect);

@@ -60,6 +60,13 @@ export function signatureOf(command: string, method: string, isGlide: boolean): 
   );
 }
 
+/** How many arguments node-redis takes, for the commands with several keys that end in no optional one. */
+export function fixedArityOf(command: string): number | undefined {
+  if (/^(mget|mset(nx)?|del|unlink|exists|touch|watch|s(union|inter|diff)|pfcount)$/.test(command)) return 1;
+  const takesTwo = /^(rename(nx)?|rpoplpush|s(union|inter|diff)store|pfmerge|b[lr]pop)$/.test(command);
+  return takesTwo || SCRIPT_COMMANDS.has(command) ? 2 : undefined;
+}
+
 const BY_PLAIN_SPELLING = new Map(commandNames.map((name) => [name.replace('_', ''), name]));
 
 /** What node-redis and GLIDE add to a command's name for its subcommands and reply shapes. */

@@ -1,7 +1,13 @@
 // Reads a method call on a client as the command that it sends.
 import { isCommand } from '../../redis/commands.js';
-import { isIoredis, isUpstash, takesWireArguments, type Dialect } from '../../redis/dialects.js';
-import { commandOf, isRawMethod, SCRIPT_COMMANDS, signatureOf } from '../../redis/methods.js';
+import {
+  isIoredis,
+  isUpstash,
+  takesOptionsFirst,
+  takesWireArguments,
+  type Dialect,
+} from '../../redis/dialects.js';
+import { commandOf, fixedArityOf, isRawMethod, SCRIPT_COMMANDS, signatureOf } from '../../redis/methods.js';
 import { prefixesCommand, prefixesRawCommand } from '../../redis/prefixes.js';
 import {
   Annotation,
@@ -91,11 +97,25 @@ function looksTyped(method: string, command: string, call: Call): boolean {
 
 export const COMMAND_OPTIONS = 'commandOptions';
 
+/** Whether a call has one argument more than node-redis takes, and the first comes from unseen code. */
+export function mayStartWithOptions(tracer: Tracer, command: string, { args }: Call): boolean {
+  const [first] = args;
+  if (!first || args.length - 1 !== fixedArityOf(command) || args.some(({ isSpread }) => isSpread))
+    return false;
+  return alternatives(tracer, first.value).every(
+    (value) => value.kind === 'dictionary' || (value.kind === 'unknown' && value.origin === 'call'),
+  );
+}
+
 /** node-redis 4 takes `commandOptions(...)` before a command's own arguments. */
-function startsWithOptions(tracer: Tracer, { args: [first, second] }: Call): boolean {
+function startsWithOptions(tracer: Tracer, dialect: Dialect, command: string, call: Call): boolean {
+  const [first, second] = call.args;
   if (!first || !second) return false;
-  return alternatives(tracer, first.value).some(
-    (value) => value.kind === 'native' && value.label === COMMAND_OPTIONS,
+  return (
+    alternatives(tracer, first.value).some(
+      (value) => value.kind === 'native' && value.label === COMMAND_OPTIONS,
+    ) ||
+    (takesOptionsFirst(dialect) && mayStartWithOptions(tracer, command, call))
   );
 }
 
@@ -122,7 +142,7 @@ export function requestOf(tracer: Tracer, dialect: Dialect, method: string, call
       ? inUsualOrder(tracer, named, method, call)
       : { command: named, args: call.args };
   const isUnsure = dialect.library === 'node-redis' && dialect.version === undefined;
-  const hasOptions = startsWithOptions(tracer, call);
+  const hasOptions = startsWithOptions(tracer, dialect, command, call);
   // Upstash takes the keys of a script as a list, and the options of SCAN as an object.
   const hasSignature = isUpstash(dialect) ? SCRIPT_COMMANDS.has(command) || command === 'scan' : hasOptions;
   const isWire =

@@ -128,7 +128,7 @@ export function callOnUntyped(
   const { project } = recorder;
   const { file } = call.place;
   const commands = [...(methodsByReceiver(module).get(name) ?? [])].filter(evidenceOfName);
-  const dialects = dialectsFor(project, method, commands, call);
+  const dialects = dialectsFor(recorder, method, commands, call);
   const isInDoubt =
     evidence.belief !== 'certain' ||
     doubtAbout(project, receiver, file) ||

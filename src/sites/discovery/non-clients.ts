@@ -36,10 +36,13 @@ export function whyNoCommand({
   const callee = 'callee' in node ? unwrap(node.callee) : undefined;
   if (!('arguments' in node) || callee?.type !== 'MemberExpression') return undefined;
   if (needsArguments(name)) {
-    const [first] = node.arguments.map(unwrap);
+    const [first, second] = node.arguments.map(unwrap);
     if (!first) return 'the command needs arguments, and the call has none';
-    if (first.type === 'ObjectExpression' || isFunction(first))
-      return 'the command takes no object or function as its first argument';
+    // A copy of node-redis 4's `commandOptions(…)` may come before the keys.
+    const isObject =
+      first.type === 'ObjectExpression' &&
+      !(second && first.properties.some(({ type }) => type === 'SpreadElement'));
+    if (isObject || isFunction(first)) return 'the command takes no object or function as its first argument';
   }
   const isImported = declarationsOf(module.program).values.get(receiver)?.type === 'import';
   if (OF_COLLECTIONS.test(name) && !isImported && isCollection(module, receiver))
