@@ -19,6 +19,10 @@ export const kindOfResult = (name: string): 'random' | 'clock' | 'digest' | unde
 
 export const callsBackOften = (name: string): boolean => /each|map|times|^on$|^series|^parallel/i.test(name);
 
+/** A promise's handler, or a callback whose first parameter is an error. */
+export const callsBackOnce = (name: string, [first = '']: readonly string[]): boolean =>
+  /^(then|catch|finally|once)$/.test(name) || /^_?(e|err|error)$/.test(first);
+
 /** A function of the project that may be there to throw. */
 export const isNamedLikeCheck = (name: string): boolean =>
   /^[#_]?(assert|ensure|check|verify|validate|require)[A-Z]/.test(name);

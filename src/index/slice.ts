@@ -170,10 +170,12 @@ const indexOf = perNode((root: Node): Index => {
 });
 
 /** What changes the variables that some tests read. Left out, it would leave a test decided by a first value. */
-function changesBehind(tests: readonly Node[], { variables, byName }: Index): Node[] {
+function changesBehind(tests: readonly Node[], { variables, byName, aliases, mutated }: Index): Node[] {
   const names = new Set(tests.flatMap((test) => variables.usedIn(test)));
   const changes: Node[] = [];
   for (const name of names) {
+    for (const alias of aliases.get(name)?.flat() ?? [])
+      if (alias !== SELF && mutated.has(alias)) names.add(alias);
     for (const node of byName.get(name) ?? []) {
       if (node.type === 'VariableDeclarator') for (const source of variables.usedIn(node)) names.add(source);
       else if (node.type !== 'CallExpression' || changesReceiver(nameOf(node))) changes.push(node);

@@ -24,6 +24,7 @@ export { equals, factorsOf, typeOf } from './heap/operators.js';
 export { entriesOf } from './heap/properties.js';
 export { knownOfEach } from './interpreter/assertions.js';
 export { constructValue } from './interpreter/classes.js';
+export { mayDifferIn } from './interpreter/callbacks.js';
 export { callValue } from './interpreter/calls.js';
 export { evaluate } from './interpreter/expressions.js';
 export { noteUnseenCallee } from './interpreter/opaque.js';

@@ -207,8 +207,9 @@ function withoutNodeGroups(key: KeyCandidate): KeyCandidate {
 }
 
 /** Nobody runs a batch that is always empty, though one caller may. */
-function doubtAbout({ tracer }: Recorder, { executedAt, hasCommands }: Batch): string | undefined {
+function doubtAbout({ tracer }: Recorder, { executedAt, hasCommands, filledIn }: Batch): string | undefined {
   if (!executedAt) return REASONS.notExecuted;
+  if (filledIn && !contains(filledIn, executedAt)) return REASONS.mayRepeat;
   return hasCommands || tracer.callChain.size > 0 ? undefined : REASONS.neverFilled;
 }
 

@@ -24,6 +24,7 @@ import {
 } from '../../trace/index.js';
 import { unwrap } from '../../syntax/nodes.js';
 import { possibleListIn } from '../arguments/possible-lists.js';
+import { repeatingCallback } from './repeating-callbacks.js';
 import { isFreePipeline } from './pipelines.js';
 import { slotOfArgument } from '../guards/guards.js';
 import type { Batch } from '../record/batch.js';
@@ -134,7 +135,9 @@ function send(
     const items = (args.keys ?? []).map((entry) =>
       within(pathCondition, { ...entry, place: place === call.place ? entry.place : place }),
     );
-    batch.keys.push(...candidatesOf(tracer, items, prefix, place));
+    const added = candidatesOf(tracer, items, prefix, place);
+    batch.keys.push(...added);
+    batch.filledIn ??= repeatingCallback(tracer, batch, added);
     if (!args.keys)
       batch.doubt ??= 'script' in request ? REASONS.unknownScript(request.method) : REASONS.unknownCount;
   }

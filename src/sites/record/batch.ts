@@ -32,6 +32,8 @@ export interface Batch {
   isOnConnection?: boolean;
   hasCommands?: boolean;
   doubt?: string;
+  /** A callback of unseen code that adds a key of its own each time that it is called. */
+  filledIn?: Place;
   /** The unknown function that it was handed to, which callers may supply. */
   filledBy?: readonly Hole[];
 }

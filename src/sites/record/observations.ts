@@ -24,6 +24,8 @@ export interface SiteObservation extends Refinable {
   readonly isGivenUp?: boolean;
   /** It may fail, and is proved only in that the tests before it cannot all hold. */
   readonly isDormant?: boolean;
+  /** It is a command that may run on a cluster, and is proved in that its keys share a slot. */
+  readonly isByKeys?: boolean;
 }
 
 export interface CommandObservation extends Refinable {

@@ -99,6 +99,8 @@ export const REASONS = {
     'Its client is not known, and only some clients split this call. Name the library under `clients` in redis-cluster.config.json.',
   notExecuted:
     'The batch is not executed in the function that opens it, so more commands may join it. Open, fill and execute it in one place.',
+  mayRepeat:
+    'A callback adds keys to it, and unseen code may call that for several ids. Open, fill and execute it in one place.',
   slotCheck: 'The code compares slots before the call, but not in a way that shows them to be equal.',
   luaNotFound:
     'The Lua of this script was not found. Keep it in a constant, or in a file that is read by a constant path.',

@@ -45,6 +45,7 @@ export interface Draft extends Pick<
   /** For a queue whose name has no word of its own: the holes that callers fill with one. */
   readonly nameHoles?: readonly Hole[];
   readonly isGivenUp?: boolean;
+  readonly isByKeys?: boolean;
   /** No caller can change the verdict. */
   readonly isFinal?: boolean;
   /** For a call whose keys are not known. */
@@ -194,6 +195,7 @@ export class Recorder {
       passesOn: draft.passesOn ?? passingOn(this, keys),
       isDoubtful: handle?.isTentative,
       isGivenUp: draft.isGivenUp,
+      isByKeys: draft.isByKeys && hasSlots && !handle?.isTentative && draft.given.mayBeReached,
       isDormant: isUnreachable && handle?.doubt === undefined,
     });
   }
@@ -220,7 +222,7 @@ export class Recorder {
     this.extraSteps += STEPS_PER_SPELLING * draft.keys.length;
     const result = this.verdictOn(draft.keys, draft.given);
     if (result.status === 'same') {
-      this.site(draft, otherwise);
+      this.site({ ...draft, isByKeys: draft.kind === 'command' || draft.kind === 'script' }, otherwise);
     } else if (result.status === 'unproved') {
       this.site({ ...draft, isGivenUp: isGivingUp(result.doubt) }, unproved(reasonFor(result.doubt)));
     } else if (isSlotTest(all(draft.given.full, ...result.pair.map(({ when }) => when)))) {

@@ -14,6 +14,7 @@ import { isGuess, type Premises } from '../guards/flags.js';
 import type { OffCluster } from '../guards/off-cluster.js';
 import { REASONS } from '../record/reasons.js';
 import { PROVED, type Recorder } from '../record/recorder.js';
+import { withLateWrites } from './late-writes.js';
 import {
   withDormantSites,
   withFallbacks,
@@ -83,7 +84,7 @@ export class Runner {
       if (callChain.size === 0) run = withDormantSites(run, routine, rerun);
     }
     run = withUnreadGuards(withoutGuesses(run, routine, rerun), routine);
-    run = withProbes(run, routine, callChain, this.project);
+    run = withLateWrites(withProbes(run, routine, callChain, this.project), routine);
     const unjudged = callChain.size === 0 ? unjudgedSites(this.receivers, routine, missed, run) : [];
     return withFallbacks({ ...run, sites: [...run.sites, ...unjudged] }, routine, this.project);
   }

@@ -1,8 +1,10 @@
 // Functions that are handed to code which is not seen to call them.
-import { callsBackOften } from '../../guesses/calls.js';
+import { callsBackOften, callsBackOnce } from '../../guesses/calls.js';
 import { groupsElements } from '../../guesses/lists.js';
 import { lastName } from '../../guesses/words.js';
 import { summaryOf } from '../../index/effects.js';
+import type { Place } from '../../keys/pattern.js';
+import { Annotation } from '../values/annotation.js';
 import { callBack, type Call } from '../values/call.js';
 import { functionScope, scopeOf } from '../values/scope.js';
 import { callValue } from './calls.js';
@@ -10,7 +12,7 @@ import { given } from '../values/force.js';
 import { itemsOf, repeatedIn } from '../heap/lists.js';
 import { perhaps } from '../heap/overwrites.js';
 import { declarationsOf } from '../../syntax/declarations.js';
-import { encloses, isFunction } from '../../syntax/nodes.js';
+import { encloses, isFunction, namesIn, placeOf } from '../../syntax/nodes.js';
 import { assignedIn, callsIn } from '../../syntax/outline.js';
 import { namesOfThis } from '../../index/references.js';
 import type { Tracer } from '../values/tracer.js';
@@ -25,6 +27,9 @@ import {
   type Closure,
   type Value,
 } from '../values/values.js';
+
+/** For an argument that unseen code passes: its callback, which may be called again with another. */
+export const mayDifferIn = new Annotation<Place>();
 
 /** Whether a function has called something that groups, before it hands a callback to code out of sight. */
 function followsGrouping({ context: { frame } }: Tracer, { node, scope: { module } }: Closure): boolean {
@@ -48,6 +53,8 @@ function runCallback(tracer: Tracer, callback: Closure, call: Call): Value {
       isGroup,
     }),
   );
+  if (pathCondition === ALWAYS && !callsBackOnce(name, isFunction(node) ? node.params.flatMap(namesIn) : []))
+    for (const value of args) mayDifferIn.set(value, placeOf(callback.scope.module, node));
   const list = call.args[0] && peek(call.args[0].value);
   // Unseen code may give a `function` any `this`.
   const receiver = unknown('input', 'this', { isFresh: true });
