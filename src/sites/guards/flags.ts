@@ -26,6 +26,7 @@ import {
   type Value,
 } from '../../trace/index.js';
 import { isUsedAsRedis } from '../discovery/receiver-evidence.js';
+import { keptFlagsIn } from './kept-flags.js';
 import { CLUSTER_ENABLED, searchOfInfo, SEARCHES_TEXT } from './server-answers.js';
 import { COMPARED_WITH, isFlagText, readOf, settingOfComparison, type Read } from './settings.js';
 import { EFFECTS, namesOfGuards, type ShownGuards } from './shown-guards.js';
@@ -67,6 +68,11 @@ const ownerIn = (path: string): string => path.replace(/[?!]?\.[^.]*$/, '');
 
 const moduleOf = ({ context, observed }: Tracer): SourceModule | undefined =>
   context.frame.closure?.scope.module ?? observed?.module;
+
+function keptFlagsOf(tracer: Tracer): readonly string[] {
+  const module = moduleOf(tracer);
+  return module ? keptFlagsIn(module) : [];
+}
 
 function probesClient(tracer: Tracer, path: string): boolean {
   const [owner, member] = [ownerIn(path), lastName(path)];
@@ -132,6 +138,7 @@ export class Flags {
     return (
       mayBeGuard(name) ||
       this.names.has(name) ||
+      keptFlagsOf(this.tracer).some((path) => lastName(path) === name) ||
       (isCalled && (readsSetting(name) || SEARCHES_TEXT.test(name)))
     );
   }
@@ -196,6 +203,13 @@ export class Flags {
       return { label: path, holds: true, basis: 'probe', because: 'it asks the server' };
     if (mayBeGuard(name) && probesClient(this.tracer, path))
       return { label: path, holds: true, basis: 'probe', because: 'it tests the client' };
+    if (keptFlagsOf(this.tracer).includes(path))
+      return {
+        label: path,
+        holds: true,
+        basis: 'probe',
+        because: 'it is set where a cluster client is built',
+      };
     return this.byEvidence(path, settings, guessFlag(path));
   }
 

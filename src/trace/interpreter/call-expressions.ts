@@ -1,6 +1,7 @@
 // Call expressions: finds the callee and the arguments, and makes the call now or later.
 import type * as Oxc from 'oxc-parser';
 import { keepsItsText, looksUpService } from '../../guesses/calls.js';
+import { namesTopology } from '../../guesses/guards.js';
 import { signatureOfMethod } from '../../syntax/signatures.js';
 import type { Call, WrittenCall } from '../values/call.js';
 import { functionScope, type Scope } from '../values/scope.js';
@@ -157,9 +158,23 @@ function asRequested(tracer: Tracer, { scope, node }: WrittenCall, name: string,
   return withType(tracer, result, type && { node: type, scope });
 }
 
+/** `['standalone', 'sentinel'].includes(mode)`, where the host settles each comparison. */
+function asChoiceOfModes({ host }: Tracer, { node, scope }: WrittenCall): Value | undefined {
+  const [callee, [subject]] = [unwrap(node.callee), node.arguments];
+  const list = callee.type === 'MemberExpression' ? unwrap(callee.object) : undefined;
+  if (list?.type !== 'ArrayExpression' || !subject) return undefined;
+  const words = list.elements.map((element) => (element?.type === 'Literal' ? String(element.value) : ''));
+  if (!words.some(namesTopology)) return undefined;
+  const answers = words.map((word) => host.compareToText(sourceOf(scope.module, unwrap(subject)), word));
+  const holding = answers.find((answer) => answer?.kind === 'unknown' && answer.assumed === true);
+  return holding ?? (answers.includes(undefined) ? undefined : answers[0]);
+}
+
 /** Lets the host overrule a result by the function's name, or by the setting's in `config.get('name')`. */
 function asCalled(tracer: Tracer, call: WrittenCall, name: string, result: Value): Value {
   const { node } = call;
+  const isOneOf = name === 'includes' ? asChoiceOfModes(tracer, call) : undefined;
+  if (isOneOf) return isOneOf;
   const setting = name === 'get' ? node.arguments[0] : undefined;
   const spelling = setting?.type === 'Literal' && typeof setting.value === 'string' ? setting.value : name;
   if (node.type === 'NewExpression' || !tracer.host.knowsName(spelling, true)) return result;
