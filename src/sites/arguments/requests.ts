@@ -65,7 +65,15 @@ function rawWords(tracer: Tracer, dialect: Dialect, method: string, call: Call):
   return isNamedFirst || !list ? call.args : spreadOf(tracer, list.value, list.place);
 }
 
+/** A statement for another kind of database, which is neither a command's name nor a key. */
+function startsWithSentence({ args: [first] }: Call): boolean {
+  const known = first && peek(first.value);
+  const start = known?.kind === 'text' ? known.parts[0]?.value : known;
+  return start?.kind === 'constant' && /^\s*[A-Z]+\s+\S+\s/.test(String(start.value));
+}
+
 function rawRequest(tracer: Tracer, dialect: Dialect, method: string, call: Call): Request | undefined {
+  if (startsWithSentence(call)) return undefined;
   const words = itemsOf(tracer, tracer.list([...rawWords(tracer, dialect, method, call)]));
   if (words.length === 0) return undefined;
   const written = words[0]?.iterations.length ? undefined : stringOf(tracer, itemAt(tracer, words, 0));

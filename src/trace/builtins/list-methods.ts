@@ -22,8 +22,9 @@ export function mapItems(
   callback: Value,
   call: Call,
   self?: Value,
+  whole = tracer.list([...items]),
 ): Item[] {
-  const [known, whole] = [peek(callback), tracer.list([...items])];
+  const known = peek(callback);
   return items.map((entry, position) => {
     const run = (): Value =>
       callBack(tracer, callback, [entry.value, indexOf(entry, position), whole], call, self);
@@ -36,7 +37,7 @@ export function mapItems(
 }
 
 export const mapped = (tracer: Tracer, list: List, call: Call): Item[] =>
-  mapItems(tracer, passOver(tracer, list), argument(tracer, call, 0), call, call.args[1]?.value);
+  mapItems(tracer, passOver(tracer, list), argument(tracer, call, 0), call, call.args[1]?.value, list);
 
 export const boundOf = (tracer: Tracer, call: Call, index: number, otherwise: number): number | undefined =>
   call.args.length > index ? numberOf(tracer, argument(tracer, call, index)) : otherwise;

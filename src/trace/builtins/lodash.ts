@@ -15,6 +15,7 @@ import {
   isNullish,
   item,
   nativeFunction,
+  negate,
   type Item,
   type List,
   type Native,
@@ -86,6 +87,13 @@ function lodashFunctions(tracer: Tracer): Functions {
       return tracer.list(items.map((entry) => ({ ...entry, value: pair(tracer, entry.value) })));
     return tracer.list([item(tracer.list([...items]), repeatedIn(`${call.place.file}:${call.place.start}`))]);
   };
+  const reject = (call: Call): Value => {
+    const iteratee = iterateeOf(tracer, call);
+    const opposite = nativeFunction('reject', (inner) =>
+      negate(callBack(tracer, iteratee, [argument(tracer, inner, 0)], call)),
+    );
+    return callMethod(tracer, listOf(call), 'filter', { ...call, args: [item(opposite)] });
+  };
   const indexes = (call: Call): Value => callMethod(tracer, blankList(tracer, first(call)), 'keys', call);
   return {
     ...table(['map', 'flatMap', 'filter', 'forEach', 'concat', 'join', 'reduce', 'slice'], asMethod),
@@ -99,6 +107,8 @@ function lodashFunctions(tracer: Tracer): Functions {
     flatten: asMethod('flat'),
     ...table(['defaults', 'defaultsDeep'], () => (call) => withDefaults(tracer, call)),
     chunk,
+    reject,
+    partition: (call) => pair(tracer, asMethod('filter')(call), reject(call)),
     mapKeys: (call) => mapProperties(tracer, call, 'key'),
     mapValues: (call) => mapProperties(tracer, call, 'value'),
     range: indexes,
