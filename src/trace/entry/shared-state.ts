@@ -13,6 +13,7 @@ import {
 } from '../values/context.js';
 import type { Scope, Variable } from '../values/scope.js';
 import { asOfThen, hasBeenSet, hasWrittenLast } from './earlier-state.js';
+import { allowForElementWrites, type Reach } from './element-writes.js';
 import { captureCalls, closureOfRoutine, receiverOf } from './entries.js';
 import { genericCall } from './generic-calls.js';
 import { scopeAround } from './outer-scopes.js';
@@ -33,6 +34,7 @@ import {
   type Node,
 } from '../../syntax/nodes.js';
 import { isEmptyContainer, outlineOf, type Routine, type Write } from '../../syntax/outline.js';
+import { SELF } from '../../syntax/variables.js';
 import { namesOfThis } from '../../index/references.js';
 import type { Tracer } from '../values/tracer.js';
 import {
@@ -57,6 +59,8 @@ interface Subject {
   readonly mayBeFilled: boolean;
   /** The scope that a writer closes over, as far as it is known. */
   scopeFor(write: Write): Scope;
+  /** The functions that can reach it. */
+  reach(): Reach;
   readonly receiver?: Value;
   /** For a field: what stands for the members of its object that nothing visible sets. */
   readonly rest?: Unknown;
@@ -179,6 +183,13 @@ function afterWriters(tracer: Tracer, subject: Subject, initial: Value): Value {
       for (const write of isContainer ? additions : [])
         speculate(tracer, subject, write, { target, written: [] }, target);
     }
+    // Those that have run have shown what they do.
+    const isOther = (routine: Routine): boolean => additions.every((write) => write.routine !== routine);
+    if (additions.length > 0)
+      allowForElementWrites(tracer, initial, () => {
+        const reach = subject.reach();
+        return { ...reach, routines: reach.routines.filter(isOther) };
+      });
     if (subject.mayBeFilled) fillIfEmpty(tracer, subject.name, initial);
     return afterAssignments(tracer, subject, initial);
   };
@@ -227,6 +238,13 @@ const isReplaced = (writes: readonly Write[]): boolean =>
       kind === 'assign' && node.type === 'AssignmentExpression' && !isEmptyContainer(unwrap(node.right)),
   );
 
+/** The functions inside a node whose text has a name. The others cannot reach what it stands for. */
+const functionsIn = (module: Scope['module'], outer: Node, name: string): Routine[] =>
+  outlineOf(module).routines.filter(
+    ({ node }) =>
+      node !== outer && encloses(outer, node) && module.text.slice(node.start, node.end).includes(name),
+  );
+
 export function openVariable(tracer: Tracer, variable: Variable, name: string): void {
   const { scope } = variable;
   if (variable.isOpen || (scope.parent && !scope.born.frame.isDone)) return;
@@ -252,7 +270,15 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
   };
   variable.value = afterWriters(
     tracer,
-    { name, writes, mayBeFilled, scopeFor: () => scope, watched: { target: variable }, checkpoint },
+    {
+      name,
+      writes,
+      mayBeFilled,
+      reach: () => ({ routines: functionsIn(scope.module, scope.node, name), root: name, path: [] }),
+      scopeFor: () => scope,
+      watched: { target: variable },
+      checkpoint,
+    },
     variable.value,
   );
 }
@@ -339,6 +365,13 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
       writes,
       mayBeFilled,
       rest: object.rest,
+      reach: () => ({
+        routines: (object.builtBy ? ancestry(tracer, object.builtBy) : []).flatMap(({ node, scope }) =>
+          functionsIn(scope.module, node, name),
+        ),
+        root: SELF,
+        path: [name],
+      }),
       watched: { target: object, name },
       checkpoint,
     },

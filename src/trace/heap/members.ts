@@ -186,7 +186,7 @@ export function readMember(tracer: Tracer, object: Value, key: Key): Value {
 }
 
 /** The record stands for many, and the others keep what they had. */
-function writeToOneOfMany(tracer: Tracer, record: Dictionary, key: string): void {
+export function writeToOneOfMany(tracer: Tracer, record: Dictionary, key: string): void {
   const loops = [...loopsOf(record.born), ...tracer.identities.loopsOf(record)];
   const isThisOne = freshBoolean(`which record gets \`${key}\``, { isUncertain: true, loops });
   tracer.under(given(isThisOne, true), () => {
