@@ -165,3 +165,12 @@ export const LIMITS = {
 
 /** Ends the evaluation of one function. Its message completes "The analysis stopped because …". */
 export class LimitExceeded extends Error {}
+
+/** Why evaluation has stopped, if an error is that of a limit. */
+export function limitBehind(error: unknown): string | undefined {
+  if (error instanceof LimitExceeded) return error.message;
+  // How much stack is left depends on who calls us, so the limit on nesting cannot rule this out.
+  return error instanceof RangeError && error.message.includes('call stack')
+    ? 'the code is nested too deeply'
+    : undefined;
+}

@@ -29,7 +29,6 @@ export { callValue } from './interpreter/calls.js';
 export { evaluate } from './interpreter/expressions.js';
 export { noteUnseenCallee } from './interpreter/opaque.js';
 export { evaluateEquality } from './interpreter/operator-expressions.js';
-export { LimitExceeded } from '../limits.js';
 export { patternsOf } from './types/patterns.js';
 export { mayBeArray, typeOfShapes } from './types/types.js';
 export { Annotation } from './values/annotation.js';

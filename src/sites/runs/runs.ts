@@ -1,8 +1,8 @@
 // Runs a routine, on its own or as some chain of callers would run it.
-import { LIMITS } from '../../limits.js';
+import { limitBehind, LIMITS } from '../../limits.js';
 import { placeId } from '../../keys/pattern.js';
 import type { Project } from '../../project/project.js';
-import { LimitExceeded, runRoutine, type CallChain, type Tracer } from '../../trace/index.js';
+import { runRoutine, type CallChain, type Tracer } from '../../trace/index.js';
 import { isClass, placeOf, type Node } from '../../syntax/nodes.js';
 import type { Routine } from '../../syntax/outline.js';
 import { judgeBatches } from '../commands/batches.js';
@@ -179,10 +179,9 @@ function reasonToStop(work: () => void): string | undefined {
     work();
     return undefined;
   } catch (error) {
-    // How much stack is left depends on who calls us, so the limit on nesting cannot rule this out.
-    const isOverflow = error instanceof RangeError && error.message.includes('call stack');
-    if (!(error instanceof LimitExceeded) && !isOverflow) throw error;
-    return REASONS.stopped(isOverflow ? 'the code is nested too deeply' : error.message);
+    const limit = limitBehind(error);
+    if (limit === undefined) throw error;
+    return REASONS.stopped(limit);
   }
 }
 

@@ -23,6 +23,7 @@ import {
   TRUE,
   truth,
   unknown,
+  unseen,
   variantOf,
   type Closure,
   type Dictionary,
@@ -141,6 +142,7 @@ function runSuperclass(tracer: Tracer, closure: ClassClosure, instance: Dictiona
     tracer.enter();
     if (parent.kind === 'closure') runConstructor(tracer, parent, instance, call);
     if (parent.kind === 'native') instance.base = parent.construct?.(call);
+    if (instance.base?.kind === 'list') instance.base = unseen('this', 'its class extends a built-in list');
     return tracer.leave(ABSENT);
   });
   initialiseFields(tracer, closure, instance);

@@ -6,7 +6,7 @@ import { isFollowed, rootContext, type EvaluationContext, type Frame } from './c
 import type { UnfollowedCall } from './exposures.js';
 import type { Host } from './host.js';
 import { Identities } from './identity.js';
-import { LimitExceeded, LIMITS } from '../../limits.js';
+import { limitBehind, LimitExceeded, LIMITS } from '../../limits.js';
 import type { ModuleLoader, SourceModule } from '../../syntax/loader.js';
 import type { Node } from '../../syntax/nodes.js';
 import type { CallSite, Routine } from '../../syntax/outline.js';
@@ -138,7 +138,7 @@ export class Tracer {
     try {
       return action();
     } catch (error) {
-      if (!(error instanceof LimitExceeded)) throw error;
+      if (limitBehind(error) === undefined) throw error;
       this.abandonRunning(running);
       this.failedAttempts++;
       Object.assign(this, { context, nesting });
