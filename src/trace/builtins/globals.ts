@@ -27,6 +27,7 @@ import {
   type Value,
 } from '../values/values.js';
 import { blankList } from './arrays.js';
+import { cloneOf } from './clones.js';
 import { resolveUrl } from './files.js';
 import { firstArgument, library, pureNumber, type Functions } from './library.js';
 import { mapItems } from './list-methods.js';
@@ -225,7 +226,7 @@ function createGlobal(tracer: Tracer, name: string): Value {
         perhaps(tracer, name, () => callBack(tracer, first(call), [], call)),
       );
     case 'structuredClone':
-      return nativeFunction(name, first);
+      return nativeFunction(name, (call) => cloneOf(tracer, first(call)));
     case 'global':
     case 'window':
       return GLOBALS.get(tracer, 'globalThis', () => createGlobal(tracer, 'globalThis'));

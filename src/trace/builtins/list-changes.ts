@@ -9,6 +9,7 @@ import { loopsOf } from '../values/iterations.js';
 import type { Tracer } from '../values/tracer.js';
 import {
   ABSENT,
+  choose,
   freshBoolean,
   FALSE,
   guarded,
@@ -90,6 +91,17 @@ const remove: ListMethod = (tracer, list, call) => {
   return freshBoolean('deleted');
 };
 
+const fill: ListMethod = (tracer, list, call) => {
+  const [items, value] = [itemsOf(tracer, list), argument(tracer, call, 0)];
+  const isWhole = call.args.length < 2;
+  const filled = items.map((entry) => ({
+    ...entry,
+    value: isWhole ? value : choose(freshBoolean('filled', { isUncertain: true }), value, entry.value),
+  }));
+  replaceItems(tracer, list, filled);
+  return tracer.list(filled);
+};
+
 const reorder =
   (order: (tracer: Tracer, items: readonly Item[]) => Item[]): ListMethod =>
   (tracer, list) => {
@@ -111,8 +123,11 @@ export const CHANGES: Readonly<Record<string, ListMethod>> = {
     truncate(tracer, list, 0);
     return ABSENT;
   },
-  fill: (tracer, list, call) =>
-    tracer.list(itemsOf(tracer, list).map((entry) => ({ ...entry, value: argument(tracer, call, 0) }))),
+  fill,
+  copyWithin: (tracer, list) => {
+    havoc(tracer, list);
+    return list;
+  },
   reverse: reorder((_, items) => items.toReversed()),
   sort: reorder(sorted),
 };

@@ -22,6 +22,7 @@ import {
   type Value,
 } from '../values/values.js';
 import { blankList } from './arrays.js';
+import { cloneOf } from './clones.js';
 import { isArray } from './globals.js';
 import { firstArgument, library, type Functions } from './library.js';
 import { mapItems } from './list-methods.js';
@@ -101,7 +102,9 @@ function lodashFunctions(tracer: Tracer): Functions {
       ['uniq', 'unique', 'uniqBy', 'uniqueBy', 'sortBy', 'compact', 'difference', 'without', 'shuffle'],
       () => listOf,
     ),
-    ...table(['clone', 'cloneDeep', 'memoize', 'once', 'omit'], () => first),
+    ...table(['memoize', 'once', 'omit'], () => first),
+    clone: (call) => cloneOf(tracer, first(call), 1),
+    cloneDeep: (call) => cloneOf(tracer, first(call)),
     ...table(['assign', 'assignIn', 'extend', 'merge'], () => (call) => assign(tracer, call)),
     each: asMethod('forEach'),
     flatten: asMethod('flat'),

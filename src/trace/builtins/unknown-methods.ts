@@ -1,11 +1,12 @@
 // Calls a method on a value that could not be traced.
 import { isNamedLikeList } from '../../guesses/calls.js';
+import { changesReceiver } from '../../syntax/signatures.js';
 import { implementationsOf } from '../entry/implementations.js';
 import { argument, elementOf } from '../heap/lists.js';
 import { writtenMember } from '../heap/lookup.js';
 import { equals } from '../heap/operators.js';
 import { callValue } from '../interpreter/calls.js';
-import { callOpaque, callOutside } from '../interpreter/opaque.js';
+import { callOpaque, callOutside, letEscape } from '../interpreter/opaque.js';
 import { callWired } from '../providers/wired-calls.js';
 import { mayBeArray, resultTyped, typeOfShapes } from '../types/types.js';
 import type { Call } from '../values/call.js';
@@ -28,6 +29,7 @@ function callByName(tracer: Tracer, receiver: Unknown, name: string, call: Call)
   // Maps and many other things have these too.
   const needsArrayType = name === 'keys' || name === 'values' || name === 'entries';
   if (!isForList || (needsArrayType && !mayBeArray(receiver.shapes))) return undefined;
+  if (changesReceiver(name)) letEscape(tracer, receiver, call, name, true);
   return callListMethod(tracer, tracer.list([elementOf(tracer, receiver)]), name, call);
 }
 

@@ -16,7 +16,7 @@ import { leavesArguments, onlyReads } from './writes.js';
 const INHERITED_ORIGINS = new Set<HoleOrigin>(['random', 'clock', 'digest', 'number', 'unseen']);
 
 /** Notes that the receiver and the arguments have gone to code that may change them. */
-function letEscape(tracer: Tracer, source: Plain, call: Call, name: string, isMethod: boolean): void {
+export function letEscape(tracer: Tracer, source: Plain, call: Call, name: string, isMethod: boolean): void {
   const { frame } = tracer.context;
   const isReadOnly = source.kind === 'unknown' && leavesArguments(tracer, source, name, call.scope?.module);
   const isKnown =

@@ -10,6 +10,7 @@ import { evaluateTest } from './defaults.js';
 import { evaluate } from './expressions.js';
 import { decide, given, constraintsFor, noteDecision } from '../values/force.js';
 import { runBlock, runCountingLoop, runForEach } from './loops.js';
+import { runUpToFailure } from './rollbacks.js';
 import { evaluateEquality } from './operator-expressions.js';
 import { nameOf, placeOf, type Node } from '../../syntax/nodes.js';
 import type { Tracer } from '../values/tracer.js';
@@ -136,15 +137,14 @@ function executeSwitch(tracer: Tracer, outer: Scope, node: Oxc.SwitchStatement):
   return tryFrom(0);
 }
 
-function executeTry(
-  tracer: Tracer,
-  scope: Scope,
-  { block, handler, finalizer }: Oxc.TryStatement,
-): Completion {
+function executeTry(tracer: Tracer, scope: Scope, node: Oxc.TryStatement): Completion {
+  const { block, handler, finalizer } = node;
   const start = tracer.context;
   const attempt = (): Completion => execute(tracer, scope, block);
-  const recover = (clause: Oxc.CatchClause): Completion =>
-    execute(tracer, openScope(tracer, clause, scope.module, scope), clause.body);
+  const recover = (clause: Oxc.CatchClause): Completion => {
+    runUpToFailure(tracer, scope, node, executeAll);
+    return execute(tracer, openScope(tracer, clause, scope.module, scope), clause.body);
+  };
   const fail = (): Completion => (handler ? recover(handler) : 'throw');
   const completion = fork(tracer, freshBoolean('success'), attempt, fail);
   if (finalizer) tracer.at(start, () => execute(tracer, scope, finalizer));
