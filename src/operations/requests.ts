@@ -1,7 +1,7 @@
 // Which values come straight from an HTTP request, in the common frameworks.
 import * as guess from '../guesses/requests.js';
 import type { Project } from '../project/project.js';
-import { importedAt } from '../sites/discovery/imports.js';
+import { importedAt } from '../syntax/imports.js';
 import { nameOfDefinition } from '../syntax/naming.js';
 import { annotationOf, isFunction, nameOf, nodesIn, unwrap, type Node } from '../syntax/nodes.js';
 import { outlineOf } from '../syntax/outline.js';

@@ -10,7 +10,7 @@ import {
   tracksLock,
 } from '../guesses/retries.js';
 import type { Project } from '../project/project.js';
-import { importedAt } from '../sites/discovery/imports.js';
+import { importedAt } from '../syntax/imports.js';
 import { bindingAt } from '../syntax/node-paths.js';
 import {
   encloses,

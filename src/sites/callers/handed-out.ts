@@ -9,7 +9,7 @@ import type { SourceModule } from '../../syntax/loader.js';
 import { bindingAt, inside, pathIn, type ModulePath } from '../../syntax/node-paths.js';
 import { unwrap } from '../../syntax/nodes.js';
 import type { Routine } from '../../syntax/outline.js';
-import { importedAt } from '../discovery/imports.js';
+import { importedAt } from '../../syntax/imports.js';
 
 /** Whether an expression is an export of a package, or a member or a result of one: `new Server().add`. */
 function isOfPackage(project: Project, at: ModulePath, depth = 0): boolean {

@@ -104,11 +104,11 @@ function followCallers(
   return branches;
 }
 
-/** A proof in a method holds for its own class. A subclass may spell the keys otherwise. */
+/** A proof in a method holds for its own class. A subclass may spell the keys otherwise, or add some. */
 function refineForSubclasses(node: Exploration, seen: SiteObservation): Refinement[] {
   const { project } = node.runner;
   const owner = ownerOf(node.routine);
-  const base = owner?.kind === 'instance' && seen.site.keys.length > 1 ? owner.routine : undefined;
+  const base = owner?.kind === 'instance' && seen.site.keys.length > 0 ? owner.routine : undefined;
   const name = base && nameOfDefinition(base.nodePath);
   if (!base || name === undefined) return [refinementOf(node, seen)];
   const subclasses = subtypesOf(project, { file: base.module.file, name }).flatMap(({ node: type, calls }) =>

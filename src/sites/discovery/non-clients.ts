@@ -6,7 +6,7 @@ import { declarationsOf } from '../../syntax/declarations.js';
 import { ancestorsOf, bindingAt, inside, pathIn, type ModulePath } from '../../syntax/node-paths.js';
 import { isFunction, keyName, perNode, unwrap } from '../../syntax/nodes.js';
 import { isCollection, outlineOf, type CallSite } from '../../syntax/outline.js';
-import { importedAt } from './imports.js';
+import { importedAt } from '../../syntax/imports.js';
 import { isStandardGlobal, needsArguments } from './receiver-evidence.js';
 
 const OF_COLLECTIONS = /^(get|set|add|append)$/;

@@ -5,7 +5,7 @@ import { searchableForms, type SourceModule } from '../../syntax/loader.js';
 import { ancestorsOf, pathIn, routineAround, type ModulePath } from '../../syntax/node-paths.js';
 import { keyName, nameOf, namesIn, nodesIn, perNode, unwrap, type Node } from '../../syntax/nodes.js';
 import { outlineOf, type Routine } from '../../syntax/outline.js';
-import { importedAt } from './imports.js';
+import { importedAt } from '../../syntax/imports.js';
 import { canFail, evidenceOfName } from './receiver-evidence.js';
 import { storedQuery } from '../../project/queries.js';
 import { query } from '../../syntax/queries.js';

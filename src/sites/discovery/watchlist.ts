@@ -18,7 +18,7 @@ import { nameOf, perNode } from '../../syntax/nodes.js';
 import { outlineOf, type Routine } from '../../syntax/outline.js';
 import type { OpeningCall } from './batch-openers.js';
 import { namesImportedFrom } from './imported-names.js';
-import { importedAt } from './imports.js';
+import { importedAt } from '../../syntax/imports.js';
 import { mayBeLibraryCall } from './library-calls.js';
 import { areNoCommands } from './non-clients.js';
 import {

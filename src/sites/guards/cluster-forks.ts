@@ -6,7 +6,7 @@ import type { SourceModule } from '../../syntax/loader.js';
 import { inside, pathIn } from '../../syntax/node-paths.js';
 import { childrenOf, encloses, isFunction, nodesIn, perNode, type Node } from '../../syntax/nodes.js';
 import { callsIn, outlineOf, type CallSite } from '../../syntax/outline.js';
-import { importedAt, packageOf } from '../discovery/imports.js';
+import { importedAt, packageOf } from '../../syntax/imports.js';
 import { definitionOf, forksIn, resultsOf, statementsIn, type Decision, type Fork } from './forks.js';
 
 const MODES: Readonly<Record<string, Mode>> = Object.fromEntries(

@@ -16,6 +16,7 @@ import { asOfThen, hasBeenSet, hasWrittenLast } from './earlier-state.js';
 import { allowForElementWrites, type Reach } from './element-writes.js';
 import { captureCalls, closureOfRoutine, receiverOf } from './entries.js';
 import { genericCall } from './generic-calls.js';
+import { importerWritesTo, memberAfterImporters, variableAfterImporters } from './importers.js';
 import { scopeAround } from './outer-scopes.js';
 import { fillIfEmpty } from './unseen-additions.js';
 import { alternatives, transform } from '../values/force.js';
@@ -252,6 +253,7 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
   variable.isOpen = true;
   const declared = scope.declarations.values.get(name)?.type;
   if (declared !== 'VariableDeclarator' && declared !== 'given') return;
+  if (!scope.parent) variable.value = variableAfterImporters(tracer, scope.module, name, variable.value);
   const isNested = ({ routine: { node } }: Write): boolean =>
     node !== scope.node && isFunction(node) && encloses(scope.node, node);
   const writes = byOthers(
@@ -344,6 +346,9 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
   // A module that is still loading is only setting its objects up.
   if (!object.builtBy && tracer.context.frame.isLoading && tracer.context.frame.depth === 0) return;
   (object.opened ??= new Set()).add(name);
+  const distant = importerWritesTo(tracer, object, name);
+  if (distant.length > 0)
+    object.entries.push(entryOf(name, memberAfterImporters(tracer, distant, name, read())));
   const writers = writersOfMember(tracer, object, name);
   const writes = byOthers(tracer, writers.writes, object.born);
   const mayBeFilled =

@@ -1,8 +1,8 @@
 // Which module an expression comes from, as far as declarations show it.
-import { LIMITS } from '../../limits.js';
-import { bindingAt, inside, pathIn, type ModulePath } from '../../syntax/node-paths.js';
-import { keyName, nameOf, namesIn, unwrap, type Node } from '../../syntax/nodes.js';
-import { assignedIn } from '../../syntax/outline.js';
+import { LIMITS } from '../limits.js';
+import { bindingAt, inside, pathIn, type ModulePath } from './node-paths.js';
+import { keyName, nameOf, namesIn, unwrap, type Node } from './nodes.js';
+import { assignedIn } from './outline.js';
 
 export interface Imported {
   readonly specifier: string;
