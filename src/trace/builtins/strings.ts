@@ -23,7 +23,7 @@ import {
   type Value,
 } from '../values/values.js';
 import { safeRegExp } from './regexp.js';
-import { contains, matchOf, positionOf, type TextMethod } from './text-searches.js';
+import { contains, matchOf, positionOf, visitMatches, type TextMethod } from './text-searches.js';
 
 const REWRITES = /^(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|normalize|pad(Start|End)|repeat|toFixed)$/;
 const CUTS = /^(slice|substring|substr|split|match|replace(All)?|at|charAt)$/;
@@ -286,6 +286,7 @@ export function callTextMethod(tracer: Tracer, receiver: Plain, name: string, ca
     return receiver.kind === 'constant' ? text([own]) : receiver;
   if (name === 'toString' && /^(hex|base64(url)?)$/.test(String(format)))
     return unknown('digest', `${call.label}()`, { via: String(format), from: [receiver], isUnnamed: true });
+  if (name.startsWith('replace') && receiver.kind !== 'constant') visitMatches(tracer, receiver, call);
   return mapSpellings(tracer, receiver, call.place, (parts) => {
     const isReal = isTextMethod(name) && !KEEPS.test(name) && !name.startsWith('replace');
     const method = ownValue(METHODS, name);

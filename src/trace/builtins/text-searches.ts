@@ -1,15 +1,28 @@
 // Searches in a text with holes. Most are for a hash tag, whose braces no id holds.
+import { summaryOf } from '../../index/effects.js';
 import { hidingHoles, isNamedLikeId } from '../../keys/hidden-tags.js';
-import type { Place } from '../../keys/pattern.js';
+import { placeId, type Place } from '../../keys/pattern.js';
+import { isFunction } from '../../syntax/nodes.js';
+import { addsToReceiver } from '../../syntax/signatures.js';
 import { patternsOf } from '../types/patterns.js';
-import type { Call } from '../values/call.js';
+import { callBack, type Call } from '../values/call.js';
 import { transform } from '../values/force.js';
-import { argument, pair } from '../heap/lists.js';
+import { argument, pair, repeatedIn } from '../heap/lists.js';
 import { braceSearch, decode, encode, MARK } from '../values/marks.js';
 import { callOpaque } from '../interpreter/opaque.js';
 import { literalOfParts, mapSpellings, stringOf, type FlatPart } from '../values/text.js';
 import type { Tracer } from '../values/tracer.js';
-import { ABSENT, constant, FALSE, text, TRUE, type Native, type Value } from '../values/values.js';
+import {
+  ABSENT,
+  constant,
+  FALSE,
+  peek,
+  text,
+  TRUE,
+  unknown,
+  type Native,
+  type Value,
+} from '../values/values.js';
 import { safeRegExp } from './regexp.js';
 
 /** Whether every brace in a text is written out. */
@@ -95,3 +108,18 @@ export type TextMethod = (
   call: Call,
   name: string,
 ) => Value | undefined;
+
+/** The callback of `replace` may gather the matches, of which a text that is not known has any number. */
+export function visitMatches(tracer: Tracer, subject: Value, call: Call): void {
+  const callback = peek(argument(tracer, call, 1));
+  if (callback.kind !== 'closure' || !isFunction(callback.node)) return;
+  const gathers = summaryOf(callback.node).captured.some(({ effects }) =>
+    effects.some((effect) => effect.kind === 'call' && addsToReceiver(effect.method)),
+  );
+  if (!gathers) return;
+  const loop = placeId(call.place);
+  const groups = callback.node.params.map((_, index) =>
+    unknown('input', 'match', { via: `group ${index}`, from: [subject], loops: [loop], isUnnamed: true }),
+  );
+  tracer.under(repeatedIn(loop), () => callBack(tracer, callback, groups, { ...call, isEager: true }));
+}

@@ -60,7 +60,7 @@ const isNamedCheck = (statement: Node, name: string): boolean =>
 
 /** Whether a statement may be there to throw unless something holds. */
 export function makesSure(statement: Node): boolean {
-  if (statement.type === 'ForOfStatement') return isCheck(statement.body);
+  if (statement.type === 'ForOfStatement') return isCheck(statement.body) && comparesValues(statement.body);
   const name = calleeName(statement);
   return ASSERTS.test(name) || isNamedCheck(statement, name);
 }
@@ -96,14 +96,10 @@ function assuredByHelper(
 const throwsInto = ({ expression }: Oxc.ExpressionStatement, { node }: Closure): boolean =>
   isFunction(node) && (!node.async || expression.type === 'AwaitExpression');
 
-/** Whether code is there to compare and throw: it is short, and does both. */
+/** Whether code is there to test and throw: it is short, and throws. */
 const isCheck = perNode((root: Node): boolean => {
   const nodes = nodesIn(root);
-  return (
-    nodes.length <= LIMITS.nodesOfCheck &&
-    nodes.some(({ type }) => type === 'ThrowStatement') &&
-    comparesValues(root)
-  );
+  return nodes.length <= LIMITS.nodesOfCheck && nodes.some(({ type }) => type === 'ThrowStatement');
 });
 
 /** A variable, or a member of one: reading it has no effect and costs next to nothing. */
@@ -120,13 +116,13 @@ function assuredByAnyCall(
   statement: Oxc.ExpressionStatement,
   node: Oxc.CallExpression,
 ): readonly Constraint[] {
-  if (node.arguments.length === 0 || !isPath(node.callee) || !node.arguments.every(isPath)) return [];
+  if (!isPath(node.callee) || !node.arguments.every(isPath)) return [];
   const callee = peek(evaluate(tracer, scope, node.callee));
   const fits = (helper: Closure): boolean =>
     throwsInto(statement, helper) && isCheck(helper.node) && !hasEffects(tracer, helper);
   if (callee.kind === 'closure')
     return fits(callee) ? assuredByHelper(tracer, callee, callAt(tracer, scope, node), fits) : [];
-  if (callee.kind !== 'lazy' || callee.isCall || node.arguments.length < 2) return [];
+  if (callee.kind !== 'lazy' || callee.isCall) return [];
   const call = callAt(tracer, scope, node);
   const test = tracer.lazyCall(() => conjunction(assuredByHelper(tracer, callee, call, fits)));
   return [{ test, holds: true, isAssured: true }];

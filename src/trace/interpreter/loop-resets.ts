@@ -6,6 +6,7 @@ import type { Scope } from '../values/scope.js';
 import { evaluate } from './expressions.js';
 import { force } from '../values/force.js';
 import { childrenOf, nameOf, perNode, type Node } from '../../syntax/nodes.js';
+import { numberOf } from '../values/text.js';
 import type { Tracer } from '../values/tracer.js';
 import { peek } from '../values/values.js';
 
@@ -38,20 +39,40 @@ const skipsAhead = (node: Node): boolean =>
   node.type === 'ContinueStatement' ||
   childrenOf(node).some((child) => !child.type.endsWith('Expression') && skipsAhead(child));
 
-const resetIn = perNode((body: Node): string[] => {
+interface Reset {
+  readonly name: string;
+  /** The test of the `if` that it stands in. */
+  readonly test?: Node;
+}
+
+function resetsAmong(statements: readonly Node[], test?: Node): Reset[] {
+  return statements.flatMap((statement) => {
+    if (statement.type === 'IfStatement' && statement.consequent.type === 'BlockStatement' && !test)
+      return resetsAmong(statement.consequent.body, statement.test);
+    const target = statement.type === 'ExpressionStatement' ? resetBy(statement.expression) : undefined;
+    return target?.type === 'Identifier' ? { name: target.name, test } : [];
+  });
+}
+
+const resetsIn = perNode((body: Node): Reset[] => {
   const statements = body.type === 'BlockStatement' ? body.body : [];
   const skip = statements.findIndex(skipsAhead);
-  return statements.slice(0, skip < 0 ? undefined : skip).flatMap((statement) => {
-    const target = statement.type === 'ExpressionStatement' ? resetBy(statement.expression) : undefined;
-    return target?.type === 'Identifier' ? target.name : [];
-  });
+  return resetsAmong(statements.slice(0, skip < 0 ? undefined : skip));
 });
+
+/** `batch.length >= size`, where the size is 1. */
+const isFullWithOne = (tracer: Tracer, scope: Scope, test: Node): boolean =>
+  test.type === 'BinaryExpression' &&
+  /^(>=|===?)$/.test(test.operator) &&
+  nameOf(test.left) === 'length' &&
+  numberOf(tracer, evaluate(tracer, scope, test.right)) === 1;
 
 /** At the start of an iteration: makes what the body renews count as made in this iteration. */
 export function resetCarried(tracer: Tracer, scope: Scope, body: Node): void {
-  for (const name of resetIn(body)) {
+  for (const { name, test } of resetsIn(body)) {
     const variable = findVariable(tracer, scope, name);
     if (!variable || !tracer.mayWrite(variable.scope.born)) continue;
+    if (test && !isFullWithOne(tracer, scope, test)) continue;
     const value = force(tracer, variable.value);
     if (value.kind === 'list') value.born = tracer.context;
     if (value.kind === 'native') value.onReset?.();
