@@ -11,7 +11,7 @@ import { iterationsAround, iterationWith, type Iteration } from './iterations.js
 import { goesTo, handoversOf, possibleCallsOf } from './calls.js';
 import type { Limit } from './list-limits.js';
 import { excessOf } from './list-sizes.js';
-import { ELEMENT, findSource, type Search } from './sources.js';
+import { ELEMENT, findSource } from './sources.js';
 import {
   ancestorsOf,
   deriveAt,
@@ -36,22 +36,33 @@ const MAX_CALLERS_DEEP = 2;
 const changesSlotEachIteration = (key: Pattern): boolean =>
   holesOf(hashedPart(key)).some(({ loops }) => loops.length > 0);
 
+/** The lists whose elements go into an expression. */
+const listsFeeding = (project: Project, start: ModulePath): readonly ModulePath[] =>
+  deriveAt(project, 'lists that feed', start, () => {
+    const lists: ModulePath[] = [];
+    findSource(project, start, {
+      inExpression(flow) {
+        if (flow.path.includes(ELEMENT)) lists.push(flow.nodePath);
+        const next = throughText(flow);
+        return next && { next };
+      },
+      inVariable(path, _, use) {
+        if (path.includes(ELEMENT)) lists.push(use);
+        return undefined;
+      },
+    });
+    return lists;
+  });
+
 /** Whether the part of a key that decides its slot comes from the elements of a list. */
 function takesSlotFrom(project: Project, key: Key, list: ModulePath): boolean {
-  const isElement = ({ module, node }: ModulePath, path: readonly string[]): boolean =>
-    module === list.module && path.includes(ELEMENT) && isSameCode(node, list.node);
-  const search: Search<true> = {
-    inExpression(flow) {
-      const next = throughText(flow);
-      return isElement(flow.nodePath, flow.path) ? { result: true } : next && { next };
-    },
-    inVariable: (path, _, use) => (isElement(use, path) ? { result: true } : undefined),
-  };
+  const isList = ({ module, node }: ModulePath): boolean =>
+    module === list.module && isSameCode(node, list.node);
   // Without a tag all of the key counts, whichever caller's spelling the analysis has kept.
   const parts = [...hashedPart(key.pattern).filter(isHole), ...(findTag(key.pattern) ? [] : [key])];
   return parts.some(({ place }) => {
     const nodePath = pathAt(project, place);
-    return nodePath && findSource(project, nodePath, search);
+    return nodePath && listsFeeding(project, nodePath).some(isList);
   });
 }
 
