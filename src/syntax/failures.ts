@@ -5,10 +5,11 @@ import { encloses, isFunction, nameOf, nodesIn, perNode, type Node } from './nod
 import { outlineOf } from './outline.js';
 import { addsToReceiver } from './signatures.js';
 
-const waitsOrThrows = (statement: Node): boolean =>
+export const waitsOrThrows = perNode((statement: Node): boolean =>
   nodesIn(statement, (node) => !isFunction(node)).some(
     ({ type }) => type === 'AwaitExpression' || type === 'ThrowStatement',
-  );
+  ),
+);
 
 /** A loop may fail after some iterations, and `Promise.all` after some callbacks. */
 const mayFailPartWay = (statement: Node): boolean =>

@@ -36,6 +36,9 @@ const isCallback = (value: Plain): boolean =>
         (isOfAnyShape(value) && namesCallback(value.label) ? 'function' : '')) === 'function'
     : value.kind === 'closure' || (value.kind === 'native' && value.call !== undefined);
 
+const extendsArray = (value: Plain): boolean =>
+  value.kind === 'dictionary' && value.base?.kind === 'unknown' && mayBeArray(value.base.shapes) === true;
+
 interface Position {
   readonly isOnly: boolean;
   readonly takesObject: boolean;
@@ -46,7 +49,9 @@ interface Position {
 function flattenArgument(tracer: Tracer, entry: Item, { isOnly, takesObject, isRequired }: Position): Item[] {
   const isObject = ({ kind }: Plain): boolean => takesObject && (kind === 'dictionary' || kind === 'unknown');
   const isArray = (plain: Plain): boolean =>
-    plain.kind === 'unknown' ? isListLike(plain, isOnly) : plain.kind === 'list' && !plain.isSet;
+    plain.kind === 'unknown'
+      ? isListLike(plain, isOnly)
+      : (plain.kind === 'list' && !plain.isSet) || extendsArray(plain);
   if (
     !alternatives(tracer, entry.value).some((plain) => isCallback(plain) || isObject(plain) || isArray(plain))
   )

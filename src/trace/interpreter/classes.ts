@@ -142,7 +142,10 @@ function runSuperclass(tracer: Tracer, closure: ClassClosure, instance: Dictiona
     tracer.enter();
     if (parent.kind === 'closure') runConstructor(tracer, parent, instance, call);
     if (parent.kind === 'native') instance.base = parent.construct?.(call);
-    if (instance.base?.kind === 'list') instance.base = unseen('this', 'its class extends a built-in list');
+    if (instance.base?.kind === 'list') {
+      const shapes = instance.base.isSet ? undefined : [{ kind: 'array' } as const];
+      instance.base = { ...unseen('this', 'its class extends a built-in list'), shapes };
+    }
     return tracer.leave(ABSENT);
   });
   initialiseFields(tracer, closure, instance);

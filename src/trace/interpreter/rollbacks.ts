@@ -1,6 +1,6 @@
 // The handler of a `try` runs after some part of its block, and may undo what that had done.
 import type * as Oxc from 'oxc-parser';
-import { passesListOn, statementsBeforeFailure } from '../../syntax/failures.js';
+import { passesListOn, statementsBeforeFailure, waitsOrThrows } from '../../syntax/failures.js';
 import type { Node } from '../../syntax/nodes.js';
 import { callsIn } from '../../syntax/outline.js';
 import { openScope } from '../heap/variables.js';
@@ -27,9 +27,16 @@ export function runUpToFailure(
   if (done.length === 0 || !node.handler || !mayBearOnKeys(tracer, scope, node.handler)) return;
   const { returns } = tracer.context.frame;
   const { length } = returns;
-  tracer.under(given(freshBoolean('got far'), true), () =>
-    executeAll(tracer, openScope(tracer, node.block, scope.module, scope), done),
-  );
+  const inner = openScope(tracer, node.block, scope.module, scope);
+  // Each statement that may fail is a place where the block may have stopped.
+  const runOn = (rest: readonly Node[]): void => {
+    const count = rest.findIndex(waitsOrThrows) + 1 || rest.length;
+    tracer.under(given(freshBoolean('got far'), true), () => {
+      const goesOn = executeAll(tracer, inner, rest.slice(0, count)) === 'next';
+      if (goesOn && count < rest.length) runOn(rest.slice(count));
+    });
+  };
+  runOn(done);
   // What would have been returned is lost with the failure.
   returns.length = length;
 }
