@@ -80,6 +80,8 @@ export const LIMITS = {
   comparedProperties: 12,
   /** Functions that write one shared variable or field. */
   writers: 12,
+  /** Locals, accessors and parameters between an addition and the shared container that it goes to. */
+  aliasesOfContainer: 4,
   /** Steps for all of them. */
   stepsOfWriters: 30_000,
   /** Classes that a value of an interface may be an instance of. */

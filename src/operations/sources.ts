@@ -8,8 +8,7 @@ import {
   keyName,
   nameOf,
   namesIn,
-  nodesIn,
-  perNode,
+  returnedBy,
   unwrap,
   type Node,
 } from '../syntax/nodes.js';
@@ -76,19 +75,11 @@ export function listIteratedWith({ node, parent }: ModulePath): ModulePath | und
   return node === first && callee.type === 'MemberExpression' ? inside(parent, callee.object) : undefined;
 }
 
-const resultsOf = perNode((owner: Node): readonly Node[] => {
-  const body = isFunction(owner) ? owner.body : null;
-  if (body?.type !== 'BlockStatement') return body ? [body] : [];
-  return nodesIn(body, (node) => !isFunction(node)).flatMap((node) =>
-    node.type === 'ReturnStatement' && node.argument ? [node.argument] : [],
-  );
-});
-
 function intoCallee(project: Project, call: Projection): Projection[] {
   const callee = calleeOf(project, call.nodePath);
   if (!callee) return [];
   const entry = { callee: callee.node, call };
-  return resultsOf(callee.node).map((result) => ({
+  return returnedBy(callee.node).map((result) => ({
     nodePath: pathIn(callee.module, result),
     path: call.path,
     entry,

@@ -197,3 +197,12 @@ export function onlyAssignmentIn(statement: Node | null): Oxc.AssignmentExpressi
   const write = only?.type === 'ExpressionStatement' && !second ? only.expression : undefined;
   return write?.type === 'AssignmentExpression' && write.operator === '=' ? write : undefined;
 }
+
+/** The expressions that a function returns. */
+export const returnedBy = perNode((owner: Node): readonly Node[] => {
+  const body = isFunction(owner) ? owner.body : null;
+  if (body?.type !== 'BlockStatement') return body ? [body] : [];
+  return nodesIn(body, (node) => !isFunction(node)).flatMap((node) =>
+    node.type === 'ReturnStatement' && node.argument ? [node.argument] : [],
+  );
+});

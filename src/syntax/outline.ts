@@ -128,9 +128,6 @@ class Outliner {
     emptied: new Set(),
   };
 
-  /** The variables of the routine at hand that hold a member: its name in `writes`, and what stands for it. */
-  private readonly locals = new Map<string, { routine: Routine; key: string; target: Node }>();
-
   constructor(private readonly module: SourceModule) {
     const nodePath = { node: module.program };
     // A stack of our own, since a long `+` chain is deeper than the call stack.
@@ -171,7 +168,6 @@ class Outliner {
       this.addWrite({ routine, node, target: unwrap(node.argument), kind: 'update' });
     } else if (node.type === 'VariableDeclarator') {
       this.addName(nameOf(node.id), node.init);
-      if (node.init && routine.parent) this.addLocals(routine, node.id, unwrap(node.init));
     } else if (node.type === 'Property' || node.type === 'PropertyDefinition') {
       this.addName(keyName(node.key, node.computed), node.value);
     }
@@ -207,24 +203,8 @@ class Outliner {
       return;
     }
     if (target.type === 'ThisExpression') addTo(this.outline.writes, ANY_FIELD, write);
-    for (const name of target.type === 'MemberExpression' ? [`.${nameOf(target)}`] : namesIn(target)) {
+    for (const name of target.type === 'MemberExpression' ? [`.${nameOf(target)}`] : namesIn(target))
       addTo(this.outline.writes, name, write);
-      const local = write.kind === 'add' ? this.locals.get(name) : undefined;
-      if (local?.routine === write.routine)
-        addTo(this.outline.writes, local.key, { ...write, target: local.target });
-    }
-  }
-
-  /** `const ids = this.ids` and `const { ids } = this`, after which adding to `ids` adds to the field. */
-  private addLocals(routine: Routine, pattern: Node, target: Node): void {
-    if (pattern.type === 'Identifier' && target.type === 'MemberExpression' && !target.computed)
-      this.locals.set(pattern.name, { routine, key: `.${nameOf(target)}`, target });
-    if (pattern.type !== 'ObjectPattern' || !/^(ThisExpression|Identifier)$/.test(target.type)) return;
-    for (const property of pattern.properties) {
-      if (property.type !== 'Property' || property.value.type !== 'Identifier') continue;
-      const key = `.${keyName(property.key, property.computed)}`;
-      this.locals.set(property.value.name, { routine, key, target });
-    }
   }
 
   private addName(name: string | undefined, value: Node | null): void {

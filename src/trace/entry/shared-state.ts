@@ -21,8 +21,8 @@ import { scopeAround } from './outer-scopes.js';
 import { fillIfEmpty } from './unseen-additions.js';
 import { alternatives, transform } from '../values/force.js';
 import { itemsOf, repeatedIn } from '../heap/lists.js';
-
 import { loadModule } from '../interpreter/modules.js';
+import { writesWithAliases } from '../../syntax/aliased-writes.js';
 import { nameOfDefinition, ownerOf } from '../../syntax/naming.js';
 import {
   encloses,
@@ -258,7 +258,7 @@ export function openVariable(tracer: Tracer, variable: Variable, name: string): 
     node !== scope.node && isFunction(node) && encloses(scope.node, node);
   const writes = byOthers(
     tracer,
-    outlineOf(scope.module).writes.get(name)?.filter(isNested) ?? [],
+    writesWithAliases(scope.module).get(name)?.filter(isNested) ?? [],
     scope.born,
   );
   const mayBeFilled =
@@ -308,8 +308,8 @@ function writersOfMember(
   name: string,
 ): Pick<Subject, 'writes' | 'scopeFor' | 'receiver'> & { readonly modules: readonly Scope['module'][] } {
   const all = (module: Scope['module']): Write[] =>
-    outlineOf(module)
-      .writes.get(`.${name}`)
+    writesWithAliases(module)
+      .get(`.${name}`)
       ?.filter(({ routine }) => isFunction(routine.node)) ?? [];
   if (!object.builtBy) {
     const isStatic = (write: Write): boolean =>

@@ -3,7 +3,8 @@ import type { PropertyPath } from '../../index/accesses.js';
 import { LIMITS } from '../../limits.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { isFunction, perNode } from '../../syntax/nodes.js';
-import { ANY_FIELD, outlineOf } from '../../syntax/outline.js';
+import { writesWithAliases } from '../../syntax/aliased-writes.js';
+import { ANY_FIELD } from '../../syntax/outline.js';
 import { followedFrame } from '../values/context.js';
 import { resolve } from '../values/deferred.js';
 import {
@@ -119,7 +120,7 @@ export function isReal(tracer: Tracer, { exposure, path }: Threat, countsUnseen 
 const assignedProperties = perNode(
   (module: SourceModule): ReadonlySet<string> =>
     new Set(
-      [...outlineOf(module).writes].flatMap(([name, writes]) =>
+      [...writesWithAliases(module)].flatMap(([name, writes]) =>
         name.startsWith('.') && writes.some(({ routine }) => isFunction(routine.node)) ? name.slice(1) : [],
       ),
     ),

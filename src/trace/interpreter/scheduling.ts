@@ -1,6 +1,7 @@
 // Decides which calls run at once and which wait until their result or their effects are needed. Most never run.
 import { assignsVariable, isPlainWrite, summaryOf, type Summary } from '../../index/effects.js';
 import { LIMITS } from '../../limits.js';
+import { addingCallsIn } from '../../syntax/aliased-writes.js';
 import {
   callsItsReceiver,
   comparesValues,
@@ -150,7 +151,7 @@ export function scheduleOf(tracer: Tracer, call: WrittenCall, known: Value): Sch
   const self = call.receiver ?? ABSENT;
   const name = nameOf(written) ?? '';
   const receiver = written.type === 'MemberExpression' ? (nameOf(written.object) ?? '') : undefined;
-  const { frame, isShared } = tracer.context;
+  const { frame, isShared, speculation } = tracer.context;
   const { hasTracked } = tracer;
   const isOnTracked = hasTracked && (isAtHand(self, isTracked) || isTracked(callee));
   const mustRun =
@@ -158,6 +159,8 @@ export function scheduleOf(tracer: Tracer, call: WrittenCall, known: Value): Sch
     (hasTracked && !isOnTracked && (reachesTracked(self) || reachesTracked(callee))) ||
     runsInlineBody(written, name) ||
     isAwaited(tracer, call, callee) ||
+    // No later run would make a call that a speculative one has put off.
+    (speculation !== undefined && addingCallsIn(call.scope.module).has(call.node)) ||
     (!isShared && tracer.host.givesTracked(name, call.scope.module));
   if (mustRun) return 'eager';
   if (comparesAll(call, name) && isFollowed(frame)) return 'dispatched';
