@@ -1,5 +1,5 @@
 // Where one module writes to an object or a list that it imports from another.
-import { addTo } from '../keys/collections.js';
+import { addTo, groupBy } from '../keys/collections.js';
 import { importedAt } from '../syntax/imports.js';
 import type { ModuleLoader, SourceModule, TextTest } from '../syntax/loader.js';
 import { pathIn } from '../syntax/node-paths.js';
@@ -69,11 +69,22 @@ function variableOf({ target, kind }: Write): string | undefined {
   return object?.type === 'Identifier' ? object.name : undefined;
 }
 
-function writesIn(loader: ModuleLoader, file: string, isWanted: (write: Write) => boolean): ImporterWrite[] {
+const isAddition = ({ kind }: Write): boolean => kind === 'add';
+
+/** A name stands for the members, or for the variables, that have it. */
+const SELECTIONS = {
+  member: ({ target }: Write, name: string) => target.type === 'MemberExpression' && nameOf(target) === name,
+  variable: (write: Write, name: string) =>
+    (isAddition(write) ? nameOf(write.target) : variableOf(write)) === name,
+};
+
+type Subject = keyof typeof SELECTIONS;
+
+function writesIn(loader: ModuleLoader, file: string, subject: Subject, name: string): ImporterWrite[] {
   const module = loader.load(file);
   if ('problem' in module) return [];
   return writesOf(module)
-    .filter(isWanted)
+    .filter((write) => SELECTIONS[subject](write, name))
     .flatMap((write) => {
       const imported = importedAt(pathIn(module, write.target));
       const origin =
@@ -82,21 +93,43 @@ function writesIn(loader: ModuleLoader, file: string, isWanted: (write: Write) =
     });
 }
 
-const writesNamed = (
+/** A query, so that an edit of one of the many files that call `redis.set` spares the others. */
+const writesSummarised = query(
+  'writes to an import',
+  (loader: ModuleLoader, file: string, subject: Subject, name: string) =>
+    groupBy(writesIn(loader, file, subject, name), ({ exporter }) => exporter).map((own) => ({
+      exporter: own[0].exporter,
+      adds: own.some(isAddition),
+      assigns: !own.every(isAddition),
+    })),
+);
+
+export interface ImporterWrites {
+  /** To the member itself, or to the members of the variable. */
+  readonly assignments: readonly ImporterWrite[];
+  /** Something is added to what the member or the variable holds. */
+  readonly hasAdditions: boolean;
+}
+
+/** What is written to the exports of the files that pass `isExporter`, if anything. */
+export function importerWrites(
   loader: ModuleLoader,
+  subject: Subject,
   name: string,
-  isWanted: (write: Write) => boolean,
-): ImporterWrite[] =>
-  filesByName(loader)
-    .get(name)
-    ?.flatMap((file) => writesIn(loader, file, isWanted)) ?? [];
-
-/** The assignments and additions to members of one name. */
-export const importerWritesToMember = (loader: ModuleLoader, name: string): ImporterWrite[] =>
-  writesNamed(loader, name, ({ target }) => target.type === 'MemberExpression' && nameOf(target) === name);
-
-/** The additions to what the variables of one name hold, and the assignments to their members. */
-export const importerWritesToVariable = (loader: ModuleLoader, name: string): ImporterWrite[] =>
-  writesNamed(loader, name, (write) =>
-    write.kind === 'add' ? nameOf(write.target) === name : variableOf(write) === name,
+  isExporter: (file: string) => boolean,
+): ImporterWrites | undefined {
+  const found = (filesByName(loader).get(name) ?? []).flatMap((file) =>
+    writesSummarised(loader, file, subject, name)
+      .filter(({ exporter }) => isExporter(exporter))
+      .map((summary) => ({ ...summary, file })),
   );
+  if (found.length === 0) return undefined;
+  const assignments = found
+    .filter(({ assigns }) => assigns)
+    .flatMap(({ file, exporter }) =>
+      writesIn(loader, file, subject, name).filter(
+        (write) => write.exporter === exporter && !isAddition(write),
+      ),
+    );
+  return { assignments, hasAdditions: found.some(({ adds }) => adds) };
+}

@@ -59,6 +59,14 @@ describe('a run evaluates', () => {
     expect(run().analysed).toEqual(['src/counter.ts']);
   });
 
+  test('no other user of a client for an edit of a file that calls its `set`', () => {
+    const setter = "import { redis } from './client.js';\nexport const reset = () => redis.set('visits', 0);";
+    const { root, run } = setUp({ 'src/reset.ts': setter });
+    run();
+    writeFiles(root, { 'src/reset.ts': `${setter}\n` });
+    expect(run().analysed).toEqual(['src/reset.ts']);
+  });
+
   test('nothing for an edited file that was only searched, and gives the same answer', () => {
     const other = (more: string) => `export const load = (table) => table.loadUser(1);\n${more}`;
     const { root, run } = setUp({ 'src/other.ts': other('') });

@@ -1,9 +1,5 @@
 // A module that imports an object or a list may change it. Whether that module has run by now is not known.
-import {
-  importerWritesToMember,
-  importerWritesToVariable,
-  type ImporterWrite,
-} from '../../index/importer-writes.js';
+import { importerWrites, type ImporterWrite, type ImporterWrites } from '../../index/importer-writes.js';
 import { LIMITS } from '../../limits.js';
 import type { SourceModule } from '../../syntax/loader.js';
 import { nameOfDefinition } from '../../syntax/naming.js';
@@ -54,19 +50,19 @@ function addProperty(tracer: Tracer, object: Dictionary, write: ImporterWrite): 
 
 function withAdditions(
   tracer: Tracer,
-  writes: readonly ImporterWrite[],
+  { assignments, hasAdditions }: ImporterWrites,
   name: string,
   container: Value,
 ): Value {
   const add = (): Value => {
     for (const plain of alternatives(tracer, container)) {
-      if (writes.some(({ kind }) => kind === 'add')) addUnseen(tracer, plain, name, REASON);
+      if (hasAdditions) addUnseen(tracer, plain, name, REASON);
       if (plain.kind !== 'dictionary') continue;
-      for (const write of writes) if (write.kind !== 'add') addProperty(tracer, plain, write);
+      for (const write of assignments) addProperty(tracer, plain, write);
     }
     return container;
   };
-  return writes.length > 0 ? tracer.lazy(add, container) : container;
+  return hasAdditions || assignments.length > 0 ? tracer.lazy(add, container) : container;
 }
 
 /** What a variable at the top of a module holds, with all that importers may have added to it. */
@@ -76,8 +72,8 @@ export function variableAfterImporters(
   name: string,
   value: Value,
 ): Value {
-  const writes = importerWritesToVariable(tracer.loader, name).filter(({ exporter }) => exporter === file);
-  return atAnyTime(tracer, () => withAdditions(tracer, writes, name, value));
+  const writes = importerWrites(tracer.loader, 'variable', name, (exporter) => exporter === file);
+  return writes ? atAnyTime(tracer, () => withAdditions(tracer, writes, name, value)) : value;
 }
 
 /** Whether a file may export an object, or for an instance another of its class. */
@@ -88,23 +84,23 @@ function mayExport({ loader }: Tracer, file: string, { module, builtBy }: Dictio
   return name !== undefined && loader.mentions(file, `new ${name}(`);
 }
 
-export const importerWritesTo = (tracer: Tracer, object: Dictionary, name: string): ImporterWrite[] =>
-  importerWritesToMember(tracer.loader, name).filter(({ exporter }) => mayExport(tracer, exporter, object));
-
-export function memberAfterImporters(
+export const importerWritesTo = (
   tracer: Tracer,
-  writes: readonly ImporterWrite[],
+  object: Dictionary,
+  name: string,
+): ImporterWrites | undefined =>
+  importerWrites(tracer.loader, 'member', name, (exporter) => mayExport(tracer, exporter, object));
+
+export const memberAfterImporters = (
+  tracer: Tracer,
+  { assignments, hasAdditions }: ImporterWrites,
   name: string,
   initial: Value,
-): Value {
-  const additions = writes.filter(({ kind }) => kind === 'add');
-  return atAnyTime(tracer, () =>
-    writes
-      .filter(({ kind }) => kind !== 'add')
-      .reduce(
-        (before, write) =>
-          choose(hasWrittenLast(tracer, name), assignedValue(tracer, write, name, before), before),
-        withAdditions(tracer, additions, name, initial),
-      ),
+): Value =>
+  atAnyTime(tracer, () =>
+    assignments.reduce(
+      (before, write) =>
+        choose(hasWrittenLast(tracer, name), assignedValue(tracer, write, name, before), before),
+      withAdditions(tracer, { assignments: [], hasAdditions }, name, initial),
+    ),
   );
-}

@@ -347,8 +347,7 @@ export function openMember(tracer: Tracer, object: Dictionary, name: string, rea
   if (!object.builtBy && tracer.context.frame.isLoading && tracer.context.frame.depth === 0) return;
   (object.opened ??= new Set()).add(name);
   const distant = importerWritesTo(tracer, object, name);
-  if (distant.length > 0)
-    object.entries.push(entryOf(name, memberAfterImporters(tracer, distant, name, read())));
+  if (distant) object.entries.push(entryOf(name, memberAfterImporters(tracer, distant, name, read())));
   const writers = writersOfMember(tracer, object, name);
   const writes = byOthers(tracer, writers.writes, object.born);
   const mayBeFilled =
