@@ -225,6 +225,10 @@ function isJustMade({ context }: Tracer, { frame }: EvaluationContext): boolean 
   return maker !== undefined && (isUsedByMaker || (maker === frame && !frame.isDone));
 }
 
+/** A call that is handed a container which is just made is noted on it, so other names for it need no search. */
+const writesTo = (module: Scope['module'], key: string, isNew: boolean): readonly Write[] =>
+  (isNew ? outlineOf(module).writes : writesWithAliases(module)).get(key) ?? [];
+
 /** Code that is still setting a container up sees all that it holds. */
 function isSetUp(tracer: Tracer, born: EvaluationContext): boolean {
   for (let frame: Frame | undefined = tracer.context.frame; frame; frame = frame.caller)
@@ -249,18 +253,15 @@ const functionsIn = (module: Scope['module'], outer: Node, name: string): Routin
 export function openVariable(tracer: Tracer, variable: Variable, name: string): void {
   const { scope } = variable;
   if (variable.isOpen || (scope.parent && !scope.born.frame.isDone)) return;
-  if (variable.value.kind === 'list' && scope.parent && isJustMade(tracer, scope.born)) return;
+  const isNew = scope.parent !== undefined && isJustMade(tracer, scope.born);
+  if (isNew && variable.value.kind === 'list') return;
   variable.isOpen = true;
   const declared = scope.declarations.values.get(name)?.type;
   if (declared !== 'VariableDeclarator' && declared !== 'given') return;
   if (!scope.parent) variable.value = variableAfterImporters(tracer, scope.module, name, variable.value);
   const isNested = ({ routine: { node } }: Write): boolean =>
     node !== scope.node && isFunction(node) && encloses(scope.node, node);
-  const writes = byOthers(
-    tracer,
-    writesWithAliases(scope.module).get(name)?.filter(isNested) ?? [],
-    scope.born,
-  );
+  const writes = byOthers(tracer, writesTo(scope.module, name, isNew).filter(isNested), scope.born);
   const mayBeFilled =
     outlineOf(scope.module).emptied.has(name) && isSetUp(tracer, scope.born) && !isReplaced(writes);
   if (writes.length === 0 && !mayBeFilled) return;
@@ -308,9 +309,9 @@ function writersOfMember(
   name: string,
 ): Pick<Subject, 'writes' | 'scopeFor' | 'receiver'> & { readonly modules: readonly Scope['module'][] } {
   const all = (module: Scope['module']): Write[] =>
-    writesWithAliases(module)
-      .get(`.${name}`)
-      ?.filter(({ routine }) => isFunction(routine.node)) ?? [];
+    writesTo(module, `.${name}`, isJustMade(tracer, object.born)).filter(({ routine }) =>
+      isFunction(routine.node),
+    );
   if (!object.builtBy) {
     const isStatic = (write: Write): boolean =>
       isOnSelf(write)

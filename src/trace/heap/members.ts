@@ -79,15 +79,18 @@ function log(tracer: Tracer, object: Dictionary, write: Entry): void {
   else entries.push(write);
 }
 
+/** In `...(a && b && { … })` a false operand adds nothing. */
+function withoutFalseSides(source: Value): Value {
+  const value = peek(source);
+  return value.kind === 'choice' && value.no === value.test
+    ? choose(value.test, withoutFalseSides(value.yes), ABSENT)
+    : value;
+}
+
 /** `Object.assign(target, source)`. */
 export function copyInto(tracer: Tracer, target: Dictionary, source: Value): void {
   if (!tracer.mayWrite(target.born, target)) return;
-  const written = peek(source);
-  // In `...(flag && { … })` the false side adds nothing.
-  const current =
-    written.kind === 'choice' && written.no === written.test
-      ? choose(written.test, written.yes, ABSENT)
-      : written;
+  const current = withoutFalseSides(source);
   if (current.kind === 'dictionary') catchUp(tracer, current);
   const snapshot =
     current.kind === 'dictionary'
