@@ -18,8 +18,8 @@ function keyOf({ key, target }: Addition): string | undefined {
   return target.type === 'Identifier' ? target.name : undefined;
 }
 
-const identityOf = ({ routine, target, key }: Addition): string =>
-  [routine.node.start, target.start, target.end, key].join();
+const identityOf = ({ node, target, key }: Addition): string =>
+  [node.start, node.end, target.start, target.end, key].join();
 
 const routinesByName = perNode((module: SourceModule): ReadonlyMap<string | undefined, Routine[]> => {
   const routines = new Map<string | undefined, Routine[]>();
