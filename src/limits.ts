@@ -80,10 +80,10 @@ export const LIMITS = {
   comparedProperties: 12,
   /** Functions that write one shared variable or field. */
   writers: 12,
-  /** Locals, accessors and parameters between an addition and the shared container that it goes to. */
-  aliasesOfContainer: 4,
   /** Steps for all of them. */
   stepsOfWriters: 30_000,
+  /** Locals, accessors and parameters between an addition and the shared container that it goes to. */
+  aliasesOfContainer: 4,
   /** Classes that a value of an interface may be an instance of. */
   implementations: 6,
   /** A longer blank list is one item that stands for all. */

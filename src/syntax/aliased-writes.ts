@@ -1,6 +1,6 @@
 // A function may add to a variable or a field under another name: a local, an accessor or a parameter.
 import type * as Oxc from 'oxc-parser';
-import { addTo } from '../keys/collections.js';
+import { addTo, distinctBy, indexBy } from '../keys/collections.js';
 import { LIMITS } from '../limits.js';
 import type { SourceModule } from './loader.js';
 import { nameOfDefinition } from './naming.js';
@@ -21,18 +21,16 @@ function keyOf({ key, target }: Addition): string | undefined {
 const identityOf = ({ node, target, key }: Addition): string =>
   [node.start, node.end, target.start, target.end, key].join();
 
-const routinesByName = perNode((module: SourceModule): ReadonlyMap<string | undefined, Routine[]> => {
-  const routines = new Map<string | undefined, Routine[]>();
-  for (const routine of outlineOf(module).routines)
-    addTo(routines, nameOfDefinition(routine.nodePath) ?? '', routine);
-  return routines;
-});
+const routinesByName = perNode((module: SourceModule) =>
+  indexBy<Routine, string | undefined>(
+    outlineOf(module).routines,
+    ({ nodePath }) => nameOfDefinition(nodePath) ?? '',
+  ),
+);
 
-const callsByName = perNode((module: SourceModule): ReadonlyMap<string | undefined, CallSite[]> => {
-  const calls = new Map<string | undefined, CallSite[]>();
-  for (const call of outlineOf(module).calls) addTo(calls, call.name, call);
-  return calls;
-});
+const callsByName = perNode((module: SourceModule) =>
+  indexBy<CallSite, string | undefined>(outlineOf(module).calls, ({ name }) => name),
+);
 
 const isGetter = ({ nodePath: { parent } }: Routine): boolean =>
   parent !== undefined && 'kind' in parent.node && parent.node.kind === 'get';
@@ -80,7 +78,7 @@ function sourcesOf(module: SourceModule, addition: Addition): Addition[] {
     : [];
 }
 
-function additionsIn(module: SourceModule): Addition[] {
+const additionsIn = perNode((module: SourceModule): readonly Addition[] => {
   const { calls, writes } = outlineOf(module);
   const toResults = calls.flatMap(({ routine, node, name }) => {
     const callee = 'callee' in node && addsToReceiver(name) ? unwrap(node.callee) : undefined;
@@ -88,7 +86,7 @@ function additionsIn(module: SourceModule): Addition[] {
     return target?.type === 'CallExpression' ? { routine, node, target, kind: 'add' as const } : [];
   });
   return [...toResults, ...[...writes.values()].flat().filter(({ kind }) => kind === 'add')];
-}
+});
 
 /** The outline's writes, and the additions that reach a variable or a field under another name. */
 export const writesWithAliases = perNode((module: SourceModule): ReadonlyMap<string, readonly Write[]> => {
@@ -96,7 +94,7 @@ export const writesWithAliases = perNode((module: SourceModule): ReadonlyMap<str
   let latest = additionsIn(module);
   for (let depth = 0; depth < LIMITS.aliasesOfContainer; depth++) {
     const sources = latest.flatMap((addition) => sourcesOf(module, addition));
-    latest = [...new Map(sources.map((addition) => [identityOf(addition), addition])).values()];
+    latest = distinctBy(sources, identityOf);
     for (const addition of latest) {
       const key = keyOf(addition);
       if (key !== undefined) addTo(writes, key, addition);
